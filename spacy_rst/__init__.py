@@ -1,0 +1,29 @@
+"""Discourse parsing for spaCy: elementary discourse units and RST trees from raw text."""
+
+from importlib import import_module
+from typing import Any
+
+from .annotations import register_extensions
+from .errors import RstError
+from .tree.node import Node
+
+__version__ = "0.1.0"
+
+# spaCy imports this package for everyone who has it installed, so the rest loads on first use.
+_LAZY = {
+    "load": "pipeline.loading",
+}
+
+__all__ = ["Node", "RstError", *_LAZY]
+
+register_extensions()
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _LAZY:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f".{_LAZY[name]}", __name__), name)
+
+
+def __dir__() -> list[str]:
+    return __all__
