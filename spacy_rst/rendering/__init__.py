@@ -1,0 +1,1 @@
+"""Pictures of a tree: for the terminal, as SVG, and as a page to explore."""

@@ -1,0 +1,69 @@
+"""A user's text made fit to show: printable, in its own direction, and wrapped to a width."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Literal
+
+Direction = Literal["ltr", "rtl"]
+
+# Control characters, direction overrides, and what XML cannot hold.
+UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202d\u202e\ud800-\udfff\ufffe\uffff]")
+NEVER_STARTS_LINE = set(",.;:!?)]，。、；：！？）》」』】”’")
+NEVER_ENDS_LINE = set("([（《「『【“‘")
+
+
+def printable(text: str) -> str:
+    """One line, with U+FFFD for each character that would act instead of show."""
+    return UNPRINTABLE.sub("\ufffd", " ".join(text.split()))
+
+
+def direction_of(text: str, default: Direction = "ltr") -> Direction:
+    """The way most letters run. The first letter misleads when a text opens on a foreign name."""
+    kinds = [unicodedata.bidirectional(character) for character in text]
+    lead = kinds.count("R") + kinds.count("AL") - kinds.count("L")
+    return default if not lead else "rtl" if lead > 0 else "ltr"
+
+
+def width_of(text: str) -> float:
+    """In ems, for a sans-serif font. An estimate on the wide side: the reader picks the font."""
+    return sum(map(_character_width, text))
+
+
+def wrap(text: str, width: float) -> Iterator[tuple[int, int]]:
+    """The offsets of lines of at most `width` ems. A word is cut only if it fills a line."""
+    start = 0
+    while start < len(text):
+        end, used = start + 1, _character_width(text[start])
+        while end < len(text) and (used := used + _character_width(text[end])) <= width:
+            end += 1
+        if end < len(text):
+            end = next((at for at in range(end, start, -1) if _breaks(text[at - 1], text[at])), end)
+        yield start, end - (text[end - 1] == " ")
+        start = end + text.startswith(" ", end)
+
+
+def _breaks(before: str, after: str) -> bool:
+    if " " in (before, after):
+        return True
+    if after in NEVER_STARTS_LINE or before in NEVER_ENDS_LINE or not _character_width(after):
+        return False
+    return before in "-/—" or _is_wide(before) or _is_wide(after)
+
+
+def _is_wide(character: str) -> bool:
+    return unicodedata.east_asian_width(character) in "WF"
+
+
+@lru_cache(maxsize=4096)
+def _character_width(character: str) -> float:
+    if unicodedata.category(character) in ("Mn", "Me", "Cf"):
+        return 0.0
+    if _is_wide(character) or character in "MW@%—…":
+        return 1.0
+    if character in " fijlrtI.,:;!'()-":
+        return 0.34
+    if character in "mw":
+        return 0.85
+    return 0.75 if character.isupper() else 0.58
