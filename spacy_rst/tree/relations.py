@@ -1,0 +1,53 @@
+"""The relation between any two spans."""
+
+from typing import NamedTuple
+
+from spacy.tokens import Span
+
+from ..errors import RstError
+from .arguments import root_of
+from .centrality import standings
+from .node import Node, label_of, leaves
+
+
+class Relation(NamedTuple):
+    """`first` and `second` are the sibling nodes that hold the two spans, in the order asked."""
+
+    name: str | None
+    nuclearity: str
+    first: Node
+    second: Node
+
+
+def relation_between(first: Span, second: Span) -> Relation | None:
+    """The relation at the lowest node of the binary tree that has one span on each side.
+
+    A span stands for the most central EDU that it touches; None if that is the same for both.
+    """
+    if not (isinstance(first, Span) and isinstance(second, Span) and first.doc is second.doc):
+        raise RstError("Expected two Spans of one Doc, such as doc[0:3] or a node's `span`.")
+    if not (first.text.strip() and second.text.strip()):
+        raise RstError("A span that holds no text has no relations.")
+    if first.start < second.end and second.start < first.end:
+        raise RstError("The two spans overlap. Only separate spans have a relation between them.")
+    root = root_of(first.doc)
+    assert root is not None
+    starts = [_central_edu(span, root).start for span in (first, second)]
+    node = root.binarize()
+    while node.children:
+        left, right = node.children
+        one, other = (left if start < left.span.end else right for start in starts)
+        if one is not other:
+            return Relation(label_of(node), (one.role[0] + other.role[0]).upper(), one, other)
+        node = one
+    return None
+
+
+def _central_edu(span: Span, root: Node) -> Span:
+    edus = [leaf.span for leaf in leaves(root)]
+    touched = (
+        standing
+        for standing, edu in zip(standings(root), edus, strict=True)
+        if edu.start < span.end and span.start < edu.end
+    )
+    return edus[min(touched).position]
