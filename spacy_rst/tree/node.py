@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from importlib import import_module
 from itertools import zip_longest
 from typing import Literal, TypeVar
 
@@ -11,6 +12,7 @@ Role = Literal["nucleus", "satellite", "root"]
 Result = TypeVar("Result")
 
 SPAN = "span"  # the relation of a satellite's nucleus
+UNATTACHED = "unattached"  # joins the roots of a file that has several
 
 
 @dataclass(frozen=True, slots=True, eq=False, repr=False)
@@ -85,6 +87,12 @@ class Node:
         text = self.span[:12].text + (" …" if len(self.span) > 12 else "")
         return f"Node({self.role}, {self.relation}, {self.nuclearity or 'EDU'}, {text!r})"
 
+    def _repr_html_(self) -> str:
+        """Jupyter shows the diagram, in a box that scrolls."""
+        # Through the package's public name, because rendering is a layer above this one.
+        svg = import_module("spacy_rst").render(self)
+        return f'<div style="overflow: auto">{svg}</div>'
+
 
 def join(
     children: Sequence[Node],
@@ -99,6 +107,13 @@ def join(
 
 def leaves(root: Node) -> list[Node]:
     return [node for node in root.walk() if not node.children]
+
+
+def separate_roots(root: Node) -> tuple[Node, ...]:
+    """The trees that `root` joins as unattached, or else `root` alone."""
+    joined = _multinuclear_relation(root) == UNATTACHED
+    # Bare EDUs side by side would say that there is no tree at all.
+    return root.children if joined and any(child.children for child in root.children) else (root,)
 
 
 def fold(

@@ -1,0 +1,16 @@
+""".edus: one EDU a line. A blank line ends a paragraph."""
+
+from spacy.tokens import Doc
+
+from .segments import BLANK_LINE, Segment, doc_of, segments_of
+from .source import Source
+
+
+def read(source: Source) -> list[Doc]:
+    lines = source.text().split("\n")
+    return [doc_of((Segment(line.strip() or BLANK_LINE) for line in lines), source.nlp)]
+
+
+def write(doc: Doc) -> bytes:
+    """With no blank lines, since other tools count on line N being EDU N."""
+    return "".join(f"{segment.one_line()}\n" for segment in segments_of(doc)).encode()

@@ -1,0 +1,101 @@
+"""Reading and writing files and folders, each file in the format that its extension names."""
+
+import errno
+import os
+import warnings
+from collections.abc import Iterable, Iterator
+from functools import cache
+from pathlib import Path
+
+import spacy
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from ..annotations import get_meta, read_field, update_meta
+from ..errors import RstError
+from .output import write_whole
+from .source import Source
+from .table import FORMATS, format_of, has_format
+
+
+def read(
+    path: str | os.PathLike[str], *, nlp: Language | None = None, encoding: str | None = None
+) -> list[Doc]:
+    """The documents of a file, or of all files in and below a folder, in order of their names.
+
+    nlp: gives the Docs their vocabulary and tokens; none of its components run. By default,
+        blank English.
+    encoding: overrides UTF-8, and the encoding that an XML file declares.
+    """
+    check_encoding(encoding)
+    sources = (Source(file, nlp or _english(), encoding) for file in list_files(Path(path)))
+    return [doc for source in sources for doc in _read_file(source)]
+
+
+def write(docs: Doc | Iterable[Doc], path: str | os.PathLike[str]) -> None:
+    """Write a Doc, or several where the format holds several, whole or not at all."""
+    unread: dict[str, None] = {}
+
+    def checked() -> Iterator[Doc]:
+        for doc in [docs] if isinstance(docs, Doc) or not isinstance(docs, Iterable) else docs:
+            if not isinstance(doc, Doc):
+                raise RstError(f"write() takes a Doc or several, not {type(doc).__name__}.")
+            unread.update(dict.fromkeys(read_field(doc, "unread") or ()))
+            yield doc
+
+    write_whole(Path(path), format_of(Path(path)).serialize(checked()))
+    warn_dropped(unread)
+
+
+def list_files(path: Path) -> list[Path]:
+    """A file itself, or the files of a known format in and below a folder, hidden ones apart."""
+    if not path.exists():
+        raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), str(path))
+    if not path.is_dir():
+        return [path]
+    files = []
+    for folder, subfolders, names in os.walk(path, onerror=_raise):
+        subfolders[:] = [name for name in subfolders if not name.startswith(".")]
+        files += [Path(folder, name) for name in names if not name.startswith(".")]
+    files = sorted(filter(has_format, files))
+    # RST-DT and MEGA-DT repeat each tree's leaves in an .edus file.
+    repeats = {
+        folder / file.stem
+        for file in files
+        if file.suffix.lower() == ".dis"
+        for folder in (file.parent, file.parent.parent / "edus")
+    }
+    files = [f for f in files if f.suffix.lower() != ".edus" or f.with_suffix("") not in repeats]
+    if not files:
+        raise RstError(f"{path} holds no file of a known format: .{', .'.join(FORMATS)}.")
+    return files
+
+
+def warn_dropped(things: Iterable[str]) -> None:
+    if listed := ", ".join(dict.fromkeys(things)):
+        warnings.warn(f"Dropped in this conversion: {listed}.", stacklevel=3)
+
+
+def check_encoding(encoding: str | None) -> None:
+    try:
+        "-".encode(encoding or "utf-8")
+    except LookupError:
+        raise RstError(f"Unknown encoding {encoding!r}. Try utf-8, cp1252 or utf-16.") from None
+
+
+def _read_file(source: Source) -> list[Doc]:
+    docs = format_of(source.path).read(source)
+    stem = os.fsencode(source.path.stem).decode(errors="replace")
+    for number, doc in enumerate(docs, 1):
+        if get_meta(doc).get("id") is None:
+            update_meta(doc, id=stem if len(docs) == 1 else f"{stem}-{number}")
+    return docs
+
+
+def _raise(error: OSError) -> None:
+    raise error
+
+
+@cache
+def _english() -> Language:
+    return spacy.blank("en")

@@ -1,0 +1,49 @@
+"""Writing files whole or not at all, and never over the input."""
+
+import secrets
+import shutil
+from collections.abc import Iterable
+from pathlib import Path
+
+from ..errors import RstError
+
+
+def write_whole(path: Path, content: bytes | Iterable[bytes]) -> None:
+    """If anything fails, also while `content` is produced, `path` stays as it was."""
+    chunks = [content] if isinstance(content, bytes) else content
+    if path.is_dir():
+        raise RstError(f"{path} is a folder. Name a file to write.")
+    if path.exists() and not path.is_file():  # a pipe or a device cannot be replaced
+        path.write_bytes(b"".join(chunks))
+        return
+    target = path.resolve()
+    target.parent.mkdir(parents=True, exist_ok=True)
+    draft = target.with_name(f".{secrets.token_hex(8)}.part")
+    try:
+        with draft.open("xb") as file:
+            file.writelines(chunks)
+        if target.exists():
+            shutil.copymode(target, draft)
+        draft.replace(target)
+    except OSError as error:
+        if error.filename in (None, str(draft)):
+            error.filename = str(path)
+        raise
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+class Inputs:
+    """The files that a command reads, under whatever name or link they are met again."""
+
+    def __init__(self, paths: Iterable[Path]) -> None:
+        self._identities = {_identity(path) for path in paths if path.is_file()}
+
+    def protect(self, output: Path) -> None:
+        if output.is_file() and _identity(output) in self._identities:
+            raise RstError(f"{output} is an input, and is never overwritten. Name another output.")
+
+
+def _identity(path: Path) -> tuple[int, int]:
+    status = path.stat()
+    return status.st_dev, status.st_ino

@@ -1,0 +1,201 @@
+""".rs3 and .rs4, the XML of RSTTool and rstWeb.
+
+A satellite names its nucleus as its parent, and a nucleus names the group above it.
+"""
+
+import re
+import warnings
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import count
+
+from lxml import etree
+from spacy.tokens import Doc
+
+from ..annotations import get_tree, write_fields
+from ..tree.node import SPAN, Node, fold, separate_roots
+from .inventory import Inventory, merged, whole_inventory, written_names
+from .segments import Segment, segments_of
+from .source import Source
+from .units import Unit, assemble, check_parents, note_unread
+
+UNREAD = {"signal": "signals", "secedge": "secondary edges"}
+BARE_AMPERSAND = re.compile(
+    rb"(<!\[CDATA\[.*?(?:\]\]>|\Z))|&(?!(?:amp|lt|gt|quot|apos|#\d+|#x[\da-fA-F]+);)", re.DOTALL
+)
+NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+
+
+@dataclass
+class Element:
+    """A <segment> or a <group>."""
+
+    place: str
+    kind: str  # "segment", or the group's type
+    parent: str | None
+    relation: str
+    segment: Segment | None
+    dependents: list[str] = field(default_factory=list)
+
+
+def read(source: Source) -> list[Doc]:
+    xml = _parsed(source)
+    elements = _elements(xml, source)
+    types = defaultdict(set)
+    for rel in xml.iter("{*}rel"):
+        types[rel.get("name", "").strip()].add(rel.get("type", "schema").lower())
+    segments = [element.segment for element in elements.values() if element.segment]
+    doc = assemble(segments, _roots(elements, dict(types)), source)
+    declared = Inventory(
+        satellite=[name for name in types if name and "rst" in types[name]],
+        multinuclear=[name for name in types if name and "multinuc" in types[name]],
+    )
+    write_fields(doc, relations=merged([declared]) if any(declared.values()) else None)
+    note_unread(doc, *(UNREAD[tag] for tag in UNREAD if xml.find(f".//{{*}}{tag}") is not None))
+    return [doc]
+
+
+def write(doc: Doc) -> bytes:
+    xml = etree.Element("rst")
+    relations = etree.SubElement(etree.SubElement(xml, "header"), "relations")
+    inventory = whole_inventory(doc)
+    for kind, names in (("rst", inventory["satellite"]), ("multinuc", inventory["multinuclear"])):
+        for name in names:
+            etree.SubElement(relations, "rel", name=_legal(name), type=kind)
+    body = etree.SubElement(xml, "body")
+    for number, segment in enumerate(segments_of(doc), 1):
+        etree.SubElement(body, "segment", id=str(number)).text = _legal(segment.text)
+    if root := get_tree(doc):
+        _add_groups(body, root, set(inventory["multinuclear"]))
+    etree.indent(xml, "\t")
+    return etree.tostring(xml, encoding="UTF-8", xml_declaration=True) + b"\n"
+
+
+def _parsed(source: Source) -> etree._Element:
+    data = source.text().encode() if source.encoding else source.path.read_bytes()
+    # Real files hold bare ampersands, after which a recovering parser would drop text.
+    repaired = BARE_AMPERSAND.sub(lambda found: found[1] or b"&amp;", data)
+    for attempt in (data, repaired):
+        parser = etree.XMLParser(
+            encoding="utf-8" if source.encoding else None,
+            resolve_entities=False,
+            no_network=True,
+            remove_comments=True,
+            remove_pis=True,
+        )
+        try:
+            xml = etree.fromstring(attempt, parser)
+            break
+        except (etree.XMLSyntaxError, OSError):
+            fault = parser.error_log.filter_from_errors()[0]
+    else:
+        if fault.type_name == "ERR_INVALID_ENCODING":
+            raise source.encoding_error(f"line {fault.line}")
+        raise source.error(f"line {fault.line}", f"this is not well-formed XML: {fault.message}.")
+    dtd = xml.getroottree().docinfo.internalDTD
+    if (dtd is not None and dtd.entities()) or next(xml.iter(etree.Entity), None) is not None:
+        raise source.error("DOCTYPE", "XML entities are not expanded. Write their text in place.")
+    if etree.QName(xml).localname != "rst":
+        raise source.error(f"line {xml.sourceline}", f"expected <rst>, found <{xml.tag}>.")
+    return xml
+
+
+def _elements(xml: etree._Element, source: Source) -> dict[str, Element]:
+    elements: dict[str, Element] = {}
+    for found in xml.iter("{*}segment", "{*}group"):
+        tag = etree.QName(found).localname
+        name, parent, relation = (found.get(key, "").strip() for key in ("id", "parent", "relname"))
+        place = f"line {found.sourceline}, {tag} {name}".strip()
+        if not name:
+            raise source.error(place, "it has no id.")
+        if name in elements:
+            raise source.error(place, f"duplicate id, first used at {elements[name].place}.")
+        if parent and not relation:
+            raise source.error(place, "it has a parent but no relname.")
+        if next(found.iterancestors("{*}segment"), None) is not None:
+            raise source.error(place, "it stands inside a segment. Close that one first.")
+        segment = Segment("".join(found.itertext())) if tag == "segment" else None
+        kind = tag if segment else found.get("type", SPAN).lower()
+        relation = SPAN if relation.lower() == SPAN else relation
+        elements[name] = Element(place, kind, parent or None, relation, segment)
+    parents = {name: element.parent for name, element in elements.items()}
+    check_parents(parents, {name: element.place for name, element in elements.items()}, source)
+    for name, parent_name in parents.items():
+        if parent_name:
+            elements[parent_name].dependents.append(name)
+    return elements
+
+
+def _roots(elements: dict[str, Element], types: dict[str, set[str]]) -> list[Unit]:
+    """Each element makes two units: its own content, and that with its satellites."""
+    types = {name.lower(): kinds for name, kinds in types.items()} | types
+    wholes = {name: Unit(item.place, relation=item.relation) for name, item in elements.items()}
+    for name, element in elements.items():
+        relations = [elements[dependent].relation for dependent in element.dependents]
+        nuclear = _nuclear_relations(element.kind, relations, types)
+        content = Unit(element.place, segment=element.segment)
+        wholes[name].children.append(content)
+        for dependent in (wholes[dependent] for dependent in element.dependents):
+            if dependent.relation in nuclear:
+                content.children.append(dependent)
+            else:
+                dependent.role = "satellite"
+                wholes[name].children.append(dependent)
+    return [wholes[name] for name, element in elements.items() if not element.parent]
+
+
+def _nuclear_relations(kind: str, relations: list[str], types: dict[str, set[str]]) -> set[str]:
+    """Which of the relations that point to one element mark its nuclei, not its satellites."""
+    if kind == "segment":
+        return set()
+    counts = Counter(relations)
+    declared = {name: types.get(name) or types.get(name.lower(), set()) for name in counts}
+    parts = {name for name in counts if name == SPAN or declared[name] == {"schema"}}
+    if kind == SPAN and parts:
+        return parts
+    certain = parts | {name for name in counts if declared[name] == {"multinuc"}}
+    # A name of both types, or of none, marks a satellite if it stands alone beside real nuclei.
+    possible = {name for name in counts if declared[name] != {"rst"}}
+    likely = certain | {name for name in possible if counts[name] > 1}
+    if kind in (SPAN, "multinuc") and sum(counts[name] for name in likely) > 1:
+        return likely
+    return possible or set(counts)
+
+
+def _add_groups(body: etree._Element, root: Node, multinuclear: set[str]) -> None:
+    segments: Iterator[etree._Element] = iter(list(body))
+    ids = map(str, count(len(body) + 1))
+
+    def attach(child: etree._Element, parent: etree._Element, relation: str) -> None:
+        child.attrib.update({"parent": parent.get("id"), "relname": _legal(relation)})
+
+    def group(kind: str, members: list[tuple[etree._Element, str]]) -> etree._Element:
+        element = etree.SubElement(body, "group", id=next(ids), type=kind)
+        for member, relation in members:
+            attach(member, element, relation)
+        return element
+
+    def element_for(node: Node, parts: list[etree._Element]) -> etree._Element:
+        if not parts:
+            return next(segments)
+        by_role = defaultdict(list)
+        for child, part, name in zip(node.children, parts, written_names(node), strict=True):
+            by_role[child.role].append((part, name))
+        nuclei, satellites = by_role["nucleus"], by_role["satellite"]
+        nucleus = group("multinuc", nuclei) if len(nuclei) > 1 else nuclei[0][0]
+        if nucleus.get("type") == "multinuc" and any(n in multinuclear for _, n in satellites):
+            nucleus = group(SPAN, [(nucleus, SPAN)])  # or the satellite would read as a nucleus
+        for satellite, name in satellites:
+            attach(satellite, nucleus, name)
+        return group(SPAN, [(nucleus, SPAN)]) if satellites else nucleus
+
+    for tree in separate_roots(root):
+        fold(tree, element_for)
+
+
+def _legal(text: str) -> str:
+    text, replaced = NOT_IN_XML.subn(lambda found: " " if found[0].isspace() else "\ufffd", text)
+    if replaced:
+        warnings.warn("XML cannot hold control characters, so they were replaced.", stacklevel=1)
+    return text

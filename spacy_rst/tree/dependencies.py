@@ -1,0 +1,53 @@
+"""A tree as dependencies between its EDUs (Li, Wang, Cao and Li 2014)."""
+
+from typing import NamedTuple
+
+from spacy.tokens import Doc
+
+from ..errors import RstError
+from .node import Node, fold, separate_roots
+
+ROOT = "ROOT"
+
+
+class Dependency(NamedTuple):
+    """One EDU and its head, as in a line of GUM's .rsd files.
+
+    id: the EDU's number, from 1.
+    text: the EDU's text.
+    head: the id of the EDU it depends on; 0 for a root.
+    relation: how it attaches to its head; "ROOT" for a root.
+    multinuclear: whether it is a further nucleus beside its head, and not a satellite.
+    order: 0 if it attaches to the bare head, 1 if to the node above that, and so on.
+    """
+
+    id: int
+    text: str
+    head: int = 0
+    relation: str = ROOT
+    multinuclear: bool = False
+    order: int = 0
+
+
+def dependencies(doc: Doc) -> list[Dependency]:
+    """One row an EDU, in text order. A node's head is that of its first nucleus."""
+    root = doc._.rst_tree
+    if root is None and doc.text.strip():
+        raise RstError("This Doc has no discourse tree. Run it through rst_parser first.")
+    rows: list[Dependency] = []
+
+    def attach(node: Node, heads: list[tuple[int, int]]) -> tuple[int, int]:
+        """Takes and returns the id of a node's head, and the node's height above that EDU."""
+        if not node.children:
+            rows.append(Dependency(len(rows) + 1, node.span.text))
+            return len(rows), 0
+        head, height = heads[[child.role for child in node.children].index("nucleus")]
+        for child, (edu, _) in zip(node.children, heads, strict=True):
+            if edu != head:
+                link = head, child.relation or "", child.role == "nucleus", height
+                rows[edu - 1] = Dependency(edu, rows[edu - 1].text, *link)
+        return head, height + 1
+
+    for tree in separate_roots(root) if root else ():
+        fold(tree, attach)
+    return rows
