@@ -1,0 +1,125 @@
+"""Many files in, and a file or a folder out. A broken file does not stop the others."""
+
+import re
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import chain
+from pathlib import Path
+
+import typer
+from spacy.tokens import Doc
+
+from ..annotations import get_meta
+from ..errors import RstError
+from ..formats.output import Inputs, write_whole
+from ..formats.table import FORMATS, Format, format_named, format_of, has_format
+from .reporting import report
+
+UNSAFE_IN_NAME = re.compile(r'[\x00-\x1f/\\:*?"<>|]|^\.')
+MAX_NAME_BYTES = 200
+
+FileDocs = tuple[Path, list[Doc]]
+
+
+@dataclass
+class Failures:
+    """Reports each problem at once, and makes the exit status tell."""
+
+    count: int = 0
+
+    def add(self, problem: object) -> None:
+        self.count += 1
+        report(problem)
+
+    def exit_if_any(self) -> None:
+        if self.count:
+            raise typer.Exit(1)
+
+
+def read_each(
+    files: Iterable[Path], read: Callable[[Path], list[Doc]], failures: Failures
+) -> Iterator[FileDocs]:
+    for file in files:
+        try:
+            docs = read(file)
+        except (RstError, OSError) as problem:
+            failures.add(problem)
+        else:
+            yield file, docs
+
+
+@dataclass
+class Destination:
+    """Standard output if `path` is None, else one file or a folder of them."""
+
+    path: Path | None
+    format: Format
+    is_folder: bool
+    inputs: Inputs
+    _origins: dict[str, Path] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, path: Path | None, format_name: str | None, inputs: Inputs) -> "Destination":
+        """A path is a file if it exists as one or has a format's extension."""
+        is_file = path is not None and not path.is_dir() and (path.exists() or has_format(path))
+        if format_name:
+            format = format_named(format_name)
+        elif path and is_file:
+            format = format_of(path)
+        else:
+            raise RstError(
+                "Give the output file an extension, or name a format with --format: "
+                f"{', '.join(FORMATS)}."
+            )
+        if path and is_file:
+            inputs.protect(path)
+            if has_format(path) and format_of(path) != format:
+                raise RstError(f"--format {format.name} does not match the extension of {path}.")
+        return cls(path, format, path is not None and not is_file, inputs)
+
+    def write(self, files: Iterable[FileDocs], input_root: Path, failures: Failures) -> None:
+        """In a folder, each file takes the place that its input has below `input_root`."""
+        if not (self.path and self.is_folder):
+            self._write_together(files, failures)
+            return
+        for file, docs in files:
+            below = file.relative_to(input_root) if file != input_root else Path(file.name)
+            target = self.path / below.with_suffix(f".{self.format.name}")
+            if self.format.holds_several or len(docs) == 1:
+                self._write_file(target, docs, file, failures)
+                continue
+            for doc in docs:
+                name = f"{_file_name(get_meta(doc).get('id'))}.{self.format.name}"
+                self._write_file(target.with_name(name), [doc], file, failures)
+
+    def _write_together(self, files: Iterable[FileDocs], failures: Failures) -> None:
+        docs = (doc for _, docs in files for doc in docs)
+        first = next(docs, None)
+        if first is None and failures.count:
+            return
+        chunks = self.format.serialize([] if first is None else chain([first], docs))
+        if self.path:
+            write_whole(self.path, chunks)
+        else:
+            sys.stdout.buffer.writelines(chunks)
+            sys.stdout.buffer.flush()
+
+    def _write_file(self, target: Path, docs: list[Doc], origin: Path, failures: Failures) -> None:
+        key = str(target).casefold()  # as some file systems compare names
+        try:
+            if key in self._origins:
+                raise RstError(f"{target} was already written from {self._origins[key]}.")
+            self.inputs.protect(target)
+            write_whole(target, self.format.serialize(docs))
+            self._origins[key] = origin
+        except RstError as problem:
+            failures.add(f"{origin}: {problem}")
+        except OSError as problem:
+            failures.add(problem)
+
+
+def _file_name(identifier: object) -> str:
+    """An id comes from a file's contents, so it must not lead out of the folder."""
+    safe = UNSAFE_IN_NAME.sub("_", str(identifier)) or "_"
+    return safe.encode(errors="replace")[:MAX_NAME_BYTES].decode(errors="ignore")
