@@ -42,8 +42,8 @@ def _section(name: str, doc: Doc) -> Iterator[str]:
     rows, levels = entries[-1].last, max(entry.depth for entry in entries)
     if rows > 1 and not levels:
         yield '<p class="note">These EDUs have no tree. <code>spacy-rst parse</code> adds one.</p>'
-    yield f'<details><summary>Classic diagram</summary><div class="diagram">{diagram.svg()}</div>'
-    yield "</details>"
+    yield "<details><summary>Classic diagram</summary>"
+    yield f'<div class="diagram" dir="{diagram.direction}">{diagram.svg()}</div></details>'
     yield f'<div class="tree" dir="{diagram.direction}" style="--rows:{rows};--levels:{levels}">'
     for entry in entries:
         if entry.children:

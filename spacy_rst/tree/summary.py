@@ -9,7 +9,7 @@ from .arguments import check_size, root_of
 from .centrality import standings
 from .node import Node, fold, leaves
 
-SAME_UNIT = {"same-unit", "same_unit", "sameunit"}
+SAME_UNIT = {"same-unit", "sameunit", "same"}  # as treebanks spell it
 
 
 def summarize(
