@@ -51,4 +51,7 @@ def _docs(file: Path, model: str, encoding: str | None) -> list[Doc]:
     if file.suffix.lower() != ".txt":
         raise RstError(f"{file}: the extension must be .txt, .{', .'.join(FORMATS)}.")
     nlp = spacy_rst.load(model)
-    return [nlp(Source(file, nlp, encoding).text())]
+    text = Source(file, nlp, encoding).text()
+    if len(text) > nlp.max_length:
+        raise RstError(f"{file}: longer than {nlp.max_length:,} characters. Split it into parts.")
+    return [nlp(text)]

@@ -8,7 +8,7 @@ from html import escape
 
 from spacy.tokens import Doc
 
-from ..errors import RstError
+from ..tree.arguments import root_of
 from ..tree.node import SPAN, Node
 from .outline import Entry, MarkedText, connective_tokens, outline
 from .text import direction_of, width_of, wrap
@@ -34,9 +34,10 @@ CONNECTIVE = "#11702f"
 def render(source: Doc | Node) -> str:
     """Draw a Doc's tree, or any node of it, as SVG."""
     entries = outline(source)
-    if not entries:
-        raise RstError("This Doc has nothing to draw: it is blank, or has not been parsed.")
-    return Diagram(entries).svg()
+    if entries:
+        return Diagram(entries).svg()
+    root_of(source)  # refuses text that nobody has parsed
+    return '<svg xmlns="http://www.w3.org/2000/svg" width="1" height="1"/>\n'
 
 
 class Diagram:
@@ -117,7 +118,7 @@ class Diagram:
     def _edu(self, edu: Entry) -> Iterator[str]:
         marked = self.texts[edu]
         direction = direction_of(marked.text, self.direction)
-        yield f'<g class="edu" font-size="{TEXT_SIZE}" fill="{INK}" direction="{direction}">'
+        yield f'<g class="rst-edu" font-size="{TEXT_SIZE}" fill="{INK}" direction="{direction}">'
         for row, (start, end) in enumerate(self.lines[edu], 1):
             content = "".join(
                 f'<tspan fill="{CONNECTIVE}" text-decoration="underline">{escape(text)}</tspan>'
@@ -148,7 +149,7 @@ def _label(entry: Entry, x: int, y: int) -> str:
     squeeze = "" if fits else f' textLength="{room}" lengthAdjust="spacingAndGlyphs"'
     hint = "" if entry.score is None else f"<title>probability {entry.score:.2f}</title>"
     return (
-        f'<g>{hint}<text class="relation" x="{x}" y="{y}" fill="{_colour(entry)}" '
+        f'<g>{hint}<text class="rst-relation" x="{x}" y="{y}" fill="{_colour(entry)}" '
         f'stroke="{PAPER}" stroke-width="3" stroke-linejoin="round" paint-order="stroke"{squeeze}>'
         f"{escape(entry.relation)}</text></g>"
     )

@@ -1,5 +1,6 @@
 import re
 import sys
+from unittest.mock import Mock
 
 import pytest
 from strategies import doc_from
@@ -45,16 +46,18 @@ def test_edus_without_a_tree_are_shown_as_they_are(run, tmp_path):
 
 
 def test_text_is_parsed_with_the_chosen_model(run, tmp_path, monkeypatch):
-    calls = []
-
-    def load(name):
-        return lambda text: calls.append((name, text)) or doc_from(TREE)
-
+    nlp = Mock(return_value=doc_from(TREE), max_length=10)
+    load = Mock(return_value=nlp)
     monkeypatch.setitem(vars(spacy_rst), "load", load)
     (tmp_path / "b.TXT").write_bytes("café\r\n".encode("utf-8-sig"))
     assert run("b.TXT", "b.html", "--model", "mine") == (0, "")
-    assert calls == [("mine", "café\n")]
+    load.assert_called_once_with("mine")
+    nlp.assert_called_once_with("café\n")
     assert shown(tmp_path / "b.html") == ["b", "we left", "it rained"]
+    (tmp_path / "long.txt").write_text("eleven long")
+    status, message = run("long.txt", "long.html")
+    assert status == 1
+    assert "long.txt: longer than 10 characters" in message
 
 
 def test_broken_file_in_a_folder_leaves_the_others(run, tmp_path):

@@ -20,12 +20,12 @@ def edus(svg):
     """Each EDU's centre and text."""
     return [
         (int(group[0].get("x")), " ".join("".join(line.itertext()) for line in group))
-        for group in svg.iterfind("{*}g[@class='edu']")
+        for group in svg.iterfind("{*}g[@class='rst-edu']")
     ]
 
 
 def labels(svg):
-    return svg.findall(".//{*}text[@class='relation']")
+    return svg.findall(".//{*}text[@class='rst-relation']")
 
 
 @given(docs_with_trees(awkward=True))
@@ -83,7 +83,8 @@ def test_subtree_keeps_its_edu_numbers():
 
 
 def test_nothing_to_draw():
-    with pytest.raises(RstError, match="has not been parsed"):
+    assert edus(drawn(Doc(VOCAB, [" "]))) == []
+    with pytest.raises(RstError, match="no tree"):
         render(Doc(VOCAB, ["unparsed"]))
     with pytest.raises(RstError, match="not str"):
         render("some text")
