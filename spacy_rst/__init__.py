@@ -12,6 +12,14 @@ __version__ = "0.1.0"
 # spaCy imports this package for everyone who has it installed, so the rest loads on first use.
 _LAZY = {
     "load": "pipeline.loading",
+    "read": "formats.files",
+    "write": "formats.files",
+    "render": "rendering.svg",
+    "dependencies": "tree.dependencies",
+    "sentence_tree": "tree.sentences",
+    "relation_between": "tree.relations",
+    "summarize": "tree.summary",
+    "chunks": "tree.chunks",
 }
 
 __all__ = ["Node", "RstError", *_LAZY]

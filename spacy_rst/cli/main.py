@@ -1,0 +1,21 @@
+"""The entry point: gathers the commands."""
+
+import typer
+
+from .convert import convert
+from .evaluate import evaluate
+from .parse import parse
+from .reporting import run
+from .view import view
+
+
+def main() -> None:
+    app = typer.Typer(
+        help="Discourse parsing: EDUs, connectives and RST trees.",
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+    )
+    for command in (parse, convert, evaluate, view):
+        app.command()(command)
+    run(app)

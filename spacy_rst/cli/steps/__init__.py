@@ -1,0 +1,1 @@
+"""The steps that project.yml runs. They are not a public interface."""

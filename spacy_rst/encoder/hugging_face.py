@@ -1,0 +1,67 @@
+"""Encoders from the Hugging Face hub or a folder. Only this file imports `transformers`."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+from ..errors import RstError
+
+
+def fetch_description(name: str, revision: str | None) -> dict[str, Any]:
+    """What `build_network` and the tokenizer need, as JSON, to work with no further download."""
+    from transformers import AutoConfig, AutoTokenizer
+
+    with _fetching(name):
+        config = AutoConfig.from_pretrained(name, revision=revision).to_dict()
+        tokenizer = AutoTokenizer.from_pretrained(name, revision=revision)
+    config.pop("_name_or_path", None)
+    config["id2label"] = config["label2id"] = None
+    return {"config": config, "tokenizer": tokenizer.backend_tokenizer.to_str()}
+
+
+def fetch_weights(name: str, revision: str | None) -> dict[str, Tensor]:
+    from transformers import AutoModel
+
+    with _fetching(name):
+        network = AutoModel.from_pretrained(
+            name, revision=revision, use_safetensors=True, dtype=torch.float32
+        )
+    return _without_pooler(network).state_dict()
+
+
+def build_network(config: dict[str, Any], *, random_weights: bool = False) -> nn.Module:
+    """Unless `random_weights` is set, the weights are left for the caller to load."""
+    from transformers import AutoConfig, AutoModel
+    from transformers.initialization import no_init_weights
+
+    # On a CPU, attention dropout is dear, and the fused kernel's backward pass dearer still.
+    settings = AutoConfig.for_model(**{**config, "attention_probs_dropout_prob": 0.0})
+    with nullcontext() if random_weights else no_init_weights():
+        network = AutoModel.from_config(settings, dtype=torch.float32, attn_implementation="eager")
+    return _without_pooler(network)
+
+
+def _without_pooler(network: Any) -> nn.Module:
+    network.pooler = None
+    return network
+
+
+@contextmanager
+def _fetching(name: str) -> Iterator[None]:
+    from transformers.utils import logging
+
+    verbosity = logging.get_verbosity()
+    logging.set_verbosity_error()  # it would list the language-model head that we do not want
+    try:
+        yield
+    except (OSError, ValueError) as error:
+        raise RstError(
+            f"Cannot load the encoder {name!r}: {str(error).splitlines()[0]} Without a network, "
+            "put its config.json and model.safetensors in a folder, and name the folder in the "
+            "`encoder` setting or in the environment variable SPACY_RST_ENCODER."
+        ) from error
+    finally:
+        logging.set_verbosity(verbosity)

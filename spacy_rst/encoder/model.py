@@ -1,0 +1,68 @@
+"""The encoder as a model for spacy-transformers' `transformer` component."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy
+import torch
+from spacy.tokens import Doc
+from spacy_transformers.data_classes import ModelOutput, TransformerData, WordpieceBatch
+from thinc.api import Model, Ragged, torch2xp, xp2torch
+from thinc.types import Floats2d
+
+from ..words import Words
+from .shim import EncoderShim
+
+
+@dataclass
+class TokenVectors(TransformerData):
+    """`Doc._.trf_data` with the windows already blended: one row a token."""
+
+    encoder: str = ""
+
+    @classmethod
+    def of(cls, rows: Floats2d, encoder: str = "") -> "TokenVectors":
+        tokens: Any = numpy.arange(len(rows), dtype="i")
+        output = ModelOutput(last_hidden_state=rows[None])
+        return cls(WordpieceBatch.empty(), output, Ragged(tokens, numpy.ones_like(tokens)), encoder)
+
+    @property
+    def rows(self) -> Floats2d:
+        return self.model_output["last_hidden_state"][0]
+
+
+@dataclass
+class EncodedBatch:
+    """What the `transformer` component asks of its model's output."""
+
+    doc_data: list[TokenVectors]
+
+    def unsplit_by_doc(self, gradients: list[list[Any]]) -> list[Floats2d]:
+        return [tensors[0][0] for tensors in gradients]
+
+
+def encoder(name: str, revision: str | None, **settings: Any) -> Model[list[Doc], EncodedBatch]:
+    shim = EncoderShim(name, revision, **settings)
+    return Model("rst_encoder", _forward, init=_initialize, dims={"nO": None}, shims=[shim])
+
+
+def _initialize(model: Any, X: object = None, Y: object = None) -> None:
+    model.shims[0].start_from_pretrained()
+    model.set_dim("nO", model.shims[0].network.width)
+
+
+def _forward(
+    model: Any, docs: list[Doc], is_train: bool
+) -> tuple[EncodedBatch, Callable[[list[Floats2d]], list[Doc]]]:
+    shim: EncoderShim = model.shims[0]
+    with torch.set_grad_enabled(is_train):
+        vectors = shim.encode([Words.of(doc) for doc in docs], is_train)
+
+    def backprop(gradients: list[Floats2d]) -> list[Doc]:
+        live = [index for index, rows in enumerate(vectors) if rows.requires_grad]
+        torch.autograd.backward([vectors[i] for i in live], [xp2torch(gradients[i]) for i in live])
+        return docs
+
+    arrays: list[Any] = [torch2xp(rows.detach()) for rows in vectors]
+    return EncodedBatch([TokenVectors.of(rows, shim.identity) for rows in arrays]), backprop

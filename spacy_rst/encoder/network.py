@@ -1,0 +1,84 @@
+"""The encoder as a torch module: words in, token vectors out."""
+
+import random
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy
+import torch
+from torch import Tensor, nn
+
+from ..errors import RstError
+from ..words import Indices, Words
+from .hugging_face import build_network
+from .low_rank import attach_updates
+from .pieces import PieceTokenizer
+from .precision import fast_precision
+from .windows import batches_of, windows_over
+
+Runner = Callable[[Indices], Tensor]  # (windows, length) ids to (windows, length, width) vectors
+
+BATCH_PIECES = {"cpu": 1024, "cuda": 32_768}  # a CPU is fastest on what fits its cache
+SHORTEST_TRAINING_WINDOW = 0.6  # of the full window; varied cuts work as augmentation
+
+
+class EncoderNetwork(nn.Module):
+    """`rank` chooses what learns: None for every layer, 0 for none, or updates of that rank.
+
+    Word embeddings never learn: a treebank shows too few of them.
+    """
+
+    def __init__(
+        self, *, config: dict[str, Any], tokenizer: str, window: int, overlap: int, rank: int | None
+    ) -> None:
+        super().__init__()
+        longest = config["max_position_embeddings"] - 4
+        if not 0 <= overlap < window <= longest:
+            raise RstError(
+                f"The encoder needs 0 <= overlap < window <= {longest}, "
+                f"but has overlap = {overlap} and window = {window}."
+            )
+        self.window, self.overlap = window, overlap
+        self.tokenizer = PieceTokenizer(tokenizer)
+        self.transformer: Any = build_network(config)
+        self.width: int = self.transformer.config.hidden_size
+        self.transformer.get_input_embeddings().requires_grad_(False)
+        if rank is not None:
+            for weight in self.transformer.parameters():
+                weight.requires_grad_(rank > 0 and weight.dim() == 1)
+        if rank:
+            attach_updates(self.transformer, rank)
+
+    def forward(self, documents: Sequence[Words], run: Runner | None = None) -> list[Tensor]:
+        """A row a token: the vector of its first piece, or zeros for whitespace."""
+        run = run or self._run_torch
+        device = self.transformer.device
+        size, overlap = self.window, self.overlap
+        if self.training:
+            size, overlap = round(size * random.uniform(SHORTEST_TRAINING_WINDOW, 1)), 0
+        windows = [
+            window
+            for index, words in enumerate(documents)
+            if len(words)
+            for window in windows_over(self.tokenizer(words), index, size=size, overlap=overlap)
+        ]
+        vectors = [torch.zeros(len(words.doc), self.width, device=device) for words in documents]
+        edges = self.tokenizer.opening, self.tokenizer.closing
+        for batch in batches_of(windows, pieces=BATCH_PIECES[device.type]):
+            ids = numpy.array([[edges[0], *window.ids.tolist(), edges[1]] for window in batch])
+            for window, states in zip(batch, run(ids), strict=True):
+                tokens, positions, weights = (
+                    torch.as_tensor(array, device=device)
+                    for array in (
+                        documents[window.document].tokens[window.words],
+                        window.positions + 1,
+                        window.weights[:, None],
+                    )
+                )
+                vectors[window.document].index_add_(0, tokens, states[positions] * weights)
+        return vectors
+
+    def _run_torch(self, ids: Indices) -> Tensor:
+        device = self.transformer.device
+        with fast_precision(device, training=self.training):
+            return self.transformer(torch.as_tensor(ids, device=device))[0].float()

@@ -1,0 +1,41 @@
+"""Words to word pieces."""
+
+from typing import NamedTuple
+
+import numpy
+from tokenizers import Tokenizer
+
+from ..words import Indices, Words
+
+LONGEST_WORD = 40  # in characters; the rest of a URL or a blob says nothing about discourse
+
+
+class Pieces(NamedTuple):
+    ids: Indices
+    firsts: Indices  # for each word, the position of its first piece
+
+
+class PieceTokenizer:
+    """Reads the words with single spaces and a paragraph mark, so layout changes no piece."""
+
+    def __init__(self, tokenizer_json: str) -> None:
+        self.tokenizer = Tokenizer.from_str(tokenizer_json)
+        self.tokenizer.no_truncation()
+        self.tokenizer.no_padding()
+        self.opening, *_, self.closing = self.tokenizer.encode("a").ids
+        keeps_newlines = self.tokenizer.decode(self.tokenizer.encode("\n").ids) == "\n"
+        self.paragraph_mark = "\n" if keeps_newlines else " ¶ "
+
+    def __call__(self, words: Words) -> Pieces:
+        kinds = numpy.where(words.paragraph_starts, 2, words.space_before)
+        kinds[:1] = 0
+        gaps = [("", " ", self.paragraph_mark)[kind] for kind in kinds.tolist()]
+        texts = [" ".join(text.split())[:LONGEST_WORD] for text in words.texts]
+        parts = [part for pair in zip(gaps, texts, strict=True) for part in pair]
+        word_starts = numpy.cumsum([len(part) for part in parts])[::2]
+        self.tokenizer.encode_special_tokens = True  # "<s>" in a text is text; pickling resets it
+        encoding = self.tokenizer.encode("".join(parts), add_special_tokens=False)
+        # A word may have no piece (a zero-width space, say). It then borrows a neighbour's.
+        ids = encoding.ids or [self.closing]
+        firsts = numpy.searchsorted([end for _, end in encoding.offsets], word_starts, "right")
+        return Pieces(numpy.array(ids), numpy.minimum(firsts, len(ids) - 1))

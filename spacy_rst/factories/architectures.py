@@ -1,0 +1,71 @@
+"""Registered models."""
+
+from functools import partial
+
+from spacy.util import registry
+from thinc.api import Model
+
+LISTENER = {"@architectures": "spacy_rst.Listener.v1"}
+
+
+@registry.architectures("spacy_rst.Encoder.v1")
+def build_encoder(
+    name: str,
+    revision: str | None = None,
+    window: int = 192,
+    overlap: int = 32,
+    rank: int | None = None,
+    learn_rate_factor: float = 0.1,
+) -> Model:
+    """A Hugging Face encoder for the `transformer` component.
+
+    name, revision: a model on the hub, or a folder.
+    window, overlap: in word pieces.
+    rank: None trains every layer, 0 none, and any other number low-rank updates.
+    learn_rate_factor: the encoder's share of the optimizer's learning rate.
+    """
+    from ..encoder.model import encoder
+
+    return encoder(
+        name,
+        revision,
+        window=window,
+        overlap=overlap,
+        rank=rank,
+        learn_rate_factor=learn_rate_factor,
+    )
+
+
+@registry.architectures("spacy_rst.Listener.v1")
+def build_listener(upstream: str = "*") -> Model:
+    """Token vectors from the `transformer` component named `upstream`, or from any."""
+    from ..encoder.listener import listener
+
+    return listener(upstream)
+
+
+@registry.architectures("spacy_rst.WordTagger.v1")
+def build_word_tagger(tok2vec: Model, width: int = 128, dropout: float = 0.1) -> Model:
+    """The head of a sentencer, segmenter or connective tagger."""
+    from ..neural.head import head
+    from ..neural.word_tagger import WordTaggerNetwork
+
+    return head("word_tagger", tok2vec, partial(WordTaggerNetwork, width=width, dropout=dropout))
+
+
+@registry.architectures("spacy_rst.PooledParser.v1")
+def build_pooled_parser(
+    tok2vec: Model,
+    width: int = 256,
+    voters: int = 1,
+    dropout: float = 0.2,
+    layout_features: bool = True,
+) -> Model:
+    """Scores transitions from pooled token vectors. Several `voters` form an ensemble."""
+    from ..neural.head import head
+    from ..parser.pooled import PooledNetwork
+
+    network = partial(
+        PooledNetwork, width=width, voters=voters, dropout=dropout, layout_features=layout_features
+    )
+    return head("pooled_parser", tok2vec, network)

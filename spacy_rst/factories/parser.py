@@ -1,0 +1,56 @@
+"""The `rst_parser` factory."""
+
+from collections.abc import Callable
+from typing import Any
+
+from spacy.language import Language
+from spacy.pipeline import TrainablePipe
+from thinc.api import Model
+
+from ..tree.metrics import MEASURES, VARIANTS
+from ..words import check_paragraphs
+from .architectures import LISTENER
+from .shared import SHARED_DEFAULTS
+
+DEFAULT_CONFIG = {
+    **SHARED_DEFAULTS,
+    "model": {"@architectures": "spacy_rst.PooledParser.v1", "tok2vec": LISTENER},
+    "weighted_loss": False,
+    "exploration": 1.5,
+    "scorer": {"@scorers": "spacy_rst.tree_scorer.v1"},
+}
+SCORE_WEIGHTS: dict[str, float | None] = {
+    **{f"{variant}_{measure}": None for variant in VARIANTS for measure in MEASURES},
+    **{"parseval_span": 0.3, "parseval_nuclearity": 0.3, "parseval_full": 0.4},
+}
+
+
+@Language.factory(
+    "rst_parser",
+    assigns=["doc._.rst_tree"],
+    default_config=DEFAULT_CONFIG,
+    default_score_weights=SCORE_WEIGHTS,
+)
+def make_rst_parser(
+    nlp: Language,
+    name: str,
+    model: Model,
+    pretrained: str | None,
+    encoder: str | None,
+    weighted_loss: bool,
+    exploration: float,
+    overwrite: bool,
+    paragraphs: str,
+    scorer: Callable[..., dict[str, Any]] | None,
+) -> TrainablePipe:
+    check_paragraphs(paragraphs)
+    shared: dict[str, Any] = {"overwrite": overwrite, "paragraphs": paragraphs, "scorer": scorer}
+    if pretrained:
+        from ..pipeline.pretrained import Pretrained
+
+        return Pretrained(nlp, name, "rst_parser", pretrained, encoder=encoder, **shared)
+    from ..pipeline.parser import RstParser
+
+    return RstParser(
+        nlp.vocab, model, name, weighted_loss=weighted_loss, exploration=exploration, **shared
+    )

@@ -1,0 +1,10 @@
+"""The settings that all four components have."""
+
+from typing import Any
+
+SHARED_DEFAULTS: dict[str, Any] = {
+    "pretrained": "en_rst_small",  # null in a config that trains the component
+    "encoder": None,  # a folder with the pretrained model's encoder, in place of the hub
+    "overwrite": False,
+    "paragraphs": "auto",
+}

@@ -1,0 +1,51 @@
+"""Registered readers, schedules and scorers."""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from spacy.language import Language
+from spacy.training import Example
+from spacy.util import registry
+
+from ..training import scorers
+from ..training.corpus import read_examples
+
+Scorer = Callable[..., dict[str, Any]]
+
+
+@registry.readers("spacy_rst.Corpus.v1")
+def create_corpus(
+    path: Path | None, shuffle: bool = False, hide_paragraphs: float = 0.0
+) -> Callable[[Language], Iterable[Example]]:
+    """Streams `.spacy` files. A share `hide_paragraphs` of the examples lose their breaks."""
+    return partial(read_examples, path=path, shuffle=shuffle, hide_paragraphs=hide_paragraphs)
+
+
+@registry.schedules("spacy_rst.noam.v1")
+def noam(peak_rate: float, warmup_steps: int) -> Iterator[float]:
+    """A linear rise, then a fall with the inverse square root (Vaswani et al. 2017)."""
+    for step in count(1):
+        yield peak_rate * min(step / warmup_steps, (warmup_steps / step) ** 0.5)
+
+
+@registry.scorers("spacy_rst.sentence_scorer.v1")
+def make_sentence_scorer() -> Scorer:
+    return scorers.score_sentences
+
+
+@registry.scorers("spacy_rst.edu_scorer.v1")
+def make_edu_scorer() -> Scorer:
+    return scorers.score_edus
+
+
+@registry.scorers("spacy_rst.connective_scorer.v1")
+def make_connective_scorer() -> Scorer:
+    return scorers.score_connectives
+
+
+@registry.scorers("spacy_rst.tree_scorer.v1")
+def make_tree_scorer() -> Scorer:
+    return scorers.score_trees

@@ -1,0 +1,1 @@
+"""What joins torch networks to thinc: storage, optimisation and gradients."""

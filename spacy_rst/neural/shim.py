@@ -1,0 +1,118 @@
+"""A thinc shim for a torch network that is built from stored settings."""
+
+from collections.abc import Callable
+from typing import Any
+
+import srsly
+import torch
+from thinc.api import Model, Optimizer, Shim, get_torch_default_device
+from torch import Tensor, nn
+
+from ..errors import RstError
+from .weights import pack, unpack
+
+FORMAT_VERSION = 1
+
+
+class TorchShim(Shim):
+    """Holds `build(**cfg)`. The settings in `cfg` are JSON, and known once there is data.
+
+    It steps with torch's fused AdamW, which is several times faster than thinc's, and reads the
+    rate and the other settings from the thinc optimizer at every step.
+    """
+
+    def __init__(self, build: Callable[..., nn.Module], *, learn_rate_factor: float = 1.0) -> None:
+        super().__init__(None)
+        self.build = build
+        self.learn_rate_factor = learn_rate_factor
+        self.compact = False
+        self.device = get_torch_default_device()
+
+    @property
+    def is_built(self) -> bool:
+        return self._model is not None
+
+    @property
+    def network(self) -> Any:
+        if not self.is_built:
+            raise RstError(
+                "This component has no weights yet. Train it, call nlp.initialize() with "
+                'examples, or name a model in its `pretrained` setting, such as "en_rst_small".'
+            )
+        return self._model
+
+    def create(self, **settings: Any) -> None:
+        self.cfg = settings
+        self._model = self.build(**settings).to(self.device)
+        self._optimizer = None
+
+    def finish_update(self, optimizer: Optimizer) -> None:
+        adam = self._adam()
+        if adam is None:
+            return
+        adam.param_groups[0].update(
+            lr=optimizer.learn_rate * self.learn_rate_factor,
+            betas=(optimizer.b1, optimizer.b2),
+            eps=optimizer.eps,
+            weight_decay=optimizer.L2,
+        )
+        if optimizer.grad_clip:
+            nn.utils.clip_grad_norm_(adam.param_groups[0]["params"], optimizer.grad_clip)
+        adam.step()
+        adam.zero_grad()
+        self.compact = False
+
+    def moments_to_bytes(self) -> bytes:
+        """The optimiser's state, for a checkpoint."""
+        states = self._optimizer.state_dict()["state"] if self._optimizer else {}
+        return pack({f"{i}/{k}": v for i, state in states.items() for k, v in state.items()})
+
+    def moments_from_bytes(self, data: bytes) -> None:
+        states: dict[int, dict[str, Tensor]] = {}
+        for name, value in unpack(data).items():
+            index, key = name.split("/")
+            states.setdefault(int(index), {})[key] = value
+        if states and (adam := self._adam()):
+            adam.load_state_dict({**adam.state_dict(), "state": states})
+
+    def to_device(self, device_type: str, device_id: int) -> None:
+        self.device = torch.device("cpu" if device_type == "cpu" else f"cuda:{device_id}")
+        if self.is_built:
+            self._model.to(self.device)
+
+    def to_bytes(self) -> bytes:
+        stored: dict[str, Any] = {"version": FORMAT_VERSION}
+        if self.is_built:
+            weights = pack(self._weights_to_store(), compact=self.compact)
+            stored |= {"settings": self.cfg, "compact": self.compact, "weights": weights}
+        return srsly.msgpack_dumps(stored)
+
+    def from_bytes(self, data: bytes) -> "TorchShim":
+        stored = srsly.msgpack_loads(data)
+        if stored.get("version") != FORMAT_VERSION:
+            raise RstError(
+                f"These weights have format version {stored.get('version')}, and this spacy-rst "
+                f"reads version {FORMAT_VERSION}. Upgrade spacy-rst."
+            )
+        if "weights" in stored:
+            self.compact = stored["compact"]
+            self._restore(stored["settings"], unpack(stored["weights"]))
+        return self
+
+    def _weights_to_store(self) -> dict[str, Tensor]:
+        return self.network.state_dict()
+
+    def _restore(self, settings: dict[str, Any], weights: dict[str, Tensor]) -> None:
+        with torch.random.fork_rng(devices=[]):  # loading leaves the user's seed alone
+            self.create(**settings)
+        self.network.load_state_dict(weights)
+
+    def _adam(self) -> torch.optim.AdamW | None:
+        if self._optimizer is None:
+            if trained := [p for p in self.network.parameters() if p.requires_grad]:
+                self._optimizer = torch.optim.AdamW(trained, fused=True)
+        return self._optimizer
+
+
+def shims_of(model: Model) -> list[TorchShim]:
+    return [shim for node in model.walk() for shim in node.shims if isinstance(shim, TorchShim)]

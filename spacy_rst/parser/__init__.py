@@ -1,0 +1,1 @@
+"""Shift-reduce RST parsing (Guz, Huber and Carenini 2020)."""

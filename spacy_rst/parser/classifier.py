@@ -1,0 +1,24 @@
+"""What the transition system asks of a network."""
+
+from typing import NamedTuple, Protocol
+
+from torch import Tensor
+
+from ..words import Indices
+from .layout import Layout
+
+
+class Logits(NamedTuple):
+    """A network may hold several voters. Each learns alone, and they decide together."""
+
+    actions: Tensor  # (voters, foci, actions)
+    relations: Tensor  # (voters, foci, labels)
+
+
+class Classifier(Protocol):
+    """A network that has read a batch of documents."""
+
+    @property
+    def layout(self) -> Layout: ...
+
+    def __call__(self, foci: Indices) -> Logits: ...

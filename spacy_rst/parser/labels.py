@@ -1,0 +1,54 @@
+"""The parser's relation labels, each tied to the nuclearity that it was seen with."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy
+import torch
+from torch import Tensor
+
+from ..tree.metrics import relation_class
+from ..tree.node import SPAN
+from .transitions import REDUCES, Action, Transition
+
+
+def label_for(transition: Transition) -> str:
+    return f"{transition.action.name}:{transition.relation}"
+
+
+def labels_for(transitions: Iterable[Transition]) -> list[str]:
+    """A corpus that names no relations, as MEGA-DT does not, gets "span" for them all."""
+    named = {label_for(transition) for transition in transitions if transition.relation}
+    return sorted(named) or [label_for(Transition(action, SPAN)) for action in REDUCES]
+
+
+def inventory_of(labels: Sequence[str]) -> dict[str, list[str]]:
+    return {
+        "satellite": sorted({label[3:] for label in labels if not label.startswith("NN")}),
+        "multinuclear": sorted(label[3:] for label in labels if label.startswith("NN")),
+    }
+
+
+class Labels:
+    """Labels such as "NS:causal-cause", in the order of the network's outputs."""
+
+    def __init__(self, labels: Iterable[str]) -> None:
+        self.index = {label: index for index, label in enumerate(labels)}
+        self.relations = [label.partition(":")[2] for label in self.index]
+        actions = numpy.array([Action[label[:2]] for label in self.index])
+        self.of_action = actions == numpy.arange(len(Action))[:, None]  # (actions, labels)
+        classes = numpy.array([relation_class(relation) for relation in self.relations])
+        self.same_class = classes == classes[:, None]  # (labels, labels)
+
+
+def reorder_outputs(
+    known: dict[str, Tensor], old: Sequence[str], fresh: dict[str, Tensor], new: Sequence[str]
+) -> dict[str, Tensor]:
+    """The `known` weights for `new` labels. Rows for labels that are not in `old` stay `fresh`."""
+    weights = dict(known)
+    for name in [name for name in known if "relations" in name.split(".")]:
+        rows = [
+            known[name][old.index(label)] if label in old else fresh[name][row]
+            for row, label in enumerate(new)
+        ]
+        weights[name] = torch.stack(rows)
+    return weights

@@ -1,0 +1,164 @@
+"""A classifier over pooled token vectors: after one reading, a transition is a few additions."""
+
+from collections.abc import Sequence
+from copy import deepcopy
+from dataclasses import dataclass
+
+import numpy
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import gelu, pad
+
+from ..words import Indices
+from .classifier import Logits
+from .layout import (
+    DOCUMENT,
+    LENGTH_BOUNDS,
+    LENGTH_FEATURES,
+    PAPER_FEATURES,
+    PARAGRAPH,
+    Layout,
+    Units,
+)
+from .transitions import Action
+
+EDU_SLOTS = 7  # the first, last and nuclear EDUs of S2 and of S1; the queue's front
+MEAN_SLOTS = 4  # S2, S1, and the queue up to the end of its sentence and of its paragraph
+OWNERS = [0, 0, 0, 1, 1, 1, 2, 0, 1, 2, 2]  # whose each slot is: S2's, S1's or the queue's
+FEATURES = PAPER_FEATURES + LENGTH_FEATURES
+FEATURE_VALUES = len(LENGTH_BOUNDS) + 1
+PRODUCT_WIDTH = 64
+EDU_LAYOUTS = 32
+
+
+class EduReader(nn.Module):
+    """An EDU is its first, last and mean token vector, read in context by a BiLSTM."""
+
+    def __init__(self, input_width: int, width: int, dropout: float) -> None:
+        super().__init__()
+        self.project = nn.Linear(3 * input_width, width)
+        self.layouts = nn.Embedding(EDU_LAYOUTS, width)
+        self.lstm = nn.LSTM(width, width // 2, 2, bidirectional=True, dropout=dropout)
+        self.norms = nn.ModuleList([nn.LayerNorm(width), nn.LayerNorm(width)])
+        self.end = nn.Parameter(torch.zeros(1, width))
+        self.dropout = nn.Dropout(dropout)
+        nn.init.normal_(self.layouts.weight, std=0.2)
+
+    def forward(self, pooled: Tensor, layouts: Tensor) -> Tensor:
+        """A row for each EDU, then one for the empty queue."""
+        if not len(pooled):
+            return self.end
+        edus = self.norms[0](self.project(self.dropout(pooled)) + self.layouts(layouts))
+        context, _ = self.lstm(self.dropout(edus))
+        return torch.cat([self.norms[1](edus + 3 * context), self.end])
+
+
+class Decider(nn.Module):
+    """From the vectors of S2, S1 and the queue, their products and the layout, to logits."""
+
+    def __init__(self, hidden_width: int, labels: int, dropout: float) -> None:
+        super().__init__()
+        self.features = nn.EmbeddingBag(FEATURES * FEATURE_VALUES, hidden_width, mode="sum")
+        self.products = nn.Linear(3 * PRODUCT_WIDTH, hidden_width)
+        self.dropout = nn.Dropout(dropout)
+        self.actions = nn.Linear(hidden_width, len(Action))
+        self.relations = nn.Linear(hidden_width, labels)
+        nn.init.normal_(self.features.weight, std=0.05)
+
+    def forward(self, spans: Tensor, features: Tensor | None) -> tuple[Tensor, Tensor]:
+        factors, terms = spans[..., :PRODUCT_WIDTH], spans[..., PRODUCT_WIDTH:]
+        hidden = terms.sum(1) + self.products((factors * factors.roll(1, 1)).flatten(1))
+        if features is not None:
+            hidden = hidden + self.features(features)
+        hidden = self.dropout(gelu(hidden))
+        return self.actions(hidden), self.relations(hidden)
+
+
+class Voter(nn.Module):
+    def __init__(self, input_width: int, labels: int, width: int, dropout: float) -> None:
+        super().__init__()
+        self.reader = EduReader(input_width, width, dropout)
+        self.slots = nn.Linear(width, len(OWNERS) * (PRODUCT_WIDTH + width), bias=False)
+        self.decider = Decider(width, labels, dropout)
+        self.dropout = nn.Dropout(dropout)
+        nn.init.normal_(self.slots.weight, std=(width * len(OWNERS)) ** -0.5)
+
+    def forward(self, pooled: Tensor, layouts: Tensor) -> Tensor:
+        """What each EDU adds in each slot. The mean slots hold the sum over all earlier EDUs."""
+        edus = self.dropout(self.reader(pooled, layouts))
+        table = self.slots(edus).unflatten(1, (len(OWNERS), -1))
+        earlier = pad(table[:-1, EDU_SLOTS:].cumsum(0), (0, 0, 0, 0, 1, 0))
+        return torch.cat([table[:, :EDU_SLOTS], earlier], dim=1)
+
+
+@dataclass
+class PooledClassifier:
+    layout: Layout
+    tables: list[Tensor]  # one a voter
+    deciders: list[nn.Module]
+    owners: Tensor  # (3, slots)
+    layout_features: bool
+
+    def __call__(self, foci: Indices) -> Logits:
+        device, dtype = self.owners.device, self.owners.dtype
+        front = foci[:, 2]
+        edus = foci[:, [0, 1, 3, 1, 2, 4, 2]] - [0, 1, 0, 0, 1, 0, 0]
+        starts = foci[:, [0, 1, 2, 2]]
+        ends = numpy.hstack([foci[:, 1:3], self.layout.ends[front, :DOCUMENT]])
+        if not self.layout_features:
+            ends[:, 2:] = starts[:, 2:]
+        slots = numpy.r_[: len(OWNERS), EDU_SLOTS : len(OWNERS)]
+        cells = numpy.hstack([edus, ends, starts]) * len(OWNERS) + slots
+        shares = 1 / numpy.maximum(ends - starts, 1)
+        weights = numpy.hstack([numpy.ones(edus.shape), shares, -shares])
+        mixing = torch.as_tensor(weights, dtype=dtype, device=device)[:, None] * self.owners
+        indices = torch.as_tensor(cells.ravel(), device=device)
+        features = self._features(foci) if self.layout_features else None
+        votes = []
+        for table, decider in zip(self.tables, self.deciders, strict=True):
+            rows = table.index_select(0, indices).unflatten(0, cells.shape)
+            votes.append(decider(mixing @ rows.to(dtype), features))
+        return Logits(*(torch.stack(kind) for kind in zip(*votes, strict=True)))
+
+    def _features(self, foci: Indices) -> Tensor:
+        values = numpy.hstack([self.layout.paper_features(foci), self.layout.length_features(foci)])
+        ids = values + numpy.arange(FEATURES) * FEATURE_VALUES
+        return torch.as_tensor(ids, device=self.owners.device)
+
+
+class PooledNetwork(nn.Module):
+    def __init__(
+        self,
+        *,
+        input_width: int,
+        labels: int,
+        width: int,
+        voters: int,
+        dropout: float,
+        layout_features: bool,
+    ) -> None:
+        super().__init__()
+        self.voters = nn.ModuleList(
+            [Voter(input_width, labels, width, dropout) for _ in range(voters)]
+        )
+        self.layout_features = layout_features
+
+    def forward(self, documents: Sequence[Units], vectors: Sequence[Tensor]) -> PooledClassifier:
+        inputs = [self._pool(*pair) for pair in zip(documents, vectors, strict=True)]
+        tables = [torch.cat([voter(*i) for i in inputs]).flatten(0, 1) for voter in self.voters]
+        deciders = [voter.get_submodule("decider") for voter in self.voters]
+        owners = torch.eye(3, device=tables[0].device)[:, OWNERS + OWNERS[EDU_SLOTS:]]
+        if not self.training:
+            # In single precision, a product's last digits depend on the size of the batch.
+            deciders, owners = [deepcopy(decider).double() for decider in deciders], owners.double()
+        return PooledClassifier(Layout(documents), tables, deciders, owners, self.layout_features)
+
+    def _pool(self, units: Units, vectors: Tensor) -> tuple[Tensor, Tensor]:
+        tokens = torch.as_tensor(units.words.tokens, device=vectors.device)
+        edges = torch.as_tensor(units.edges, device=vectors.device)
+        means = nn.functional.embedding_bag(tokens, vectors, edges[:-1], mode="mean")
+        pooled = torch.cat([vectors[tokens[edges[:-1]]], vectors[tokens[edges[1:] - 1]], means], 1)
+        opens = units.opens[:, :DOCUMENT]
+        has_breaks = numpy.full(len(units), opens[1:-1, PARAGRAPH].any())
+        bits = numpy.column_stack([opens[:-1], opens[1:], has_breaks]) * self.layout_features
+        return pooled, torch.as_tensor(bits @ (1 << numpy.arange(5)), device=vectors.device)

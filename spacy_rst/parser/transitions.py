@@ -1,0 +1,90 @@
+"""The transition system: a stack of subtrees and a queue of EDUs. It knows no network."""
+
+from collections.abc import Sequence
+from enum import IntEnum
+from typing import NamedTuple
+
+from ..tree.flat import FlatTree
+from ..tree.node import SPAN
+
+
+class Action(IntEnum):
+    SHIFT = 0
+    NN = 1
+    NS = 2
+    SN = 3
+
+
+REDUCES = (Action.NN, Action.NS, Action.SN)
+
+
+class Transition(NamedTuple):
+    action: Action
+    relation: str | None = None
+    score: float | None = None
+
+
+class Focus(NamedTuple):
+    """All that a decision sees, as EDU numbers. S2 and S1 are the two top subtrees."""
+
+    s2_start: int
+    s1_start: int
+    queue_front: int  # where S1 ends
+    s2_nucleus: int
+    s1_nucleus: int
+
+
+class State:
+    def __init__(self, size: int) -> None:
+        self.size = size
+        self.starts: list[int] = []  # of the subtrees on the stack
+        self.nuclei: list[int] = []  # their most nuclear EDUs; the first, if there are several
+        self.queue_front = 0
+
+    @property
+    def can_shift(self) -> bool:
+        return self.queue_front < self.size
+
+    @property
+    def can_reduce(self) -> bool:
+        return len(self.starts) > 1
+
+    @property
+    def focus(self) -> Focus:
+        starts, nuclei = self.starts, self.nuclei
+        return Focus(starts[-2], starts[-1], self.queue_front, nuclei[-2], nuclei[-1])
+
+    def apply(self, action: Action) -> None:
+        if action == Action.SHIFT:
+            self.starts.append(self.queue_front)
+            self.nuclei.append(self.queue_front)
+            self.queue_front += 1
+        else:
+            self.starts.pop()
+            self.nuclei.pop(-2 if action == Action.SN else -1)
+
+
+def tree_of(transitions: Sequence[Transition]) -> FlatTree:
+    """The binary tree that a complete sequence builds."""
+    children: dict[int, list[int]] = {}
+    stack: list[int] = []
+    for step, transition in enumerate(transitions):
+        if transition.action != Action.SHIFT:
+            children[step], stack[-2:] = stack[-2:], []
+        stack.append(step)
+    tree: FlatTree = {"arities": [], "roles": "", "relations": [], "scores": []}
+    roles = []
+    pending: list[tuple[int, str, str | None]] = [(stack[0], "R", None)]
+    while pending:
+        step, role, attachment = pending.pop()
+        action, relation, score = transitions[step]
+        roles.append(role)
+        tree["arities"].append(2 if step in children else 0)
+        tree["relations"].append(attachment)
+        tree["scores"].append(score)
+        for side in (1, 0) if step in children else ():
+            role = action.name[side]
+            is_labelled = role == "S" or action == Action.NN
+            pending.append((children[step][side], role, relation if is_labelled else SPAN))
+    tree["roles"] = "".join(roles)
+    return tree

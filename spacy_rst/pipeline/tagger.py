@@ -1,0 +1,114 @@
+"""The component behind `ensemble_sentencer`, `edu_segmenter` and `connective_tagger`."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+import torch
+from spacy.language import Language
+from spacy.pipeline import TrainablePipe
+from spacy.tokens import Doc
+from spacy.training import Example, validate_examples, validate_get_examples
+from spacy.vocab import Vocab
+from thinc.api import Model, Optimizer
+from torch import Tensor
+from torch.nn.functional import cross_entropy
+
+from ..errors import RstError
+from ..training.gold import teaches_trees_only
+from ..words import Indices, Words, mark_paragraphs
+from .tasks import Task
+
+LOSS_WEIGHT = 2.0  # against the parser's far larger loss, in the gradient that they share
+
+
+class Tagger(TrainablePipe):
+    """Gives each word a label, which its `task` turns into annotations."""
+
+    def __init__(
+        self,
+        vocab: Vocab,
+        model: Model,
+        name: str,
+        *,
+        task: Task,
+        overwrite: bool,
+        paragraphs: str,
+        scorer: Callable[..., dict[str, Any]] | None,
+    ) -> None:
+        self.vocab = vocab
+        self.model = model
+        self.name = name
+        self.task = task
+        self.overwrite = overwrite
+        self.paragraphs = paragraphs
+        self.scorer = scorer
+        self.cfg: dict[str, Any] = {}
+
+    def predict(self, docs: Iterable[Doc]) -> list[tuple[Words, Indices]]:
+        documents = [self._words(doc) for doc in docs]
+        labels = [logits.argmax(dim=1).cpu().numpy() for logits in self.model.predict(documents)]
+        return list(zip(documents, labels, strict=True))
+
+    def set_annotations(
+        self, docs: Iterable[Doc], predictions: Sequence[tuple[Words, Indices]]
+    ) -> None:
+        for words, labels in predictions:
+            self.task.annotate(words, labels, overwrite=self.overwrite)
+
+    def update(
+        self,
+        examples: Iterable[Example],
+        *,
+        drop: float = 0.0,
+        sgd: Optimizer | None = None,
+        losses: dict[str, float] | None = None,
+    ) -> dict[str, float]:
+        examples, losses = list(examples), {} if losses is None else losses
+        validate_examples(examples, "Tagger.update")
+        losses.setdefault(self.name, 0.0)
+        if not any(len(example.predicted) for example in examples):
+            return losses
+        logits, backprop = self.model.begin_update([self._words(e.predicted) for e in examples])
+        value, loss = self.get_loss(examples, logits)
+        backprop(loss)
+        if sgd:
+            self.finish_update(sgd)
+        losses[self.name] += value
+        return losses
+
+    def get_loss(
+        self, examples: Iterable[Example], logits: Sequence[Tensor]
+    ) -> tuple[float, Tensor]:
+        """The loss as a number, and as the tensor that the model's backprop takes."""
+        loss = torch.zeros(())
+        for example, scores in zip(examples, logits, strict=True):
+            if (gold := self.gold(example)) is not None:
+                truths = torch.as_tensor(gold, device=scores.device)
+                loss = loss + cross_entropy(scores, truths, reduction="sum")
+        return loss.item(), LOSS_WEIGHT * loss
+
+    def initialize(
+        self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None
+    ) -> None:
+        validate_get_examples(get_examples, "Tagger.initialize")
+        sample = next((e for e in get_examples() if self.has_gold(e)), None)
+        if sample is None:
+            raise RstError(
+                f"No training document has gold {self.task.name} for {self.name!r}. Annotate "
+                "some, or take the component out of the pipeline."
+            )
+        self.model.set_dim("nO", self.task.label_count)
+        self.model.initialize(X=[self._words(sample.predicted)])
+
+    def gold(self, example: Example) -> Indices | None:
+        if teaches_trees_only(example.reference):
+            return None
+        return self.task.gold(Words.of(example.predicted), example.reference)
+
+    def has_gold(self, example: Example) -> bool:
+        gold = self.gold(example)
+        return gold is not None and bool(gold.any())
+
+    def _words(self, doc: Doc) -> Words:
+        mark_paragraphs(doc, self.paragraphs)
+        return Words.of(doc)

@@ -1,0 +1,1 @@
+"""Corpora, gold annotations, scorers and the training loop."""

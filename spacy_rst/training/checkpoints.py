@@ -1,0 +1,82 @@
+"""Checkpoints that a kill cannot damage: each is a folder that appears whole, by a rename."""
+
+import shutil
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+import srsly
+from spacy.language import Language
+
+from ..errors import RstError
+from ..neural.shim import TorchShim, shims_of
+
+FORMAT_VERSION = 1
+
+
+@dataclass
+class Progress:
+    recipe: str  # a digest of the config and the data
+    step: int = 0
+    epoch: int = 0
+    batches_into_epoch: int = 0
+    best_step: int = 0
+    best_score: float = -1.0
+    history: list[dict[str, Any]] = field(default_factory=list)  # the dev scores so far
+
+
+class Checkpoints:
+    """Keeps the last checkpoint and the best."""
+
+    def __init__(self, output: Path) -> None:
+        self.output = output
+        self.folder = output / "checkpoints"
+
+    def last_progress(self, recipe: str) -> Progress:
+        steps = [int(path.name) for path in self.folder.glob("*") if path.name.isdigit()]
+        if not steps:
+            return Progress(recipe)
+        stored = srsly.read_json(self._path(max(steps)) / "progress.json")
+        if stored.pop("version") != FORMAT_VERSION or stored["recipe"] != recipe:
+            raise RstError(
+                f"{self.folder} holds a run with another config, other data or another starting "
+                "model. Choose a new output folder, or delete this one to start afresh."
+            )
+        return Progress(**stored)
+
+    def restore(self, nlp: Language, progress: Progress) -> None:
+        path = self._path(progress.step)
+        nlp.from_disk(path / "pipeline")
+        for index, shim in enumerate(_shims(nlp)):
+            shim.moments_from_bytes((path / f"moments-{index}.safetensors").read_bytes())
+
+    def save(self, nlp: Language, progress: Progress) -> None:
+        draft = self._fresh_draft()
+        nlp.to_disk(draft / "pipeline")
+        for index, shim in enumerate(_shims(nlp)):
+            (draft / f"moments-{index}.safetensors").write_bytes(shim.moments_to_bytes())
+        srsly.write_json(draft / "progress.json", {"version": FORMAT_VERSION, **asdict(progress)})
+        draft.rename(self._path(progress.step))
+        for path in self.folder.iterdir():
+            if path.name.isdigit() and int(path.name) not in (progress.step, progress.best_step):
+                shutil.rmtree(path)
+
+    def publish_best(self, progress: Progress) -> Path:
+        draft, best = self._fresh_draft(), self.output / "model-best"
+        shutil.copytree(self._path(progress.best_step) / "pipeline", draft, dirs_exist_ok=True)
+        shutil.rmtree(best, ignore_errors=True)
+        return draft.rename(best)
+
+    def _path(self, step: int) -> Path:
+        return self.folder / str(step)
+
+    def _fresh_draft(self) -> Path:
+        draft = self.folder / "draft"
+        shutil.rmtree(draft, ignore_errors=True)
+        draft.mkdir(parents=True)
+        return draft
+
+
+def _shims(nlp: Language) -> list[TorchShim]:
+    models = [getattr(component, "model", None) for _, component in nlp.pipeline]
+    return [shim for model in models if hasattr(model, "walk") for shim in shims_of(model)]

@@ -1,0 +1,43 @@
+"""Examples from `.spacy` files, in constant memory."""
+
+import random
+from collections.abc import Iterator
+from pathlib import Path
+
+from spacy.language import Language
+from spacy.tokens import DocBin
+from spacy.training import Example
+from spacy.util import minibatch
+
+from ..errors import RstError
+from ..words import mark_paragraphs
+
+FILES_MIXED = 16  # shuffling holds this many files' documents at once
+
+
+def corpus_files(path: Path | None) -> list[Path]:
+    if path is None:
+        raise RstError("A corpus has no path. Set --paths.train and --paths.dev.")
+    files = [path] if path.is_file() else sorted(path.rglob("*.spacy"))
+    if not files:
+        raise RstError(f"{path}: there is no .spacy file here. Convert or label a corpus first.")
+    return files
+
+
+def read_examples(
+    nlp: Language, *, path: Path | None, shuffle: bool, hide_paragraphs: float
+) -> Iterator[Example]:
+    files = corpus_files(path and Path(path))
+    # Its own generator: the order must not depend on how much chance the training has used.
+    chance = random.Random(random.random())
+    if shuffle:
+        chance.shuffle(files)
+    for group in minibatch(files, FILES_MIXED if shuffle else 1):
+        docs = [doc for file in group for doc in DocBin().from_disk(file).get_docs(nlp.vocab)]
+        if shuffle:
+            chance.shuffle(docs)
+        for reference in docs:
+            predicted = nlp.make_doc(reference.text)
+            if chance.random() < hide_paragraphs:
+                mark_paragraphs(predicted, "none")
+            yield Example(predicted, reference)

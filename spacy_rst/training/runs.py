@@ -1,0 +1,58 @@
+"""A training run from config files: from scratch, or on from a trained pipeline."""
+
+import warnings
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+from spacy.language import DEFAULT_CONFIG, Language
+from spacy.training import Example
+from spacy.util import load_config, load_model_from_config, resolve_dot_names
+from thinc.api import Config
+
+from .loop import train
+
+RECIPE_SECTIONS = ("paths", "corpora", "training")
+
+
+def merged_config(paths: Sequence[Path], overrides: dict[str, Any]) -> Config:
+    """Each file states only how it differs from those before it."""
+    config = DEFAULT_CONFIG
+    for path in paths:
+        config = config.merge(load_config(path))
+    return Config().from_str(config.to_str(interpolate=False), overrides=overrides)
+
+
+def train_from_scratch(config: Config, output: Path) -> Path:
+    nlp = load_model_from_config(config, auto_fill=True)
+    _drop_untaught(nlp)
+    return train(nlp, output, prepare=lambda: nlp.initialize(lambda: _gold(nlp)))
+
+
+def fine_tune(nlp: Language, config: Config, output: Path) -> Path:
+    """The components stay those of `nlp`; the parser takes the corpus's own relations."""
+    nlp.config = Config({**nlp.config, **{section: config[section] for section in RECIPE_SECTIONS}})
+    _drop_untaught(nlp)
+
+    def adopt_labels() -> None:
+        for _, component in nlp.pipeline:
+            if hasattr(component, "adopt_labels"):
+                component.adopt_labels(_gold(nlp))
+
+    return train(nlp, output, prepare=adopt_labels)
+
+
+def _gold(nlp: Language) -> Iterable[Example]:
+    """Labels come from the gold corpus also when the run learns from a silver one."""
+    (corpus,) = resolve_dot_names(nlp.config.interpolate(), ["corpora.train"])
+    return corpus(nlp)
+
+
+def _drop_untaught(nlp: Language) -> None:
+    """A head that learns nothing would be left behind by the encoder that it listens to."""
+    heads = {name: component for name, component in nlp.pipeline if hasattr(component, "has_gold")}
+    untaught = [name for name, head in heads.items() if not any(map(head.has_gold, _gold(nlp)))]
+    if len(untaught) < len(heads):  # with no gold at all, each head says what it lacks
+        for name in untaught:
+            warnings.warn(f"The corpus has no gold for {name}, so it is left out.", stacklevel=2)
+            nlp.remove_pipe(name)
