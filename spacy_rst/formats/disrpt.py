@@ -8,7 +8,6 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
 from pathlib import Path
-from typing import Literal
 
 from spacy.parts_of_speech import IDS as UNIVERSAL_TAGS
 from spacy.tokens import Doc, Span, Token
@@ -17,8 +16,7 @@ from spacy.vocab import Vocab
 from ..annotations import get_connectives, get_edus, get_meta, read_field, update_meta
 from ..errors import RstError
 from ..words import Words
-
-Spelling = Literal["2019", "current"]
+from .source import Source
 
 # Each layer's outside, begin and inside label. 2019 leaves the outside unmarked.
 EDU_LABELS = {"2019": ("", "BeginSeg=Yes"), "current": ("Seg=O", "Seg=B-seg")}
@@ -55,35 +53,32 @@ class _File:
     spellings: dict[str, str] = field(default_factory=dict)  # of each layer that the file has
 
 
-def read_disrpt(path: Path, vocab: Vocab) -> list[Doc]:
+def read(source: Source) -> list[Doc]:
     """One Doc a `# newdoc`, with the file's tokens, sentences, syntax, EDUs and connectives."""
-    file = _parse(_lines(path), path)
+    path, vocab = source.path, source.nlp.vocab
+    file = _parse(source.text().split("\n"), path)
     return [_to_doc(name, rows, file.spellings, path, vocab) for name, rows in file.documents]
 
 
-def write_disrpt(docs: Iterable[Doc], path: Path, *, spelling: Spelling | None = None) -> None:
-    """Write the EDUs and connectives that the Docs have.
+def serialize(docs: Iterable[Doc], extension: str) -> Iterator[bytes]:
+    """The EDUs and connectives that the Docs have.
 
-    The spelling defaults to 2019's for `.conll` and the current one for `.conllu`. For `.tok`
-    it is that of the file that the Doc was read from, or else the current one.
+    `.conll` takes 2019's spelling and `.conllu` the current one. `.tok` takes that of the file
+    that the Doc was read from, or else the current one.
     """
-    if spelling not in (None, *EDU_LABELS):
-        raise RstError(f'Unknown DISRPT spelling {spelling!r}. Choose "2019" or "current".')
-    suffix = path.suffix.lower()
-    by_suffix = {".conll": "2019", ".conllu": "current"}.get(suffix)
-    lines: list[str] = []
     for number, doc in enumerate(docs, 1):
         meta = get_meta(doc)
-        name = " ".join(str(meta.get("id", f"{path.stem}-{number}")).split())
-        chosen = spelling or by_suffix or meta.get("disrpt_spelling", "current")
-        lines += [f"# newdoc id = {name}", *_doc_lines(doc, chosen, plain=suffix == ".tok"), ""]
-    _save(lines, path)
+        name = " ".join(str(meta.get("id", number)).split())
+        own = "2019" if meta.get("disrpt_spelling") == "2019" else "current"
+        spelling = {"conll": "2019", "conllu": "current"}.get(extension, own)
+        lines = [f"# newdoc id = {name}", *_doc_lines(doc, spelling, plain=extension == "tok")]
+        yield "\n".join([*lines, "", ""]).encode()
 
 
-def copy_with_labels(source: Path, docs: Iterable[Doc], path: Path) -> None:
-    """Copy a file with the Docs' labels in place of its own, as the task's scorer expects."""
-    lines = _lines(source)
-    file = _parse(lines, source)
+def relabelled(source: Source, docs: Iterable[Doc]) -> bytes:
+    """The file with the Docs' labels in place of its own, as the task's scorer expects."""
+    lines = source.text().split("\n")
+    file = _parse(lines, source.path)
     spelling = next(iter(file.spellings.values()), "2019")
     for (_, rows), doc in zip(file.documents, docs, strict=True):
         for row, labels in zip(rows, _labels(Words.of(doc), spelling), strict=True):
@@ -93,19 +88,7 @@ def copy_with_labels(source: Path, docs: Iterable[Doc], path: Path) -> None:
                 if value != "_" and not value.lower().startswith(LABEL_KEYS)
             ]
             lines[row.line - 1] = "\t".join([*row.columns[:9], "|".join(labels + kept) or "_"])
-    _save(lines, path)
-
-
-def _lines(path: Path) -> list[str]:
-    try:
-        return path.read_text(encoding="utf-8-sig").removesuffix("\n").split("\n")
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise RstError(f"{path}, line {line}: not UTF-8. Save the file as UTF-8.") from None
-
-
-def _save(lines: list[str], path: Path) -> None:
-    path.write_bytes("".join(f"{line}\n" for line in lines).encode("utf-8"))
+    return "\n".join(lines).encode()
 
 
 def _parse(lines: list[str], path: Path) -> _File:

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from spacy.tokens import Doc
 
@@ -57,14 +56,7 @@ def _one_document(
 
 
 def _disrpt(name: str, layers: set[str]) -> Format:
-    def serialize(docs: Iterable[Doc]) -> Iterator[bytes]:
-        with TemporaryDirectory() as folder:
-            disrpt.write_disrpt(docs, path := Path(folder, f"document.{name}"))
-            yield path.read_bytes()
-
-    return Format(
-        name, lambda source: disrpt.read_disrpt(source.path, source.nlp.vocab), serialize, layers
-    )
+    return Format(name, disrpt.read, lambda docs: disrpt.serialize(docs, name), layers)
 
 
 FORMATS = {

@@ -1,12 +1,14 @@
 import pytest
 import spacy
 from hypothesis import given
-from spacy.vocab import Vocab
 from strategies import docs_with_trees
 
-from spacy_rst import RstError
+from spacy_rst import RstError, write
 from spacy_rst.annotations import get_meta, read_field
-from spacy_rst.formats.disrpt import copy_with_labels, read_disrpt, write_disrpt
+from spacy_rst.formats import disrpt
+from spacy_rst.formats.source import Source
+
+NLP = spacy.blank("xx")
 
 PARSED = """\
 # newdoc id = rain
@@ -47,7 +49,7 @@ def tabbed(text):
 
 def read(tmp_path, text, name="a.conll", **saving):
     (tmp_path / name).write_text(tabbed(text), **{"encoding": "utf-8", **saving})
-    return read_disrpt(tmp_path / name, Vocab())
+    return disrpt.read(Source(tmp_path / name, NLP))
 
 
 def texts(spans):
@@ -76,20 +78,22 @@ def test_reads_connectives_past_multiword_tokens_and_empty_nodes(tmp_path, label
 
 
 def test_a_file_survives_reading_and_writing(tmp_path):
-    write_disrpt(read(tmp_path, PARSED), tmp_path / "b.conll")
+    write(read(tmp_path, PARSED), tmp_path / "b.conll")
     assert (tmp_path / "b.conll").read_text() == tabbed(PARSED)
 
 
 @pytest.mark.parametrize(
-    ("name", "spelling", "label"),
+    ("given_label", "name", "label"),
     [
-        ("b.conllu", None, "Seg=B-seg"),
-        ("b.tok", None, "BeginSeg=Yes"),
-        ("b.tok", "current", "Seg=B-seg"),
+        ("BeginSeg=Yes", "b.conllu", "Seg=B-seg"),
+        ("Seg=B-seg", "b.conll", "BeginSeg=Yes"),
+        ("BeginSeg=Yes", "b.tok", "BeginSeg=Yes"),
+        ("Seg=B-seg", "b.tok", "Seg=B-seg"),
     ],
 )
-def test_spelling(tmp_path, name, spelling, label):
-    write_disrpt(read(tmp_path, PARSED), tmp_path / name, spelling=spelling)
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_spelling(tmp_path, given_label, name, label):
+    write(read(tmp_path, PARSED.replace("BeginSeg=Yes", given_label)), tmp_path / name)
     assert (tmp_path / name).read_text().count(label) == 4
 
 
@@ -98,8 +102,8 @@ def test_paragraphs_and_connectives_survive(tmp_path):
     nlp.add_pipe("sentencizer")
     doc = nlp("We left.\n\nAs a result, it rained.")
     doc._.connectives = [doc[4:7]]
-    write_disrpt([doc], tmp_path / "a.conllu")
-    (again,) = read_disrpt(tmp_path / "a.conllu", Vocab())
+    write([doc], tmp_path / "a.conllu")
+    (again,) = disrpt.read(Source(tmp_path / "a.conllu", NLP))
     assert again.text == doc.text
     assert texts(again._.connectives) == ["As a result"]
 
@@ -114,9 +118,8 @@ def test_a_copy_changes_only_the_labels(tmp_path):
     text = CONNECTIVES.format(**CURRENT)
     docs = read(tmp_path, text, "a.tok")
     docs[0]._.connectives = docs[0]._.connectives[1:]
-    copy_with_labels(tmp_path / "a.tok", docs, tmp_path / "b.tok")
     expected = text.replace("Conn=B-conn", "Conn=O", 1).replace("Conn=I-conn", "Conn=O")
-    assert (tmp_path / "b.tok").read_text() == tabbed(expected)
+    assert disrpt.relabelled(Source(tmp_path / "a.tok", NLP), docs).decode() == tabbed(expected)
 
 
 @pytest.mark.parametrize(
@@ -136,7 +139,7 @@ def test_faults_are_named_with_their_line(tmp_path, old, new, message):
 
 
 def test_another_encoding_is_refused(tmp_path):
-    with pytest.raises(RstError, match="line 3: not UTF-8"):
+    with pytest.raises(RstError, match="line 3: the text is not valid UTF-8"):
         read(tmp_path, PARSED.replace("left", "léft"), encoding="latin-1")
 
 
@@ -144,6 +147,6 @@ def test_another_encoding_is_refused(tmp_path):
 def test_any_edus_survive(tmp_path_factory, doc):
     for name in ("a.tok", "a.conllu"):
         path = tmp_path_factory.getbasetemp() / name
-        write_disrpt([doc], path)
-        (again,) = read_disrpt(path, Vocab())
+        path.write_bytes(b"".join(disrpt.serialize([doc], path.suffix[1:])))
+        (again,) = disrpt.read(Source(path, NLP))
         assert [e.text.split() for e in again._.edus] == [e.text.split() for e in doc._.edus]
