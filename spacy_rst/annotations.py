@@ -57,7 +57,9 @@ def set_edus(doc: Doc, edus: Iterable[Span] | None) -> None:
             )
     offsets = _offsets(spans) or None
     if offsets != read_field(doc, "edus"):
-        write_fields(doc, edus=offsets, tree=None)
+        # After tokens merge, the same EDUs can have other offsets than the stored ones.
+        root = get_tree(doc) if read_field(doc, "tree") and spans == get_edus(doc) else None
+        write_fields(doc, edus=offsets, tree=to_flat(root) if root else None)
 
 
 def get_connectives(doc: Doc) -> list[Span]:
@@ -133,6 +135,8 @@ def _trimmed(doc: Doc, start: int, end: int) -> Span | None:
 
 
 def _ordered(doc: Doc, spans: Iterable[Span], kind: str) -> list[Span]:
+    if isinstance(spans, Span) or not isinstance(spans, Iterable):
+        raise RstError(f"The {kind}s must be a list of Spans, not {type(spans).__name__}.")
     kept = []
     for span in spans:
         if not isinstance(span, Span) or span.doc is not doc:

@@ -39,7 +39,7 @@ def convert(
     files = list_files(input)
     destination = Destination.of(output, format, Inputs(files))
     read_file = partial(read, encoding=encoding)
-    needs_header = destination.format.name in ("rs3", "rs4")
+    needs_header = destination.format.name in ("rs3", "rs4") and destination.is_folder
     inventory = _shared_inventory(files, read_file) if needs_header else None
     failures = Failures()
     dropped: dict[str, None] = {}

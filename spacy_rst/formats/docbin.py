@@ -4,15 +4,23 @@ from collections.abc import Iterable, Iterator
 
 from spacy.tokens import Doc, DocBin
 
+from ..annotations import get_meta
+from ..errors import RstError
 from .source import Source
 
 
 def read(source: Source) -> list[Doc]:
     data = source.path.read_bytes()
     try:
-        return list(DocBin().from_bytes(data).get_docs(source.nlp.vocab))
+        docs = list(DocBin().from_bytes(data).get_docs(source.nlp.vocab))
     except (ValueError, LookupError, TypeError, AssertionError):
         raise source.error("contents", "this is not a spaCy DocBin, or it is cut short.") from None
+    for number, doc in enumerate(docs, 1):
+        try:
+            get_meta(doc)  # checks the record's version
+        except RstError as error:
+            raise source.error(f"document {number}", str(error)) from None
+    return docs
 
 
 def write(docs: Iterable[Doc]) -> Iterator[bytes]:

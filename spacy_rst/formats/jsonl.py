@@ -4,12 +4,14 @@ import json
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+import srsly
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 
 from ..annotations import get_meta, read_field, write_fields
 from ..errors import RstError
 from ..tree.node import Node, join, leaves
+from ..words import check_paragraphs, mark_paragraphs
 from .inventory import merged
 from .segments import tokenized
 from .source import Source
@@ -75,11 +77,14 @@ def doc_from_json(record: object, nlp: Language) -> Doc:
             f"{VERSION}. Upgrade spacy-rst."
         )
     try:
+        srsly.msgpack_dumps(record)  # what fails here would fail whoever saves the Doc
         return _annotated(record, nlp)
     except UnicodeError:
-        raise RstError("its text holds half of a surrogate pair, such as \\ud83d.") from None
-    except (KeyError, TypeError, AttributeError, OverflowError) as error:
-        raise RstError(f"a field is missing or has the wrong type ({error}).") from None
+        raise RstError("a string holds half of a surrogate pair, such as \\ud83d.") from None
+    except RstError:
+        raise
+    except (KeyError, TypeError, AttributeError, OverflowError, ValueError) as error:
+        raise RstError(f"a field is missing or has a wrong value ({error}).") from None
 
 
 def has_sentences(doc: Doc) -> bool:
@@ -101,7 +106,9 @@ def _annotated(record: Json, nlp: Language) -> Doc:
         doc._.rst_tree = _tree_from_json(record["tree"], doc._.edus)
     relations = record.get("relations")
     relations = merged([relations]) if relations else None
-    write_fields(doc, paragraphs=record.get("paragraphs"), relations=relations)
+    write_fields(doc, relations=relations)
+    check_paragraphs(paragraphs := record.get("paragraphs") or "auto")
+    mark_paragraphs(doc, paragraphs)
     named = {} if record.get("id") is None else {"id": record["id"]}
     write_fields(doc, meta={**(record.get("meta") or {}), **named} or None)
     return doc

@@ -59,6 +59,16 @@ def write(doc: Doc) -> bytes:
     return "".join(lines).encode()
 
 
+def dropped(doc: Doc) -> list[str]:
+    """A head's own relation has no column, so it is read as that of the next nucleus."""
+    root = get_tree(doc)
+    for node in root.walk() if root else ():
+        labels = [child.relation for child in node.children if child.role == "nucleus"]
+        if len(set(labels[:2])) > 1:
+            return ["the label of the first of several nuclei where theirs differ"]
+    return []
+
+
 def _rows(source: Source) -> tuple[dict[str, list[str]], dict[str, str]]:
     """The cells and the place of each EDU, by id."""
     rows: dict[str, list[str]] = {}

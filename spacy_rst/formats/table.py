@@ -1,13 +1,13 @@
 """The formats by name. A format's name is also its file extension."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 
 from spacy.tokens import Doc
 
-from ..annotations import read_field
+from ..annotations import get_meta, read_field
 from ..errors import RstError
 from ..words import Words
 from . import dis, disrpt, docbin, edus, jsonl, rs3, rsd
@@ -22,6 +22,7 @@ LAYERS: dict[str, Callable[[Doc], object]] = {
     "connectives": lambda doc: read_field(doc, "connectives"),
     "sentences": jsonl.has_sentences,
     "paragraphs": lambda doc: Words.of(doc).paragraph_starts[1:].any(),
+    "metadata": lambda doc: get_meta(doc).keys() - {"id", "disrpt_spelling"},
     "syntax": lambda doc: len(doc) and any(map(doc.has_annotation, ("POS", "TAG", "DEP"))),
 }
 
@@ -33,11 +34,12 @@ class Format:
     serialize: Writer  # lazily, where the format allows
     layers: set[str]
     holds_several: bool = True
+    also_drops: Callable[[Doc], list[str]] = lambda doc: []
 
     def dropped(self, doc: Doc) -> list[str]:
         """What the Doc or the file it came from holds, and this format's writer leaves out."""
         lost = [name for name, has in LAYERS.items() if name not in self.layers and has(doc)]
-        return [*(read_field(doc, "unread") or ()), *lost]
+        return [*(read_field(doc, "unread") or ()), *lost, *self.also_drops(doc)]
 
 
 def _one_document(
@@ -65,7 +67,7 @@ FORMATS = {
         _one_document("rs3", rs3.read, rs3.write, {"trees", "paragraphs"}),
         _one_document("rs4", rs3.read, rs3.write, {"trees", "paragraphs"}),
         _one_document("dis", dis.read, dis.write, {"trees", "paragraphs"}),
-        _one_document("rsd", rsd.read, rsd.write, {"trees"}),
+        replace(_one_document("rsd", rsd.read, rsd.write, {"trees"}), also_drops=rsd.dropped),
         _one_document("edus", edus.read, edus.write, set()),
         _disrpt("tok", {"connectives"}),
         _disrpt("conll", {"connectives", "sentences", "paragraphs", "syntax"}),

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from spacy.tokens import Doc
 
-from ..errors import RstError
+from .arguments import root_of
 from .node import Node, fold, separate_roots
 
 ROOT = "ROOT"
@@ -29,11 +29,9 @@ class Dependency(NamedTuple):
     order: int = 0
 
 
-def dependencies(doc: Doc) -> list[Dependency]:
+def dependencies(doc: Doc | Node) -> list[Dependency]:
     """One row an EDU, in text order. A node's head is that of its first nucleus."""
-    root = doc._.rst_tree
-    if root is None and doc.text.strip():
-        raise RstError("This Doc has no discourse tree. Run it through rst_parser first.")
+    root = root_of(doc)
     rows: list[Dependency] = []
 
     def attach(node: Node, heads: list[tuple[int, int]]) -> tuple[int, int]:

@@ -5,6 +5,7 @@ nuclearity and relation that hold between its children. RST-Parseval scores ever
 root, EDUs included, each with its own role and relation; it reads ten points higher or more.
 """
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Set
 from dataclasses import dataclass, field
 from itertools import accumulate
@@ -82,23 +83,37 @@ def constituents(root: Node | None) -> dict[str, list[Constituent]]:
 
 @dataclass
 class TreeScores:
-    """Tallies over a corpus, keyed by variant and measure."""
+    """Tallies over a corpus, keyed by variant and measure. The case of labels does not count."""
 
     class_of: Callable[[str], str] = relation_class
     tallies: dict[tuple[str, str], Tally] = field(
         default_factory=lambda: {(v, m): Tally() for v in VARIANTS for m in MEASURES}
     )
+    # Original Parseval's "relation" and "relation_class" measures, split by label.
+    by_relation: dict[str, Tally] = field(default_factory=lambda: defaultdict(Tally))
+    by_class: dict[str, Tally] = field(default_factory=lambda: defaultdict(Tally))
 
     def add(self, predicted: Node | None, gold: Node | None) -> None:
         found, wanted = constituents(predicted), constituents(gold)
         for (variant, measure), tally in self.tallies.items():
             tally.add(self._items(found[variant], measure), self._items(wanted[variant], measure))
+        for tallies, label in ((self.by_relation, str), (self.by_class, self.class_of)):
+            ours, theirs = (_by_label(side["parseval"], label) for side in (found, wanted))
+            for name in {*ours, *theirs}:
+                tallies[name].add(ours[name], theirs[name])
 
     def _items(self, found: Iterable[Constituent], measure: str) -> set[object]:
         with_nuclearity = measure.startswith(("nuclearity", "full"))
         with_relation = measure.startswith(("relation", "full"))
         label = self.class_of if measure.endswith("_class") else str
         return {
-            (c.start, c.end, with_nuclearity and c.nuclearity, with_relation and label(c.relation))
-            for c in found
+            (start, end, with_nuclearity and nuclearity, with_relation and label(relation.lower()))
+            for start, end, nuclearity, relation in found
         }
+
+
+def _by_label(found: Iterable[Constituent], label: Callable[[str], str]) -> dict[str, set[object]]:
+    extents: dict[str, set[object]] = defaultdict(set)
+    for start, end, _, relation in found:
+        extents[label(relation.lower())].add((start, end))
+    return extents

@@ -1,0 +1,110 @@
+import json
+import re
+
+import pytest
+import spacy
+import typer
+from spacy.language import Language
+from strategies import doc_from
+
+import spacy_rst
+from spacy_rst import Node, RstError, read, write
+from spacy_rst.cli.evaluate import evaluate
+
+FIRST = "[N:span we left] [S:causal-cause [N:joint-list it rained] [N:joint-list and blew]]"
+SECOND = "[S:causal-cause it rained] [N:span we left]"
+
+
+@pytest.fixture
+def gold(tmp_path):
+    write(doc_from(FIRST), tmp_path / "gold/a.rs3")
+    write(doc_from(SECOND), tmp_path / "gold/b.rs3")
+    return tmp_path / "gold"
+
+
+@pytest.fixture
+def scores(capsys):
+    def scores(gold, predicted, **options):
+        evaluate(gold, str(predicted), as_json=True, **options)
+        return json.loads(capsys.readouterr().out)
+
+    return scores
+
+
+def counts(score):
+    return score["shared"], score["predicted"], score["gold"]
+
+
+@Language.component("two_edu_parser")
+def two_edu_parser(doc):
+    assert doc._.rst_tree is None
+    first, *rest = doc._.edus or [doc[:1], doc[1:]]
+    if len(rest) == 1:
+        parts = Node(first, (), "satellite", "causal-cause"), Node(rest[0], (), "nucleus", "span")
+        doc._.rst_tree = Node(doc[:], parts)
+    return doc
+
+
+def test_two_folders_with_other_formats_and_segmentations(gold, tmp_path, scores):
+    write(doc_from("[N:span we left] [S:causal-result it rained and blew]"), tmp_path / "p/a.dis")
+    write(doc_from(SECOND), tmp_path / "p/b.json")
+    result = scores(gold, tmp_path / "p")
+    assert (result["documents"], result["classes"]) == (2, "prefix")
+    assert counts(result["edus"]) == (4, 4, 5)
+    assert counts(result["parseval"]["full"]) == (1, 2, 3)
+    assert result["parseval"]["full_class"]["f1"] == 0.8
+    assert counts(result["rst_parseval"]["span"]) == (4, 4, 6)
+    assert counts(result["by_relation"]["causal-cause"]) == (1, 1, 2)
+    assert counts(result["by_class"]["joint"]) == (0, 0, 1)
+
+
+def test_documents_in_one_file_pair_by_id(gold, tmp_path, capsys):
+    write(read(gold)[::-1], tmp_path / "all.jsonl")
+    evaluate(gold, str(tmp_path / "all.jsonl"))
+    rows = [line.split() for line in capsys.readouterr().out.splitlines()]
+    assert ["full", "100.0", "100.0", "100.0", "3"] in rows
+
+
+def test_rst_dt_labels_get_their_own_classes(tmp_path, scores):
+    files = tmp_path / "gold.dis", tmp_path / "system.dis"
+    write(doc_from("[N:span a] [S:consequence-n-e b]"), files[0])
+    write(doc_from("[N:span a] [S:Cause b]"), files[1])
+    assert counts(scores(*files)["by_class"]["cause"]) == (1, 1, 1)
+    assert scores(*files, classes="prefix")["parseval"]["full_class"]["f1"] == 0
+
+
+@pytest.mark.parametrize(
+    ("names", "brackets", "message"),
+    [
+        (["b.dis"], SECOND.replace("left", "lift"), "texts differ from gold EDU 2 .*'eft'.*'ift'"),
+        (["c.dis"], SECOND, "no prediction"),
+        (["b.dis", "b.rsd"], SECOND, "both .* match"),
+    ],
+)
+def test_a_bad_pair_is_refused_and_the_rest_scored(
+    gold, tmp_path, capsys, names, brackets, message
+):
+    write(doc_from(FIRST), tmp_path / "p/a.dis")
+    for name in names:
+        write(doc_from(brackets), tmp_path / "p" / name)
+    with pytest.raises(typer.Exit):
+        evaluate(gold, str(tmp_path / "p"))
+    out, err = capsys.readouterr()
+    assert out.startswith("Documents: 1 (1 skipped)")
+    assert re.search(rf"b\.rs3: .*{message}", err)
+
+
+def test_nothing_to_score(gold):
+    with pytest.raises(RstError, match="No document could be scored"):
+        evaluate(gold / "a.rs3", str(gold / "b.rs3"))
+    with pytest.raises(RstError, match="needs a model"):
+        evaluate(gold, str(gold), gold_edus=True)
+
+
+def test_a_model_on_raw_text_and_on_gold_edus(gold, scores, monkeypatch):
+    nlp = spacy.blank("xx")
+    nlp.add_pipe("two_edu_parser")
+    monkeypatch.setitem(vars(spacy_rst), "load", {"a_model": nlp}.get)
+    raw = scores(gold / "b.rs3", "a_model")
+    assert (counts(raw["edus"]), counts(raw["rst_parseval"]["full"])) == ((1, 2, 2), (0, 2, 2))
+    assert scores(gold / "b.rs3", "a_model", gold_edus=True)["rst_parseval"]["full"]["f1"] == 1
