@@ -73,7 +73,7 @@ def doc_from_json(record: object, nlp: Language) -> Doc:
         record = {"text": record["text"], "meta": meta}
     elif record.get("version") != VERSION:
         raise RstError(
-            f"it has format version {record.get('version')}, and this spacy-rst reads version "
+            f"it has format version {record.get('version')!r}, and this spacy-rst reads version "
             f"{VERSION}. Upgrade spacy-rst."
         )
     try:
@@ -123,7 +123,10 @@ def _extents(record: Json, layer: str) -> list[tuple[int, int]]:
     for index, item in enumerate(record.get(layer) or ()):
         start, end = item["start"], item["end"]
         if not (type(start) is type(end) is int and 0 <= start < end <= len(text)):
-            raise RstError(f"{layer}[{index}] runs from {start} to {end}, not within the text.")
+            raise RstError(
+                f"{layer}[{index}] runs from {start!r} to {end!r}. "
+                "Offsets must be integers within the text."
+            )
         if item.get("text", text[start:end]) != text[start:end]:
             raise RstError(f"the text of {layer}[{index}] is not the text at its offsets.")
         extents.append((start, end))
@@ -158,7 +161,7 @@ def _tree_from_json(items: list[Json], edus: list[Span]) -> Node:
         labels = item["role"], item["relation"], score
         if children[index] and edu is None:
             node = join(sorted(children[index], key=lambda child: child.span.start), *labels)
-        elif not children[index] and edu in range(len(edus)):
+        elif not children[index] and isinstance(edu, int) and 0 <= edu < len(edus):
             node = Node(edus[edu], (), *labels)
         else:
             raise RstError(f'tree[{index}] must have either children or the index of an "edu".')

@@ -1,5 +1,6 @@
 """.rsd, GUM's discourse dependencies: one EDU a line, in ten columns."""
 
+import re
 from collections import defaultdict
 
 from spacy.tokens import Doc
@@ -14,6 +15,8 @@ from .units import Unit, assemble, check_parents, note_unread
 ID, TEXT, ORDER, HEAD, RELATION = 0, 1, 2, 6, 7
 UNREAD = {5: "EDU features", 8: "secondary edges", 9: "signals"}
 COLUMNS = 10
+NUMBER = re.compile(r"\d{1,18}")
+QUOTED = re.compile(r'"(?:[^"]|"")*"')
 
 
 def read(source: Source) -> list[Doc]:
@@ -29,8 +32,11 @@ def read(source: Source) -> list[Doc]:
             whole.relation = label[:-2] if label.endswith(("_m", "_r")) else label
             if whole.relation in ("", "_"):
                 raise source.error(places[name], "it has a head but no relation.")
-            levels[head][int(order) if order.isdecimal() else 0].append(whole)
-    segments = [Segment(row[TEXT]) for row in rows.values()]
+            levels[head][int(order) if NUMBER.fullmatch(order) else 0].append(whole)
+    texts = [row[TEXT] for row in rows.values()]
+    if _from_spreadsheet(texts):
+        texts = [text[1:-1].replace('""', '"') if '"' in text else text for text in texts]
+    segments = [Segment(text) for text in texts]
     for name, segment in zip(rows, segments, strict=True):
         unit = Unit(places[name], segment=segment)
         for _, dependents in sorted(levels[name].items()):
@@ -46,15 +52,16 @@ def read(source: Source) -> list[Doc]:
 
 
 def write(doc: Doc) -> bytes:
-    segments = segments_of(doc)
-    unattached = [Dependency(number, "") for number in range(1, len(segments) + 1)]
+    texts = [segment.one_line() for segment in segments_of(doc)]
+    if _from_spreadsheet(texts):  # only by its looks, so it needs quoting to read back the same
+        texts = ['"' + text.replace('"', '""') + '"' for text in texts]
+    unattached = [Dependency(number, "") for number in range(1, len(texts) + 1)]
     lines = []
-    for row, segment in zip(
-        dependencies(doc) if get_tree(doc) else unattached, segments, strict=True
-    ):
+    rows = dependencies(doc) if get_tree(doc) else unattached
+    for row, text in zip(rows, texts, strict=True):
         name = " ".join(written_name(row.relation).split())
         label = f"{name}_{'m' if row.multinuclear else 'r'}" if row.head else ROOT
-        cells = row.id, segment.one_line(), row.order, "_", "_", "_", row.head, label, "_", "_"
+        cells = row.id, text, row.order, "_", "_", "_", row.head, label, "_", "_"
         lines.append("\t".join(map(str, cells)) + "\n")
     return "".join(lines).encode()
 
@@ -67,6 +74,12 @@ def dropped(doc: Doc) -> list[str]:
         if len(set(labels[:2])) > 1:
             return ["the label of the first of several nuclei where theirs differ"]
     return []
+
+
+def _from_spreadsheet(texts: list[str]) -> bool:
+    """A spreadsheet wraps each cell that holds a quotation mark in more, and doubles that one."""
+    with_marks = [text for text in texts if '"' in text]
+    return all(map(QUOTED.fullmatch, with_marks)) and any('""' in t[1:-1] for t in with_marks)
 
 
 def _rows(source: Source) -> tuple[dict[str, list[str]], dict[str, str]]:
@@ -82,13 +95,13 @@ def _rows(source: Source) -> tuple[dict[str, list[str]], dict[str, str]]:
                 line_place, f"expected {COLUMNS} tab-separated columns, found {len(row)}."
             )
         for column, kind in ((ID, "id"), (HEAD, "head")):
-            if not row[column].isdecimal():
+            if not NUMBER.fullmatch(row[column]):
                 raise source.error(line_place, f"the {kind} {row[column]!r} is not a number.")
-            row[column] = row[column].lstrip("0") or "0"
+            row[column] = str(int(row[column]))
         name, place = row[ID], f"{line_place}, EDU {row[ID]}"
         if name == "0":
             raise source.error(place, "ids count from 1, because the head 0 marks a root.")
         if name in rows:
             raise source.error(place, f"duplicate id, first used at {places[name]}.")
         rows[name], places[name] = row, place
-    return dict(sorted(rows.items(), key=lambda item: (len(item[0]), item[0]))), places
+    return dict(sorted(rows.items(), key=lambda item: int(item[0]))), places

@@ -77,7 +77,7 @@ def tokenized(
         # The first sentence takes any whitespace before it.
         starts = {0, *sorted(sentence_starts)[not text[: min(sentence_starts)].strip() :]}
         flags = numpy.array([1 if token.idx in starts else -1 for token in doc])
-        doc.from_array([SENT_START], flags.astype(numpy.uint64))
+        doc.from_array([SENT_START], flags.astype(numpy.uint64))  # type: ignore[arg-type]
     return doc
 
 

@@ -62,7 +62,7 @@ def test_plain_records_keep_their_fields(tmp_path):
         ({"text": "ab cd \ud83d"}, "surrogate"),
         ({"id": "\ud83d"}, "surrogate"),
         ({"paragraphs": "often"}, "paragraphs"),
-        ({"edus": [{"start": 0, "end": 9}]}, "not within the text"),
+        ({"edus": [{"start": 0, "end": 9}]}, "within the text"),
         ({"edus": [{"start": 0}]}, "missing"),
         ({"tree": VERSION_1["tree"][::-1]}, "must be an earlier node"),
         ({"tree": VERSION_1["tree"][:2]}, "one child"),

@@ -27,6 +27,22 @@ def test_the_third_column_orders_attachments(tmp_path, orders, expected):
     assert brackets_of(load(tmp_path, content)._.rst_tree) == expected
 
 
+@pytest.mark.parametrize(
+    ("cells", "text"), [(('"""a"""', '"b,c"'), '"a" b,c'), (('"a"', "b"), '"a" b')]
+)
+def test_only_a_spreadsheets_quoting_is_undone(tmp_path, cells, text):
+    assert load(tmp_path, rsd(f"1 {cells[0]} 0 0 ROOT", f"2 {cells[1]} 0 1 x_r")).text == text
+
+
+def test_text_that_looks_quoted_round_trips(tmp_path):
+    write(doc_from('[N:span "a""b"] [S:x c]'), tmp_path / "a.rsd")
+    assert read(tmp_path / "a.rsd")[0].text == '"a""b" c'
+
+
+def test_ids_are_numbers_however_they_are_typed(tmp_path):
+    assert load(tmp_path, rsd("１ a 0 0 ROOT", "02 b 0 1 x_r", "10 c 1 2 x_r")).text == "a b c"
+
+
 def test_the_written_columns(tmp_path):
     write(doc_from("[S:x a] [N:span [N:list b] [N:list c]]"), path := tmp_path / "a.rsd")
     assert path.read_text() == rsd("1 a 1 2 x_r", "2 b 0 0 ROOT", "3 c 0 2 list_m")
