@@ -36,6 +36,10 @@ def attach_updates(network: nn.Module, rank: int) -> None:
             network.set_submodule(name, LowRankLinear(layer, rank))
 
 
+def has_updates(weights: dict[str, Tensor]) -> bool:
+    return any(name.endswith(".up") for name in weights)
+
+
 def merge_updates(weights: dict[str, Tensor]) -> dict[str, Tensor]:
     """The weights of the plain network that computes the same."""
     merged = dict(weights)

@@ -38,7 +38,7 @@ class EncoderNetwork(nn.Module):
                 f"The encoder needs 0 <= overlap < window <= {longest}, "
                 f"but has overlap = {overlap} and window = {window}."
             )
-        self.window, self.overlap = window, overlap
+        self.window, self.overlap, self.rank = window, overlap, rank
         self.tokenizer = PieceTokenizer(tokenizer)
         self.transformer: Any = build_network(config)
         self.width: int = self.transformer.config.hidden_size
@@ -46,8 +46,11 @@ class EncoderNetwork(nn.Module):
         if rank is not None:
             for weight in self.transformer.parameters():
                 weight.requires_grad_(rank > 0 and weight.dim() == 1)
-        if rank:
-            attach_updates(self.transformer, rank)
+
+    def attach_updates(self) -> None:
+        """They wait for training to start: until then they would add time and nothing else."""
+        if self.rank:
+            attach_updates(self.transformer, self.rank)
 
     def forward(self, documents: Sequence[Words], run: Runner | None = None) -> list[Tensor]:
         """A row a token: the vector of its first piece, or zeros for whitespace."""

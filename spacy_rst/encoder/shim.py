@@ -1,14 +1,20 @@
 """Holds the encoder network: fetches it, stores it, and picks how to run it."""
 
+import hashlib
+import os
 import uuid
+from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
 from torch import Tensor
 
+from ..errors import RstError
 from ..neural.shim import TorchShim
 from ..words import Words
+from . import int8
 from .hugging_face import fetch_description, fetch_weights
+from .low_rank import has_updates, merge_updates
 from .network import EncoderNetwork, Runner
 
 
@@ -16,35 +22,85 @@ class EncoderShim(TorchShim):
     """A compact encoder with low-rank updates stores those alone, and fetches the rest."""
 
     def __init__(
-        self, name: str, revision: str | None, *, learn_rate_factor: float, **network_settings: Any
+        self,
+        name: str,
+        revision: str | None,
+        *,
+        learn_rate_factor: float,
+        use_int8: bool,
+        **network_settings: Any,
     ) -> None:
         super().__init__(partial(_build, **network_settings), learn_rate_factor=learn_rate_factor)
         self.name, self.revision = name, revision
-        self.is_learning = False
-        self._runner: Runner | None = None
+        self.use_int8 = use_int8
+        # By process: a fork loses a runner's threads, and would hang in freeing it.
+        self._runners: dict[int, Runner] = {}
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**self.__dict__, "_runners": {}}
 
     @property
     def identity(self) -> str:
         """Shared by an encoder and its fine-tuned descendants, and by nothing else."""
         return self.cfg["identity"]
 
+    def create(self, **settings: Any) -> None:
+        super().create(**settings)
+        self._runners.pop(os.getpid(), None)
+
     def start_from_pretrained(self) -> None:
-        description = fetch_description(self.name, self.revision)
-        weights = fetch_weights(self.name, self.revision)
-        self.create(**description, identity=uuid.uuid4().hex)
-        self.network.transformer.load_state_dict(weights, strict=False)
+        self.create(**fetch_description(self.name, self.revision), identity=uuid.uuid4().hex)
+        self.network.transformer.load_state_dict(fetch_weights(self.name, self.revision))
+        self.compact = False
 
     def encode(self, documents: list[Words], is_train: bool) -> list[Tensor]:
-        self.is_learning |= is_train
-        return self.network.train(is_train)(documents)
+        if is_train:
+            self.use_int8 = False  # the int8 copy would be stale after every step
+            self.network.attach_updates()
+        return self.network.train(is_train)(documents, self._runner())
 
-    def _weights_to_store(self) -> dict[str, Tensor]:
-        return self.network.transformer.state_dict()
+    def _runner(self) -> Runner | None:
+        if not (self.use_int8 and self.device.type == "cpu" and int8.supports(self.cfg["config"])):
+            return None
+        if os.getpid() not in self._runners:
+            weights = merge_updates(self.network.transformer.state_dict())
+            self._runners[os.getpid()] = int8.Int8Runner(self.cfg["config"], weights)
+        return self._runners[os.getpid()]
+
+    def _contents(self) -> tuple[dict[str, Any], dict[str, Tensor]]:
+        weights = self.network.transformer.state_dict()
+        if not (self.compact and has_updates(weights)):
+            return self.cfg, weights
+        parameters = self.network.transformer.named_parameters()
+        learnt = {name: weight for name, weight in parameters if weight.requires_grad}
+        fixed = {name: weight for name, weight in weights.items() if name not in learnt}
+        return {**self.cfg, "updates_to": _fingerprint(fixed)}, learnt
 
     def _restore(self, settings: dict[str, Any], weights: dict[str, Tensor]) -> None:
+        if fingerprint := settings.pop("updates_to", None):
+            weights = merge_updates(self._fixed_weights(fingerprint) | weights)
+            self.compact = False  # from here on it is stored whole, and exactly
         self.create(**settings)
+        if has_updates(weights):
+            self.network.attach_updates()
         self.network.transformer.load_state_dict(weights)
+
+    def _fixed_weights(self, fingerprint: str) -> dict[str, Tensor]:
+        weights = fetch_weights(self.name, self.revision)
+        if _fingerprint(weights) != fingerprint:
+            raise RstError(
+                f"{self.name!r} is not the encoder that this model's update was trained on. "
+                "The model's card names the encoder and its revision."
+            )
+        return weights
 
 
 def _build(*, identity: str, **settings: Any) -> EncoderNetwork:
     return EncoderNetwork(**settings)
+
+
+def _fingerprint(weights: Mapping[str, Tensor]) -> str:
+    digest = hashlib.sha256()
+    for name in sorted(name for name, weight in weights.items() if weight.dim() == 2):
+        digest.update(weights[name].cpu().contiguous().numpy())
+    return digest.hexdigest()

@@ -16,6 +16,7 @@ def build_encoder(
     overlap: int = 32,
     rank: int | None = None,
     learn_rate_factor: float = 0.1,
+    int8: bool = True,
 ) -> Model:
     """A Hugging Face encoder for the `transformer` component.
 
@@ -23,6 +24,7 @@ def build_encoder(
     window, overlap: in word pieces.
     rank: None trains every layer, 0 none, and any other number low-rank updates.
     learn_rate_factor: the encoder's share of the optimizer's learning rate.
+    int8: on a CPU, predict with 8-bit integers.
     """
     from ..encoder.model import encoder
 
@@ -33,6 +35,7 @@ def build_encoder(
         overlap=overlap,
         rank=rank,
         learn_rate_factor=learn_rate_factor,
+        use_int8=int8,
     )
 
 

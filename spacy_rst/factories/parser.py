@@ -44,11 +44,13 @@ def make_rst_parser(
     scorer: Callable[..., dict[str, Any]] | None,
 ) -> TrainablePipe:
     check_paragraphs(paragraphs)
-    shared: dict[str, Any] = {"overwrite": overwrite, "paragraphs": paragraphs, "scorer": scorer}
+    shared: dict[str, Any] = {"paragraphs": paragraphs, "scorer": scorer}
     if pretrained:
         from ..pipeline.pretrained import Pretrained
 
-        return Pretrained(nlp, name, "rst_parser", pretrained, encoder=encoder, **shared)
+        return Pretrained(
+            nlp, name, "rst_parser", pretrained, encoder=encoder, overwrite=overwrite, **shared
+        )
     from ..pipeline.parser import RstParser
 
     return RstParser(

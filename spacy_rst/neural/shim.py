@@ -1,17 +1,24 @@
 """A thinc shim for a torch network that is built from stored settings."""
 
+import os
 from collections.abc import Callable
 from typing import Any
 
 import srsly
 import torch
+from spacy.language import Language
 from thinc.api import Model, Optimizer, Shim, get_torch_default_device
 from torch import Tensor, nn
 
 from ..errors import RstError
+from .dropout import speed_up_dropout
 from .weights import pack, unpack
 
 FORMAT_VERSION = 1
+
+if hasattr(os, "register_at_fork"):
+    # With `n_process`, a child that used its parent's pool of threads would wait for ever.
+    os.register_at_fork(after_in_child=lambda: torch.set_num_threads(1))
 
 
 class TorchShim(Shim):
@@ -44,6 +51,7 @@ class TorchShim(Shim):
     def create(self, **settings: Any) -> None:
         self.cfg = settings
         self._model = self.build(**settings).to(self.device)
+        speed_up_dropout(self._model)
         self._optimizer = None
 
     def finish_update(self, optimizer: Optimizer) -> None:
@@ -83,8 +91,9 @@ class TorchShim(Shim):
     def to_bytes(self) -> bytes:
         stored: dict[str, Any] = {"version": FORMAT_VERSION}
         if self.is_built:
-            weights = pack(self._weights_to_store(), compact=self.compact)
-            stored |= {"settings": self.cfg, "compact": self.compact, "weights": weights}
+            settings, weights = self._contents()
+            packed = pack(weights, compact=self.compact)
+            stored |= {"settings": settings, "compact": self.compact, "weights": packed}
         return srsly.msgpack_dumps(stored)
 
     def from_bytes(self, data: bytes) -> "TorchShim":
@@ -96,23 +105,25 @@ class TorchShim(Shim):
             )
         if "weights" in stored:
             self.compact = stored["compact"]
-            self._restore(stored["settings"], unpack(stored["weights"]))
+            with torch.random.fork_rng(devices=[]):  # loading leaves the user's seed alone
+                self._restore(stored["settings"], unpack(stored["weights"]))
         return self
 
-    def _weights_to_store(self) -> dict[str, Tensor]:
-        return self.network.state_dict()
+    def _contents(self) -> tuple[dict[str, Any], dict[str, Tensor]]:
+        return self.cfg, self.network.state_dict()
 
     def _restore(self, settings: dict[str, Any], weights: dict[str, Tensor]) -> None:
-        with torch.random.fork_rng(devices=[]):  # loading leaves the user's seed alone
-            self.create(**settings)
+        self.create(**settings)
         self.network.load_state_dict(weights)
 
     def _adam(self) -> torch.optim.AdamW | None:
-        if self._optimizer is None:
-            if trained := [p for p in self.network.parameters() if p.requires_grad]:
-                self._optimizer = torch.optim.AdamW(trained, fused=True)
+        trained = [weight for weight in self.network.parameters() if weight.requires_grad]
+        if trained and self._optimizer is None:
+            self._optimizer = torch.optim.AdamW(trained, fused=True)
         return self._optimizer
 
 
-def shims_of(model: Model) -> list[TorchShim]:
-    return [shim for node in model.walk() for shim in node.shims if isinstance(shim, TorchShim)]
+def pipeline_shims(nlp: Language) -> list[TorchShim]:
+    models = [getattr(component, "model", None) for _, component in nlp.pipeline]
+    nodes = [node for model in models if isinstance(model, Model) for node in model.walk()]
+    return [shim for node in nodes for shim in node.shims if isinstance(shim, TorchShim)]

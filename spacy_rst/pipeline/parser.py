@@ -39,7 +39,6 @@ class RstParser(TrainablePipe):
         *,
         weighted_loss: bool,
         exploration: float,
-        overwrite: bool,
         paragraphs: str,
         scorer: Callable[..., dict[str, Any]] | None,
     ) -> None:
@@ -48,7 +47,6 @@ class RstParser(TrainablePipe):
         self.name = name
         self.weighted_loss = weighted_loss
         self.exploration = exploration
-        self.overwrite = overwrite
         self.paragraphs = paragraphs
         self.scorer = scorer
         self.cfg: dict[str, Any] = {"labels": []}
@@ -59,7 +57,7 @@ class RstParser(TrainablePipe):
         return tuple(self.cfg["labels"])
 
     def predict(self, docs: Iterable[Doc]) -> list[FlatTree | None]:
-        """None for a Doc that is blank or keeps the tree that it has."""
+        """A blank Doc gets None."""
         documents = [self._units(doc) for doc in docs]
         wanted = [units for units in documents if units]
         if not wanted:
@@ -114,7 +112,7 @@ class RstParser(TrainablePipe):
         self.model.initialize(X=[self._gold(next(filter(self.has_gold, get_examples())))[0]])
 
     def adopt_labels(self, examples: Iterable[Example]) -> None:
-        """Change a trained parser to a corpus's relations. It keeps what it knows of shared ones."""
+        """Change a trained parser to a corpus's relations; what it knows of them stays."""
         labels = self._labels_in(examples)
         shim = shim_of(self.model)
         known = shim.network.state_dict()
@@ -139,8 +137,6 @@ class RstParser(TrainablePipe):
         return labels_for(transitions)
 
     def _units(self, doc: Doc) -> Units | None:
-        if not self.overwrite and read_field(doc, "tree") is not None:
-            return None
         mark_paragraphs(doc, self.paragraphs)
         words, edus = Words.of(doc), get_edus(doc)
         if not len(words):

@@ -9,7 +9,7 @@ import srsly
 from spacy.language import Language
 
 from ..errors import RstError
-from ..neural.shim import TorchShim, shims_of
+from ..neural.shim import pipeline_shims
 
 FORMAT_VERSION = 1
 
@@ -47,13 +47,13 @@ class Checkpoints:
     def restore(self, nlp: Language, progress: Progress) -> None:
         path = self._path(progress.step)
         nlp.from_disk(path / "pipeline")
-        for index, shim in enumerate(_shims(nlp)):
+        for index, shim in enumerate(pipeline_shims(nlp)):
             shim.moments_from_bytes((path / f"moments-{index}.safetensors").read_bytes())
 
     def save(self, nlp: Language, progress: Progress) -> None:
         draft = self._fresh_draft()
         nlp.to_disk(draft / "pipeline")
-        for index, shim in enumerate(_shims(nlp)):
+        for index, shim in enumerate(pipeline_shims(nlp)):
             (draft / f"moments-{index}.safetensors").write_bytes(shim.moments_to_bytes())
         srsly.write_json(draft / "progress.json", {"version": FORMAT_VERSION, **asdict(progress)})
         draft.rename(self._path(progress.step))
@@ -75,8 +75,3 @@ class Checkpoints:
         shutil.rmtree(draft, ignore_errors=True)
         draft.mkdir(parents=True)
         return draft
-
-
-def _shims(nlp: Language) -> list[TorchShim]:
-    models = [getattr(component, "model", None) for _, component in nlp.pipeline]
-    return [shim for model in models if hasattr(model, "walk") for shim in shims_of(model)]

@@ -1,0 +1,79 @@
+"""A trained pipeline that ready-made components hold privately, and share with each other."""
+
+import hashlib
+from collections.abc import Sequence
+from typing import Any
+from weakref import WeakKeyDictionary, WeakValueDictionary
+
+import srsly
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.util import load_model_from_config
+from thinc.api import Config, get_current_ops
+
+from ..errors import RstError
+from .loading import load
+
+FORMAT_VERSION = 1
+
+_in_use: "WeakValueDictionary[object, Backbone]" = WeakValueDictionary()
+
+
+class Backbone:
+    """Loads on first use. It remembers a Doc's token vectors until told to forget them."""
+
+    def __init__(self, model: str, encoder: str | None) -> None:
+        self.model, self.encoder = model, encoder
+        self._nlp: Language | None = None
+        self._vectors: WeakKeyDictionary[Doc, Any] = WeakKeyDictionary()
+
+    @classmethod
+    def named(cls, model: str, encoder: str | None) -> "Backbone":
+        return _in_use.setdefault((model, encoder, get_current_ops().name), cls(model, encoder))
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> "Backbone":
+        stored = srsly.msgpack_loads(data)
+        if stored["version"] != FORMAT_VERSION:
+            raise RstError(
+                f"This component has format version {stored['version']}, and this spacy-rst "
+                f"reads version {FORMAT_VERSION}. Upgrade spacy-rst."
+            )
+        key = hashlib.sha256(data).digest(), get_current_ops().name
+        backbone = _in_use.setdefault(key, cls(stored["model"], None))
+        if backbone._nlp is None:
+            nlp = load_model_from_config(Config().from_str(stored["config"]), auto_fill=True)
+            backbone._nlp = nlp.from_bytes(stored["pipeline"])
+        return backbone
+
+    def to_bytes(self) -> bytes:
+        stored = {"config": self.nlp.config.to_str(), "pipeline": self.nlp.to_bytes()}
+        return srsly.msgpack_dumps({"version": FORMAT_VERSION, "model": self.model, **stored})
+
+    @property
+    def is_loaded(self) -> bool:
+        return self._nlp is not None
+
+    @property
+    def nlp(self) -> Language:
+        if self._nlp is None:
+            self._nlp = load(self.model, encoder=self.encoder)
+        return self._nlp
+
+    def encode(self, transformer: Any, docs: Sequence[Doc]) -> None:
+        """Set `trf_data`, running the transformer only on Docs that it has not seen as they are."""
+        known = {doc: self._vectors.get(doc) for doc in docs}
+        new = [doc for doc, seen in known.items() if seen is None or len(seen.align) != len(doc)]
+        self._vectors.update((doc, doc._.trf_data) for doc in transformer.pipe(new))
+        for doc in docs:
+            doc._.trf_data = self._vectors[doc]
+
+    def forget(self, docs: Sequence[Doc]) -> None:
+        for doc in docs:
+            self._vectors.pop(doc, None)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**self.__dict__, "_vectors": None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self.__dict__.update(state, _vectors=WeakKeyDictionary())

@@ -1,0 +1,167 @@
+"""A ready-made component: what `nlp.add_pipe("rst_parser")` gives in anyone's pipeline."""
+
+import warnings
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from copy import copy
+from pathlib import Path
+from typing import Any
+
+from spacy.attrs import SENT_START
+from spacy.language import Language
+from spacy.pipeline import TrainablePipe
+from spacy.tokens import Doc
+from spacy.training import Example
+from spacy.util import minibatch
+from thinc.api import noop
+
+from ..annotations import read_field
+from ..errors import RstError
+from ..words import mark_paragraphs
+from .backbone import Backbone
+
+# The factories of the private pipeline that each component does without.
+SKIPPED = {
+    "ensemble_sentencer": {"edu_segmenter", "connective_tagger", "rst_parser"},
+    "edu_segmenter": {"connective_tagger", "rst_parser"},
+    "connective_tagger": {"edu_segmenter", "rst_parser"},
+    "rst_parser": {"connective_tagger"},
+}
+BOUND_BY_SENTENCES = {"token.is_sent_start", "doc.ents"}  # as a parser and NER declare themselves
+STORED_FILE = "pipeline.msgpack"
+
+
+class Pretrained(TrainablePipe):
+    """Runs one stage of a trained pipeline, and the earlier stages that a Doc still lacks.
+
+    It cannot listen to the host's transformer: a head fits only the encoder it was trained with.
+    """
+
+    def __init__(
+        self,
+        nlp: Language,
+        name: str,
+        stage: str,
+        pretrained: str,
+        *,
+        encoder: str | None,
+        overwrite: bool,
+        paragraphs: str,
+        scorer: Callable[..., dict[str, Any]] | None,
+    ) -> None:
+        self.vocab = nlp.vocab
+        self.model = noop()
+        self.name = name
+        self.host = nlp
+        self.stage = stage
+        self.backbone = Backbone.named(pretrained, encoder)
+        self.overwrite = overwrite
+        self.paragraphs = paragraphs
+        self.scorer = scorer
+        self.cfg: dict[str, Any] = {}
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        """Empty until the model is loaded: spaCy asks for them whenever it reads `nlp.meta`."""
+        return self._stages()[-1][1].labels if self.backbone.is_loaded else ()
+
+    def __call__(self, doc: Doc) -> Doc:
+        return next(self.pipe([doc]))
+
+    def pipe(self, stream: Iterable[Doc], *, batch_size: int = 32) -> Iterator[Doc]:
+        for docs in minibatch(stream, min(batch_size, self.backbone.nlp.batch_size)):
+            try:
+                self._annotate(docs)
+            except Exception as error:
+                self.get_error_handler()(self.name, self, docs, error)
+            else:
+                yield from docs
+
+    def update(
+        self, examples: Iterable[Example], *, losses: dict[str, float] | None = None, **_: Any
+    ) -> dict[str, float]:
+        if any(read_field(example.reference, "edus") for example in examples):
+            warnings.warn(
+                f"{self.name!r} holds a pretrained model and does not learn. To train it, set "
+                "`pretrained` to null, or fine-tune the pipeline from spacy_rst.load().",
+                stacklevel=2,
+            )
+        return {} if losses is None else losses
+
+    def initialize(
+        self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None
+    ) -> None:
+        """The weights are there already."""
+
+    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        return self.backbone.to_bytes()
+
+    def from_bytes(self, bytes_data: bytes, *, exclude: Iterable[str] = ()) -> "Pretrained":
+        self.backbone = Backbone.from_bytes(bytes_data)
+        return self
+
+    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        Path(path).mkdir(exist_ok=True)
+        (Path(path) / STORED_FILE).write_bytes(self.to_bytes())
+
+    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "Pretrained":
+        return self.from_bytes((Path(path) / STORED_FILE).read_bytes())
+
+    def _annotate(self, docs: Sequence[Doc]) -> None:
+        stages, later = self._stages(), self._later_in_host()
+        declared = {attr for name, _ in later for attr in self.host.get_pipe_meta(name).assigns}
+        hides_sentences = self.stage == "connective_tagger" or (
+            self.stage != "ensemble_sentencer" and bool(declared & BOUND_BY_SENTENCES)
+        )
+        with _borrowed(docs, restore_sentences=hides_sentences):
+            for doc in docs:
+                mark_paragraphs(doc, self.paragraphs)
+            for factory, component in stages:
+                if factory == "transformer":
+                    self.backbone.encode(component, docs)
+                elif factory in SKIPPED:
+                    component = copy(component)  # others share it, with settings of their own
+                    component.overwrite = self.overwrite
+                    component.set_annotations(docs, component.predict(docs))
+                elif factory != "doc_cleaner":
+                    for doc in docs:
+                        component(doc)
+        if not any(getattr(other, "backbone", None) is self.backbone for _, other in later):
+            self.backbone.forget(docs)
+
+    def _stages(self) -> list[tuple[str, Any]]:
+        """The private pipeline's factories and components, up to this one's."""
+        nlp, model = self.backbone.nlp, self.backbone.model
+        if "xx" not in (nlp.lang, self.host.lang) and nlp.lang != self.host.lang:
+            raise RstError(
+                f"The model {model!r} is for the language {nlp.lang!r}, and this pipeline is for "
+                f"{self.host.lang!r}. Train a model for it, and name that in `pretrained`."
+            )
+        stages = []
+        for name, component in nlp.pipeline:
+            factory = nlp.get_pipe_meta(name).factory
+            if factory not in SKIPPED[self.stage]:
+                stages.append((factory, component))
+            if factory == self.stage:
+                return stages
+        raise RstError(f"The model {model!r} has no {self.stage}. Name another in `pretrained`.")
+
+    def _later_in_host(self) -> list[tuple[str, Any]]:
+        pipeline = self.host.pipeline
+        place = next((i for i, (_, other) in enumerate(pipeline) if other is self), len(pipeline))
+        return pipeline[place + 1 :]
+
+
+@contextmanager
+def _borrowed(docs: Sequence[Doc], *, restore_sentences: bool) -> Iterator[None]:
+    """Give the Docs back with the host's own `trf_data` and, if asked, its sentence starts."""
+    before = [(doc, doc.user_data, doc.to_array(SENT_START)) for doc in docs]
+    for doc in docs:
+        doc.user_data = {}
+    try:
+        yield
+    finally:
+        for doc, user_data, sentence_starts in before:
+            doc.user_data = user_data
+            if restore_sentences and len(doc):
+                doc.from_array([SENT_START], sentence_starts)
