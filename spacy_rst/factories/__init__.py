@@ -4,6 +4,6 @@ spaCy imports this at anyone's first `Language()`, so whatever is slow to import
 function is called.
 """
 
-from . import architectures, parser, taggers, training
+from . import architectures, members, parser, taggers, training, udpipe
 
-__all__ = ["architectures", "parser", "taggers", "training"]
+__all__ = ["architectures", "members", "parser", "taggers", "training", "udpipe"]

@@ -60,7 +60,7 @@ def counter_member() -> Any:
 
 
 @registry.misc("spacy_rst.BiLSTMMember.v1")
-def bilstm_member(*, width: int = 64, epochs: int = 6, best_paths: int | None = None) -> Any:
+def bilstm_member(*, width: int = 64, epochs: int = 10, best_paths: int | None = None) -> Any:
     from ..ensemble.members.bilstm import BiLSTMMember
 
     return BiLSTMMember(width=width, epochs=epochs, best_paths=best_paths)

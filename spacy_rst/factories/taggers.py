@@ -7,6 +7,7 @@ from spacy.language import Language
 from spacy.pipeline import TrainablePipe
 from thinc.api import Model
 
+from ..errors import RstError
 from ..words import check_paragraphs
 from .architectures import LISTENER
 from .shared import SHARED_DEFAULTS
@@ -14,6 +15,9 @@ from .shared import SHARED_DEFAULTS
 DEFAULT_CONFIG = {
     **SHARED_DEFAULTS,
     "model": {"@architectures": "spacy_rst.WordTagger.v1", "tok2vec": LISTENER},
+    "members": {},  # with any, the component is a stack, and `model` is one more member or null
+    "metalearners": None,
+    "folds": 5,
 }
 
 
@@ -27,7 +31,10 @@ def _register(factory: str, *, unit: str, assigns: str) -> Callable[..., Trainab
     def make_tagger(
         nlp: Language,
         name: str,
-        model: Model,
+        model: Model | None,
+        members: dict[str, Any],
+        metalearners: list[str] | None,
+        folds: int,
         pretrained: str | None,
         encoder: str | None,
         overwrite: bool,
@@ -40,10 +47,19 @@ def _register(factory: str, *, unit: str, assigns: str) -> Callable[..., Trainab
             "paragraphs": paragraphs,
             "scorer": scorer,
         }
+        if members:
+            if pretrained:
+                raise RstError(f"{name!r} has `members` to train, so set `pretrained` to null.")
+            from ..pipeline.stacked import StackedTagger
+
+            shared |= {"members": members, "metalearners": metalearners, "folds": folds}
+            return StackedTagger(nlp.vocab, model, name, factory=factory, **shared)
         if pretrained:
             from ..pipeline.pretrained import Pretrained
 
             return Pretrained(nlp, name, factory, pretrained, encoder=encoder, **shared)
+        if model is None:
+            raise RstError(f"{name!r} needs a `model`, `members` or a `pretrained` model.")
         from ..pipeline.tagger import Tagger
         from ..pipeline.tasks import TASKS
 

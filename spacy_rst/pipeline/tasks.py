@@ -55,6 +55,9 @@ class Edus:
     name = "EDUs"
     label_count = 2
 
+    def __init__(self, *, split_sentences: bool = True) -> None:
+        self.split_sentences = split_sentences  # whether every sentence must start an EDU
+
     def gold(self, words: Words, reference: Doc) -> Indices | None:
         starts = gold_edu_starts(words, reference)
         return None if starts is None else starts.astype(int)
@@ -64,7 +67,9 @@ class Edus:
 
     def annotate(self, words: Words, labels: Indices, *, overwrite: bool) -> None:
         if overwrite or not self.is_preset(words.doc):
-            is_start = (labels == BEGIN) | words.paragraph_starts | words.sentence_starts()
+            is_start = (labels == BEGIN) | words.paragraph_starts
+            if self.split_sentences:
+                is_start |= words.sentence_starts()
             edges = [*numpy.flatnonzero(is_start).tolist(), len(words)]
             set_edus(words.doc, [words.span(*extent) for extent in pairwise(edges)])
 

@@ -1,0 +1,105 @@
+"""The command."""
+
+import shutil
+from pathlib import Path
+from typing import Annotated, Any
+
+import spacy
+import srsly
+import typer
+from spacy.language import Language
+from spacy.training.initialize import load_vectors_into_model
+from spacy.util import load_model_from_config
+
+from ....formats.disrpt import relabelled
+from ....formats.output import write_whole
+from ....formats.source import Source
+from ....pipeline.stacked import STACK_FILE
+from ....training.runs import merged_config
+from ...reporting import run_step
+from .corpus import Corpus, language_of
+from .head import train_heads
+from .scores import annotate, format_scores
+from .stacks import check_corpus, fit_stacks, stacked_taggers, udpipe_models
+
+TAGGERS = ("ensemble_sentencer", "edu_segmenter", "connective_tagger")
+
+
+def _option(text: str) -> Any:
+    return typer.Option(help=text)
+
+
+def gumdrop(
+    disrpt: Annotated[Path, typer.Argument(help="The folder that holds data/CORPUS.")],
+    corpus: Annotated[str, typer.Argument(help="A name such as deu.rst.pcc.")],
+    output: Annotated[Path, typer.Argument(help="The folder for the pipeline and predictions.")],
+    encoder: Annotated[str, _option("A Hugging Face encoder, to add as a member.")] = "",
+    udpipe: Annotated[str, _option("A UDPipe model. By default one is trained.")] = "",
+    raw_text: Annotated[str, _option("Any text in the language, one paragraph a line.")] = "",
+    vectors: Annotated[str, _option("A spaCy pipeline with word vectors.")] = "",
+    configs: Annotated[Path, _option("The folder of gumdrop.cfg.")] = Path("configs"),
+    reuse: Annotated[bool, _option("Keep the UDPipe models and stacks in OUTPUT.")] = False,
+) -> None:
+    """Train GumDrop on a DISRPT corpus, and label its test set with and without gold syntax."""
+    files = [configs / "gumdrop.cfg"]
+    overrides: dict[str, Any] = {
+        "nlp.lang": language_of(corpus),
+        "paths.raw_text": raw_text or None,
+    }
+    if encoder:
+        files.append(configs / "gumdrop_transformer.cfg")
+        overrides["components.transformer.model.name"] = encoder
+    if raw_text:
+        Path(raw_text).open().close()  # say now that it is missing, not minutes later
+    nlp = load_model_from_config(merged_config(files, overrides), auto_fill=True)
+    if vectors:
+        load_vectors_into_model(nlp, vectors)
+    data = Corpus.read(disrpt, corpus, nlp)
+    for name in set(TAGGERS) - set(data.components()):
+        nlp.remove_pipe(name)
+    check_corpus(nlp, data)
+
+    model = output / "model"
+    _train_members(nlp, data, output, Path(udpipe) if udpipe else None, reuse=reuse)
+    if encoder:
+        train_heads(nlp, data.docs["train", "conll"], **nlp.config["gumdrop"])
+    _, dev_scores = annotate(nlp, data, "dev", weigh_heads=True)
+    nlp.meta.update(name="gumdrop", description=f"GumDrop, trained on {corpus}.")
+    shutil.rmtree(model, ignore_errors=True)
+    output.mkdir(parents=True, exist_ok=True)
+    nlp.to_disk(model)
+
+    predictions, test_scores = annotate(spacy.load(model), data, "test")
+    for scenario, docs in predictions.items():
+        source = Source(data.files["test", scenario], nlp)
+        write_whole(output / f"test.{scenario}", relabelled(source, docs))
+    scores = {"dev": dev_scores, "test": test_scores}
+    srsly.write_json(output / "scores.json", scores)
+    print(format_scores(scores))
+    print(f"The pipeline is in {model}, and test.conll and test.tok are beside it.")
+
+
+def _train_members(
+    nlp: Language, data: Corpus, output: Path, udpipe: Path | None, *, reuse: bool
+) -> None:
+    train = list(filter(len, data.docs["train", "conll"]))
+    final, *unseen_by = (
+        [udpipe, udpipe] if udpipe else udpipe_models(train, output / "udpipe", reuse=reuse)
+    )
+    for name in ("udpipe_tagger", "udpipe_parser"):
+        component: Any = nlp.get_pipe(name)
+        component.path = final
+        component.initialize()
+    saved = {
+        tagger.stack: output / "model" / name / STACK_FILE
+        for name, tagger in stacked_taggers(nlp).items()
+    }
+    if reuse and all(map(Path.is_file, saved.values())):
+        for stack, path in saved.items():
+            stack.from_bytes(path.read_bytes())
+    else:
+        fit_stacks(nlp, data, unseen_by)
+
+
+if __name__ == "__main__":
+    run_step(gumdrop)

@@ -1,0 +1,86 @@
+"""One corpus of a DISRPT release: `PATH/data/NAME/NAME_{train,dev,test}.{conll,conllu,tok}`."""
+
+import warnings
+from dataclasses import dataclass
+from pathlib import Path
+
+import spacy
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from ....annotations import get_meta, read_field
+from ....ensemble.folds import is_masked, masked_error
+from ....errors import RstError
+from ....formats.files import read
+
+SPLITS = ("train", "dev", "test")
+SUFFIXES = {"conll": (".conll", ".conllu"), "tok": (".tok",)}  # by scenario
+
+
+@dataclass
+class Corpus:
+    files: dict[tuple[str, str], Path]  # by split and scenario
+    docs: dict[tuple[str, str], list[Doc]]
+
+    @classmethod
+    def read(cls, root: Path, name: str, nlp: Language) -> "Corpus":
+        folder = root / "data" / name
+        if not folder.is_dir():
+            known = ", ".join(sorted(path.name for path in root.glob("data/*/"))) or "none"
+            raise RstError(f"There is no corpus at {folder}. Those beside it: {known}.")
+        corpus, missing = cls({}, {}), []
+        for split in SPLITS:
+            for scenario, suffixes in SUFFIXES.items():
+                paths = [folder / f"{name}_{split}{suffix}" for suffix in suffixes]
+                if path := next(filter(Path.is_file, paths), None):
+                    corpus.files[split, scenario] = path
+                    corpus.docs[split, scenario] = _read(path, nlp, keep_all=split == "test")
+                elif (split, scenario) != ("train", "tok"):  # the tokens of train.conll serve
+                    missing.append(paths[0].name)
+        if missing:  # only now, because a masked text is the deeper trouble
+            raise RstError(f"{folder} lacks {', '.join(missing)}.")
+        for split in ("dev", "test"):
+            parsed, plain = (corpus.docs[split, scenario] for scenario in SUFFIXES)
+            if len(parsed) != len(plain):
+                raise RstError(
+                    f"{corpus.files[split, 'conll']} has {len(parsed)} documents, and the .tok "
+                    f"file beside it has {len(plain)}. Both must hold the same documents."
+                )
+        return corpus
+
+    def components(self) -> list[str]:
+        """The taggers that the corpus can teach."""
+        train = self.docs["train", "conll"]
+        layers = {"edu_segmenter": "edus", "connective_tagger": "connectives"}
+        names = [name for name, layer in layers.items() if any(read_field(d, layer) for d in train)]
+        if not names:
+            raise RstError(
+                f"{self.files['train', 'conll']} has no positive label: no token starts an EDU "
+                "(BeginSeg=Yes, Seg=B-seg) or a connective (Seg=B-Conn, Conn=B-conn)."
+            )
+        return ["ensemble_sentencer", *names]
+
+
+def language_of(name: str) -> str:
+    """A corpus's name starts with its language. Where spaCy has no tokenizer for that, "xx"."""
+    try:
+        return spacy.blank(name.partition(".")[0]).lang or "xx"
+    except (ImportError, ValueError):
+        return "xx"
+
+
+def _read(path: Path, nlp: Language, *, keep_all: bool) -> list[Doc]:
+    docs = read(path, nlp=nlp)
+    masked = [is_masked([token.text for token in doc]) for doc in docs]
+    if any(masked) and all(
+        hidden or not len(doc) for doc, hidden in zip(docs, masked, strict=True)
+    ):
+        raise masked_error(path)
+    if any(masked):
+        first = get_meta(docs[masked.index(True)])["id"]
+        warnings.warn(
+            f"{path}: {sum(masked)} documents, such as {first}, are masked with underscores. "
+            "They are left out of training and scoring.",
+            stacklevel=2,
+        )
+    return [doc for doc, hidden in zip(docs, masked, strict=True) if keep_all or not hidden]

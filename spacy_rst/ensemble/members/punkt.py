@@ -1,0 +1,42 @@
+"""NLTK's Punkt sentencer (Kiss and Strunk 2006), trained without labels on the corpus's text."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+import numpy
+import srsly
+from nltk.tokenize import punkt
+
+from ..features import Features
+from ..protocols import Floats, Labels, binary
+
+
+class _AnyScript(punkt.PunktLanguageVars):
+    sent_end_chars = (".", "?", "!", "。", "？", "！", "।", "؟")
+
+
+class PunktMember:
+    def __init__(self) -> None:
+        self.parameters = punkt.PunktParameters()
+
+    def fit(self, docs: Sequence[Features], labels: Sequence[Labels], n_labels: int) -> None:
+        text = "\n\n".join(" ".join(doc.texts) for doc in docs)
+        self.parameters = punkt.PunktTrainer(text, lang_vars=_AnyScript()).get_params()
+
+    def predict(self, doc: Features) -> Floats:
+        splitter = punkt.PunktSentenceTokenizer(self.parameters, lang_vars=_AnyScript())
+        starts = [start for start, _ in splitter.span_tokenize(" ".join(doc.texts))]
+        offsets = numpy.cumsum([0, *(len(text) + 1 for text in doc.texts[:-1])])
+        return binary(numpy.isin(offsets, starts))
+
+    def to_bytes(self) -> bytes:
+        learnt = self.parameters
+        sets = (learnt.abbrev_types, learnt.collocations, learnt.sent_starters)
+        return srsly.msgpack_dumps([*map(sorted, sets), dict(learnt.ortho_context)])
+
+    def from_bytes(self, data: bytes) -> None:
+        abbreviations, collocations, starters, contexts = srsly.msgpack_loads(data)
+        self.parameters.abbrev_types = set(abbreviations)
+        self.parameters.collocations = set(map(tuple, collocations))
+        self.parameters.sent_starters = set(starters)
+        self.parameters.ortho_context = defaultdict(int, contexts)

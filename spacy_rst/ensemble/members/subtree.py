@@ -1,0 +1,58 @@
+"""The subtree segmenter: boosted trees over the dependency graph around each word."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+
+import numpy
+import srsly
+
+from ..boosting import Booster
+from ..features import Features, available, window
+from ..protocols import Floats, Labels
+from ..table import Table
+
+TOP_WORDS = 200
+CHILDREN = ["closest_left", "farthest_left", "closest_right", "farthest_right"]
+NODE = ["word", "pos", "dep", "head_distance", "left_span", "right_span"]
+PHRASE = [*NODE, "tag", "farthest_left", "has_subject", "verbs", "head.pos", "head.dep"]
+FEATURES = [
+    *window(["word", "pos", "dep"], 2),
+    *window(["tag", "case", "head_distance", "depth", "clause", "left_span", "right_span"], 1),
+    *("length", "suffix", "shares_left", "shares_right", "quoted", "bracketed", *CHILDREN),
+    *("genre", "sentence_position", "words_before", "words_after", "paragraph_start"),
+    "udpipe_parsed",
+    *(f"head.{name}" for name in [*NODE, "tag", "clause", *CHILDREN]),
+    *(f"head.head.{name}" for name in NODE),
+    # The paper's model misses a main clause that follows its subordinate; these steps see it.
+    *(f"{step}.{name}" for step in ("opens", "closes") for name in PHRASE),
+    *(f"{step}.{name}" for step in ("next.opens", "prev.closes") for name in PHRASE[1:3]),
+    *("next.opens.verbs", "prev.closes.verbs", "prev.closes.left_span"),
+]
+
+
+class SubtreeMember:
+    table: Table
+
+    def __init__(self, *, rounds: int) -> None:
+        self.booster = Booster(
+            rounds=rounds, from_pooled=False, eta=0.12, max_depth=6, colsample_bytree=0.3
+        )
+
+    def fit(self, docs: Sequence[Features], labels: Sequence[Labels], n_labels: int) -> None:
+        for doc in docs:
+            doc["dep"]  # raises if there is no parse; any other feature may be absent
+        gold = numpy.concatenate(labels)
+        self.table = Table.fit(available(FEATURES, docs), docs, gold, top_words=TOP_WORDS)
+        self.booster.fit(self.table.rows(docs), gold, n_labels)
+
+    def predict(self, doc: Features) -> Floats:
+        doc["dep"]  # a missing parse is the cause to name, though the tags are missing too
+        return self.booster.predict(self.table.rows([doc]))
+
+    def to_bytes(self) -> bytes:
+        return srsly.msgpack_dumps([asdict(self.table), self.booster.to_bytes()])
+
+    def from_bytes(self, data: bytes) -> None:
+        table, booster = srsly.msgpack_loads(data)
+        self.table = Table(**table)
+        self.booster.from_bytes(booster)

@@ -1,0 +1,13 @@
+"""The shared task's measure: F1 over words, where a hit is a word with the right nonzero label."""
+
+from collections.abc import Sequence
+
+import numpy
+
+from .protocols import Labels
+
+
+def f_score(gold: Sequence[Labels], guessed: Sequence[Labels]) -> float:
+    truth, guesses = numpy.concatenate(gold), numpy.concatenate(guessed)
+    hits = numpy.count_nonzero((truth == guesses) & (truth > 0))
+    return float(2 * hits / max(numpy.count_nonzero(truth) + numpy.count_nonzero(guesses), 1))

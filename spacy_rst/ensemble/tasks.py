@@ -1,0 +1,43 @@
+"""The three stacks: what each labels, and what its metalearner sees beside the members."""
+
+from dataclasses import dataclass
+
+from .features import window
+
+
+@dataclass(frozen=True)
+class Task:
+    name: str
+    n_labels: int
+    features: tuple[str, ...]
+    switches: tuple[str, ...]  # flags under which members may deserve other weights
+    metalearners: tuple[str, ...]
+
+
+_SENTENCE_FEATURES = (
+    *window(["word", "pos", "tag", "case", "length"], 1),
+    *("genre", "position", "paragraph_start"),
+)
+_UNIT_FEATURES = (
+    *window(["word", "pos", "tag", "case", "length", "dep", "head_distance", "clause"], 1),
+    *("genre", "quoted", "bracketed", "paragraph_start", "udpipe_parsed"),
+    *("sentence_start", "sentence_length", "sentence_position"),
+)
+
+SENTENCES = Task(
+    "sentence",
+    n_labels=2,
+    features=_SENTENCE_FEATURES,
+    switches=(),
+    metalearners=("xgboost", "random_forest", "extra_trees", "gradient_boosting"),
+)
+EDUS = Task(
+    "EDU",
+    n_labels=2,
+    features=_UNIT_FEATURES,
+    switches=("sentence_start", "udpipe_parsed"),
+    metalearners=("xgboost",),
+)
+CONNECTIVES = Task(
+    "connective", n_labels=3, features=_UNIT_FEATURES, switches=(), metalearners=("random_forest",)
+)

@@ -1,0 +1,195 @@
+"""UDPipe (Straka and Straková 2017) on the Doc's own tokens, through spacy-udpipe.
+
+`UDPipeTagger` runs before there are sentences, to inform the sentencer. `UDPipeParser` then tags
+and parses the sentences that were found.
+"""
+
+import tempfile
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+from pathlib import Path
+from typing import Any, Self
+
+import numpy
+from spacy.parts_of_speech import IDS as UNIVERSAL_TAGS
+from spacy.tokens import Doc
+from spacy_udpipe import UDPipeModel
+from spacy_udpipe.utils import get_path
+from ufal.udpipe import Model, ProcessingError, Sentence
+
+from ..annotations import read_field, write_fields
+from ..ensemble.features import UDPIPE_PARSED, UDPIPE_STARTS
+from ..errors import RstError
+from ..words import Words
+
+MODEL_FILE = "model.udpipe"
+UDPIPE_TAGGED = "udpipe_tagged"  # in the Doc's record: its tags are a first guess, not the user's
+LONGEST_SENTENCE = 200  # words; UDPipe's time grows faster than the length, so longer ones are cut
+LONGEST_WORD = 100  # characters
+
+
+class _UDPipe:
+    fills_in_syntax = True  # so a later stack runs it on its training documents
+
+    def __init__(self, lang: str, *, path: str | Path | None, overwrite: bool = False) -> None:
+        """Without a path, the model is the one that `spacy_udpipe.download(lang)` fetched."""
+        self.lang = lang
+        self.path = path
+        self.overwrite = overwrite
+        self._data: bytes | None = None
+        self._model: Model | None = None
+
+    def _engine(self) -> Model:
+        if self._model is None:
+            with tempfile.TemporaryDirectory() as folder:  # UDPipe loads only from a file
+                (Path(folder) / MODEL_FILE).write_bytes(self.to_bytes())
+                model = UDPipeModel(self.lang, path=str(Path(folder) / MODEL_FILE))
+            if model.model is None:
+                raise RstError(f"{self.path} is not a UDPipe 1 model, or is damaged.")
+            self._model = model.model
+        return self._model
+
+    def initialize(self, get_examples: object = None, *, nlp: object = None) -> None:
+        self._engine()  # a missing model should stop training before it starts
+
+    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        if self._data is None:
+            path = Path(self.path or self._stock_path())
+            if not path.is_file():
+                raise RstError(f"There is no UDPipe model at {path}. Give a .udpipe file's path.")
+            self._data = path.read_bytes()
+        return self._data
+
+    def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> Self:
+        self._data, self._model = data, None
+        return self
+
+    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        Path(path).mkdir(exist_ok=True)
+        (Path(path) / MODEL_FILE).write_bytes(self.to_bytes())
+
+    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
+        self.path, self._data, self._model = Path(path) / MODEL_FILE, None, None
+        self.to_bytes()
+        return self
+
+    def __getstate__(self) -> dict[str, Any]:
+        """For `n_process`: a loaded model cannot be sent to another process."""
+        return {**vars(self), "_model": None}
+
+    def _stock_path(self) -> str:
+        try:
+            return get_path(self.lang)
+        except Exception:  # spacy-udpipe raises nothing more specific
+            raise RstError(
+                f"No UDPipe model is installed for the language {self.lang!r}. Set the component's "
+                f"`path`, or run spacy_udpipe.download({self.lang!r})."
+            ) from None
+
+    def _run(self, stage: str, sentence: Sentence) -> None:
+        error = ProcessingError()
+        getattr(self._engine(), stage)(sentence, Model.DEFAULT, error)
+        if error.occurred():
+            raise RstError(f"The UDPipe model cannot {stage}: {error.message}")
+
+    def _tagged(self, texts: list[str]) -> Sentence:
+        sentence = Sentence()
+        for text in texts:
+            sentence.addWord(text[:LONGEST_WORD])
+        self._run("tag", sentence)
+        return sentence
+
+    def _may_tag(self, doc: Doc) -> bool:
+        is_tagged = doc.has_annotation("POS") or doc.has_annotation("TAG")
+        return self.overwrite or not is_tagged or bool(read_field(doc, UDPIPE_TAGGED))
+
+
+class UDPipeTagger(_UDPipe):
+    def __call__(self, doc: Doc) -> Doc:
+        words = Words.of(doc)
+        if not len(words) or (read_field(doc, UDPIPE_STARTS) and not self.overwrite):
+            return doc
+        offsets = words.solid_offsets()[:-1]
+        starts = numpy.flatnonzero(numpy.isin(offsets, self._starts(words)))
+        write_fields(doc, **{UDPIPE_STARTS: offsets[starts].tolist()})
+        if self._may_tag(doc):
+            for first, end in pairwise([*starts.tolist(), len(words)]):
+                for piece in _pieces(first, end):
+                    _set_tags(words, piece, self._tagged(words.texts[piece]))
+            write_fields(doc, **{UDPIPE_TAGGED: True})
+        return doc
+
+    def _starts(self, words: Words) -> list[int]:
+        """Where UDPipe's sentences start, counted in non-space characters."""
+        if self._engine().newTokenizer("ranges") is None:
+            raise RstError("The UDPipe model has no tokenizer, so it cannot find sentences.")
+        offsets = words.solid_offsets()
+        starts = []
+        paragraphs = [*numpy.flatnonzero(words.paragraph_starts).tolist(), len(words)]
+        for first, end in pairwise(paragraphs):
+            texts = [text[:LONGEST_WORD].replace("\0", "?") for text in words.texts[first:end]]
+            places = numpy.cumsum([0, *(len(text) + 1 for text in texts)])
+            tokenizer = self._engine().newTokenizer("ranges")
+            tokenizer.setText(" ".join(texts))
+            starts.append(offsets[first])
+            while tokenizer.nextSentence(sentence := Sentence()):
+                tokens = [sentence.words[1], *list(sentence.multiwordTokens)[:1]]
+                is_joined = len(tokens) > 1 and tokens[1].idFirst == 1
+                place = tokens[is_joined].getTokenRangeStart()
+                word = int(numpy.searchsorted(places, place))
+                if word < len(texts) and places[word] == place:
+                    starts.append(offsets[first + word])
+        return starts
+
+
+class UDPipeParser(_UDPipe):
+    def __call__(self, doc: Doc) -> Doc:
+        words = Words.of(doc)
+        if not len(words) or (doc.has_annotation("DEP") and not self.overwrite):
+            return doc
+        if not doc.has_annotation("SENT_START"):
+            raise RstError(
+                "udpipe_parser needs sentences, and this Doc has none. "
+                "Put ensemble_sentencer or a sentencizer earlier in the pipeline."
+            )
+        may_tag = self._may_tag(doc)
+        # Whitespace hangs on the token before it, or at the very start on the first word.
+        heads = numpy.maximum(numpy.arange(len(doc)) - 1, words.tokens[0])
+        deps = ["dep"] * len(doc)
+        starts = {0, *numpy.flatnonzero(words.sentence_starts()).tolist(), len(words)}
+        for first, end in pairwise(sorted(starts)):
+            root = None
+            for piece in _pieces(first, end):
+                sentence = self._tagged(words.texts[piece])
+                self._run("parse", sentence)
+                if may_tag:
+                    _set_tags(words, piece, sentence)
+                tokens = words.tokens[piece].tolist()
+                for token, word in zip(tokens, list(sentence.words)[1:], strict=True):
+                    if word.head > 0:
+                        heads[token], deps[token] = tokens[word.head - 1], word.deprel
+                    else:  # later pieces hang on the first, so the sentence stays whole
+                        root = token if root is None else root
+                        heads[token], deps[token] = root, "ROOT" if root == token else "parataxis"
+        steps = (heads - numpy.arange(len(doc))).astype(numpy.uint64)
+        labels = numpy.array([doc.vocab.strings.add(dep) for dep in deps], numpy.uint64)
+        doc.from_array(["HEAD", "DEP"], numpy.column_stack([steps, labels]))
+        write_fields(doc, **{UDPIPE_PARSED: True, UDPIPE_TAGGED: None})
+        return doc
+
+
+def _pieces(first: int, end: int) -> Iterator[slice]:
+    for start in range(first, end, LONGEST_SENTENCE):
+        yield slice(start, min(start + LONGEST_SENTENCE, end))
+
+
+def _set_tags(words: Words, piece: slice, sentence: Sentence) -> None:
+    for index, word in zip(words.tokens[piece].tolist(), list(sentence.words)[1:], strict=True):
+        token = words.doc[index]
+        is_universal = word.upostag in UNIVERSAL_TAGS
+        token.pos_ = word.upostag if is_universal else ""
+        fallback = "" if is_universal else word.upostag  # spaCy takes only universal tags as POS
+        token.tag_ = fallback if word.xpostag in ("", "_") else word.xpostag
+        token.set_morph("|".join(f for f in word.feats.split("|") if f.count("=") == 1) or None)
+        if word.lemma not in ("", "_"):
+            token.lemma_ = word.lemma
