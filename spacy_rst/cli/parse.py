@@ -1,23 +1,158 @@
-"""`spacy-rst parse`: texts in, trees out."""
+"""`spacy-rst parse`: texts and treebank files in, trees out."""
 
+import hashlib
+import os
 import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing, contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
+from tqdm import tqdm
 
-from ..formats.source import Source
-from ..pipeline.loading import load
-from ..rendering.terminal import draw_tree
+from ..corpus.cluster import Cluster
+from ..corpus.inputs import InputFile, find_files
+from ..corpus.items import Batch, Finished, Result, in_batches
+from ..corpus.job import Job
+from ..corpus.journal import Settings, open_journal
+from ..corpus.models import Model
+from ..corpus.outputs import EXTENSIONS, Output
+from ..corpus.processes import Processes
+from ..corpus.reading import Reader
+from ..corpus.workers import run_here, run_on
+from ..errors import RstError
+from ..formats.files import check_encoding, warn_dropped
+from ..pipeline.loading import ENCODER_VARIABLE, use_gpu
+from ..words import check_paragraphs
+from .batch import Failures, _file_name
+from .reporting import report
 
 
 def parse(
-    inputs: Annotated[list[Path], typer.Argument(help="Text files, or - for standard input.")],
+    inputs: Annotated[
+        list[Path],
+        typer.Argument(
+            help="Text files, JSONL, treebank files, folders of them, or - for standard input.",
+            readable=False,  # a file that cannot be read must not stop the others
+        ),
+    ],
+    *,
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", help="A file or a folder. Standard output if left out."),
+    ] = None,
+    format: Annotated[
+        str | None,
+        typer.Option(
+            "--format", "-f", help=f"If no extension of --output names it: {', '.join(EXTENSIONS)}."
+        ),
+    ] = None,
     model: Annotated[
-        str, typer.Option("--model", "-m", help="The pipeline that parses.")
+        str, typer.Option("--model", "-m", help="A bundled or installed pipeline, or its folder.")
     ] = "en_rst_small",
+    encoding: Annotated[
+        str | None, typer.Option(help="The input's encoding, if not UTF-8 or declared in it.")
+    ] = None,
+    jsonl: Annotated[
+        bool, typer.Option("--jsonl", help="Read the input as JSONL, whatever its name.")
+    ] = False,
+    paragraphs: Annotated[
+        str, typer.Option(help="What ends a paragraph: auto, blank_lines, line_breaks or none.")
+    ] = "auto",
+    workers: Annotated[int, typer.Option(min=1, help="Processes to parse in, one a core.")] = 1,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Parse on this Dask cluster.")
+    ] = None,
+    gpu_id: Annotated[int, typer.Option(help="The GPU to use, or -1 for the CPU.")] = -1,
 ) -> None:
-    """Parse texts into RST trees."""
-    nlp = load(model)
-    for path in inputs:
-        print(draw_tree(nlp(sys.stdin.read() if str(path) == "-" else Source(path, nlp).text())))
+    """Parse texts into RST trees. A run with --output resumes when it is started again."""
+    check_encoding(encoding)
+    check_paragraphs(paragraphs)
+    if scheduler is not None and workers > 1:
+        raise RstError("Give either --workers or --scheduler: a cluster has its own workers.")
+    if scheduler is None:
+        use_gpu(gpu_id)
+    destination = Output.of(output, format)
+    job = Job(Model.named(model, gpu_id), destination.format, paragraphs)
+    files = find_files(inputs)
+    reader = Reader(job.model, encoding, jsonl)
+    batches = in_batches(destination.assign(files, reader.items, _file_name))
+    failures = Failures()
+    follow = partial(_followed, files=files, destination=destination, failures=failures)
+
+    with _runner(job, workers, scheduler) as run:
+        if path := destination.journal_path:
+            with open_journal(path, _settings(inputs, reader, job)) as journal:
+                if not journal.is_empty():
+                    report(f"resuming the run in {path}.", kind="Note")
+                for _ in follow(journal.resume(batches, run)):
+                    pass
+                destination.write(journal.results())
+        else:
+            destination.write(follow(run(batches)))
+    failures.exit_if_any()
+
+
+@contextmanager
+def _runner(
+    job: Job, workers: int, scheduler: str | None
+) -> Iterator[Callable[[Iterable[Batch]], Iterator[Finished]]]:
+    if scheduler is None and workers == 1:
+        yield partial(run_here, job)
+        return
+    with closing(Processes(workers) if scheduler is None else Cluster(scheduler)) as pool:
+        yield partial(run_on, pool, job)
+
+
+def _settings(inputs: list[Path], reader: Reader, job: Job) -> Settings:
+    """What must be the same for a run to go on from another. The workers need not be."""
+    paths = b"\0".join(bytes(path.absolute()) for path in inputs)
+    return {
+        "the inputs": hashlib.sha256(paths).hexdigest(),
+        "the model or the version of spacy-rst": job.model.fingerprint,
+        ENCODER_VARIABLE: os.environ.get(ENCODER_VARIABLE),
+        "--format": job.format,
+        "--encoding": reader.encoding,
+        "--jsonl": reader.jsonl,
+        "--paragraphs": job.paragraphs,
+        "--gpu-id": job.model.gpu_id >= 0,
+    }
+
+
+def _followed(
+    finished: Iterable[Finished], files: list[InputFile], destination: Output, failures: Failures
+) -> Iterator[Result]:
+    """The results, while progress and problems go to standard error."""
+    dropped: dict[str, None] = {}
+    documents = 0
+    with _progress_bar(files, destination) as bar:
+        for batch, results in finished:
+            for result in results:
+                dropped.update(dict.fromkeys(result.dropped))
+                if result.problem:
+                    if sys.stderr.isatty():
+                        bar.clear()
+                    failures.add(result.problem)
+                yield result
+            documents += len(batch)
+            bar.set_postfix_str(f"{documents:,} documents", refresh=False)
+            bar.update(sum(item.input_bytes for item in batch))
+    warn_dropped(dropped)
+
+
+def _progress_bar(files: list[InputFile], destination: Output) -> tqdm:
+    """It counts bytes, whose total is known without reading them. A log gets it once a minute."""
+    is_watched = sys.stderr.isatty()
+    return tqdm(
+        total=sum(file.size for file in files) or None,
+        unit="B",
+        unit_scale=True,
+        miniters=0,
+        mininterval=0.5 if is_watched else 60,
+        maxinterval=float("inf"),
+        delay=2 if is_watched else 60,
+        leave=False,
+        disable=destination.path is None and sys.stdout.isatty(),
+    )

@@ -1,0 +1,83 @@
+"""Workers of a Dask cluster. They get texts and return bytes, so they need no shared disk."""
+
+import logging
+import warnings
+from collections.abc import Iterator
+from concurrent.futures import CancelledError
+from contextlib import contextmanager
+from functools import partial
+from typing import Any
+
+from ..errors import RstError
+from .items import Batch, Result
+from .job import Job
+from .workers import Awaited, WorkerDiedError
+
+CONNECT_SECONDS = 5
+
+
+class Cluster:
+    def __init__(self, address: str) -> None:
+        try:
+            from distributed import Client
+        except ImportError:
+            raise RstError('--scheduler needs Dask: pip install "spacy-rst[cluster]".') from None
+        logging.getLogger("distributed").setLevel(logging.CRITICAL)  # it logs what it also raises
+        self._address = address
+        self._had_workers = True
+        try:
+            self._client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        except Exception as error:  # each kind of wrong address or listener has its own
+            raise RstError(
+                f"No Dask scheduler answers at {address} ({error}). Start one with "
+                "`dask scheduler`, and give the address that it prints."
+            ) from None
+        if max(self._threads(), default=1) > 1:
+            warnings.warn(
+                "A worker parses on one thread, and some here have more. To use every core, "
+                "start them with `dask worker --nworkers CORES --nthreads 1`.",
+                stacklevel=2,
+            )
+
+    def count(self) -> int:
+        count = len(self._threads())
+        if self._had_workers and not count:
+            warnings.warn(f"Waiting for a worker: `dask worker {self._address}`.", stacklevel=2)
+        self._had_workers = count > 0
+        return count
+
+    def submit(self, job: Job, batch: Batch) -> Awaited:
+        with self._errors_explained():
+            # Dask would search a bare list of items for other tasks.
+            future = self._client.submit(partial(job.run, batch), pure=False)
+        return partial(self._results, future)
+
+    def close(self) -> None:
+        self._client.close()
+
+    def _threads(self) -> list[int]:
+        with self._errors_explained():
+            return list(self._client.nthreads().values())
+
+    def _results(self, future: Any) -> list[Result]:
+        """Dask itself runs a batch again if its worker is lost, a few times."""
+        with self._errors_explained():
+            return future.result()
+
+    @contextmanager
+    def _errors_explained(self) -> Iterator[None]:
+        from distributed import KilledWorker
+
+        try:
+            yield
+        except RstError:
+            raise
+        except KilledWorker:
+            raise WorkerDiedError from None
+        except Exception as error:
+            if isinstance(error, CancelledError) or self._client.status != "running":
+                raise RstError(f"The scheduler at {self._address} was lost.") from None
+            raise RstError(
+                f"The cluster at {self._address} failed: {type(error).__name__}: {error} "
+                "Its scheduler and workers need the same spacy-rst as this command."
+            ) from None

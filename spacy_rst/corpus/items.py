@@ -1,0 +1,57 @@
+"""What travels between the reader, the workers and the writer."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple
+
+BATCH_DOCUMENTS = 32
+BATCH_CHARACTERS = 150_000
+FIRST_BATCH_CHARACTERS = 5_000
+
+
+@dataclass(frozen=True)
+class Item:
+    """One document of the input, or the problem that stands in its place."""
+
+    place: str  # as messages name it
+    id: str = ""
+    kind: Literal["text", "json", "docbin"] = "text"
+    content: bytes = b""
+    characters: int = 0
+    problem: str | None = None
+    is_whole_file: bool = False
+    input_bytes: int = 0  # its share of the input files, for the progress bar
+    target: str = ""  # its file in an output folder
+    title: str | None = None  # shown above a readable tree
+
+    def failed(self, cause: object) -> "Item":
+        return replace(self, problem=f"{self.place}: {cause}", content=b"", characters=0)
+
+
+class Result(NamedTuple):
+    target: str = ""
+    content: bytes = b""  # the document in the output format
+    dropped: tuple[str, ...] = ()  # what the input held and the output does not
+    problem: str | None = None
+
+
+Batch = list[Item]
+Finished = tuple[Batch, list[Result]]
+
+
+def in_batches(items: Iterable[Item]) -> Iterator[Batch]:
+    """The cuts depend on the input alone, so every run of a job makes the same ones.
+
+    Batches start small and grow, so that a short job too is spread evenly over its workers.
+    """
+    batch: Batch = []
+    done = size = 0
+    for item in items:
+        batch.append(item)
+        size += item.characters
+        enough = min(BATCH_CHARACTERS, max(FIRST_BATCH_CHARACTERS, done // 16))
+        if size >= enough or len(batch) == BATCH_DOCUMENTS:
+            yield batch
+            batch, done, size = [], done + size, 0
+    if batch:
+        yield batch

@@ -1,0 +1,93 @@
+"""A worker's part: from a batch of items to their bytes in the output format."""
+
+import json
+import os
+import threading
+from dataclasses import dataclass
+
+import torch
+from spacy.language import Language
+from spacy.tokens import Doc, DocBin
+
+from ..annotations import get_meta, read_field, update_meta, write_fields
+from ..errors import RstError
+from ..formats.jsonl import doc_from_json
+from ..formats.table import FORMATS
+from ..rendering.terminal import draw_tree
+from ..rendering.text import printable
+from ..words import mark_paragraphs
+from .items import Batch, Item, Result
+from .models import Model, bounded_vocabulary, pipeline_of
+from .reading import TOO_LONG
+
+TREE = "tree"  # the readable format
+
+# A Dask worker may have several threads, and a pipeline serves one at a time.
+_pipeline_in_use = threading.Lock()
+
+
+@dataclass(frozen=True)
+class Job:
+    model: Model
+    format: str
+    paragraphs: str = "auto"
+
+    def prepare(self) -> Language:
+        """Every worker uses one thread: more would compete, and could change a rounding."""
+        os.environ["TOKENIZERS_PARALLELISM"] = "false"
+        torch.set_num_threads(1)
+        return pipeline_of(self.model)
+
+    def run(self, batch: Batch) -> list[Result]:
+        """A result for each item. An empty batch only loads the model."""
+        sound = [item for item in batch if not item.problem]
+        results: list[Result] = []
+        if sound or not batch:
+            with _pipeline_in_use:
+                nlp = self.prepare()
+                with bounded_vocabulary(nlp):
+                    results = self._isolating_failures(sound, nlp)
+        parsed = iter(results)
+        return [Result(problem=item.problem) if item.problem else next(parsed) for item in batch]
+
+    def _isolating_failures(self, items: Batch, nlp: Language) -> list[Result]:
+        try:
+            return self._parse(items, nlp)
+        except Exception as error:  # a user's own component may raise anything
+            if len(items) > 1:
+                return [self._isolating_failures([item], nlp)[0] for item in items]
+            cause = error if isinstance(error, RstError) else f"{type(error).__name__}: {error}"
+            return [Result(problem=items[0].failed(cause).problem)]
+
+    def _parse(self, items: Batch, nlp: Language) -> list[Result]:
+        docs = [self._doc(item, nlp) for item in items]
+        dropped = [() if self.format == TREE else FORMATS[self.format].dropped(doc) for doc in docs]
+        return [
+            Result(item.target, self._serialized(doc, item.title), tuple(lost))
+            for item, doc, lost in zip(items, nlp.pipe(docs), dropped, strict=True)
+        ]
+
+    def _doc(self, item: Item, nlp: Language) -> Doc:
+        if item.characters > nlp.max_length:
+            raise RstError(TOO_LONG.format(nlp.max_length))
+        if item.kind == "docbin":
+            [doc] = DocBin().from_bytes(item.content).get_docs(nlp.vocab)
+        elif item.kind == "json":
+            doc = doc_from_json(json.loads(item.content), nlp)
+        else:
+            doc = nlp.make_doc(item.content.decode())
+        if get_meta(doc).get("id") is None:
+            update_meta(doc, id=item.id)
+        write_fields(doc, tree=None, relations=None)
+        mark_paragraphs(doc, self.paragraphs)
+        return doc
+
+    def _serialized(self, doc: Doc, title: str | None) -> bytes:
+        is_annotated = read_field(doc, "edus") or read_field(doc, "connectives") is not None
+        if not is_annotated and doc.text.strip():
+            raise RstError(f"{self.model.name} found no EDUs. Name a discourse model.")
+        write_fields(doc, unread=None)  # it told of the old tree's signals and secondary edges
+        if self.format != TREE:
+            return b"".join(FORMATS[self.format].serialize([doc]))
+        lines = f"{tree}\n" if (tree := draw_tree(doc)) else ""
+        return (lines if title is None else f"# {printable(title)}\n{lines}\n").encode()

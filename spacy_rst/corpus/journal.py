@@ -1,0 +1,116 @@
+"""The finished batches of an unfinished run, kept in SQLite beside the output.
+
+A batch is stored whole or not at all, under a digest of its input, so a run may be killed at any
+moment and only takes over results that it would compute again.
+"""
+
+import hashlib
+import json
+import sqlite3
+import warnings
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing, contextmanager
+from itertools import chain
+from pathlib import Path
+
+import srsly
+
+from ..errors import RstError
+from .items import Batch, Finished, Result
+
+JOURNAL_SUFFIX = ".resume"
+JOURNAL_VERSION = 1
+
+Settings = dict[str, object]  # JSON values, under the names that a message gives them
+
+
+class Journal:
+    def __init__(self, database: sqlite3.Connection) -> None:
+        self._database = database
+
+    def resume(
+        self, batches: Iterable[Batch], run: Callable[[Iterable[Batch]], Iterable[Finished]]
+    ) -> Iterator[Finished]:
+        """Every batch with its results: stored ones while the input is the same, then new ones."""
+        remaining, done = iter(batches), 0
+        for batch in remaining:
+            if (results := self._stored(done, batch)) is None:
+                remaining = chain([batch], remaining)
+                break
+            yield batch, results
+            done += 1
+        if self._database.execute("DELETE FROM batches WHERE number >= ?", [done]).rowcount:
+            warnings.warn("The input has changed: it is parsed again from there on.", stacklevel=2)
+        for number, (batch, results) in enumerate(run(remaining), done):
+            packed = zlib.compress(srsly.msgpack_dumps([tuple(result) for result in results]), 1)
+            row = number, _digest(batch), packed
+            self._database.execute("INSERT INTO batches VALUES (?, ?, ?)", row)
+            yield batch, results
+
+    def results(self) -> Iterator[Result]:
+        for (packed,) in self._database.execute("SELECT results FROM batches ORDER BY number"):
+            yield from _unpacked(packed)
+
+    def is_empty(self) -> bool:
+        return self._database.execute("SELECT 1 FROM batches").fetchone() is None
+
+    def _stored(self, number: int, batch: Batch) -> list[Result] | None:
+        query = "SELECT results FROM batches WHERE number = ? AND digest = ?"
+        row = self._database.execute(query, [number, _digest(batch)]).fetchone()
+        return None if row is None else _unpacked(row[0])
+
+
+@contextmanager
+def open_journal(path: Path, settings: Settings) -> Iterator[Journal]:
+    """The file stays only if the block is left by an error, and some work was done."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    is_needed = True
+    try:
+        with closing(sqlite3.connect(path, timeout=0, isolation_level=None)) as database:
+            journal = _claimed(database, path, settings)
+            try:
+                yield journal
+                is_needed = False
+            finally:
+                is_needed = is_needed and not journal.is_empty()
+    except sqlite3.Error as error:
+        if getattr(error, "sqlite_errorname", None) == "SQLITE_BUSY":
+            raise RstError(f"Another run is using {path}. Wait, or name another output.") from None
+        remedy = "" if isinstance(error, sqlite3.OperationalError) else " Delete it to start over."
+        raise RstError(f"{path}, which records the run's progress: {error}.{remedy}") from None
+    finally:
+        if not is_needed:
+            path.unlink(missing_ok=True)
+
+
+def _claimed(database: sqlite3.Connection, path: Path, settings: Settings) -> Journal:
+    database.execute("PRAGMA locking_mode = EXCLUSIVE")  # held until the process ends
+    database.execute("BEGIN EXCLUSIVE")
+    database.execute("CREATE TABLE IF NOT EXISTS run (settings)")
+    database.execute(
+        "CREATE TABLE IF NOT EXISTS batches (number INTEGER PRIMARY KEY, digest, results)"
+    )
+    journal = Journal(database)
+    settings = {"version of spacy-rst": JOURNAL_VERSION, **settings}
+    if journal.is_empty():
+        database.execute("DELETE FROM run")
+        database.execute("INSERT INTO run VALUES (?)", [json.dumps(settings)])
+    stored = json.loads(database.execute("SELECT settings FROM run").fetchone()[0])
+    if changed := [name for name, value in settings.items() if stored.get(name) != value]:
+        raise RstError(
+            f"{path} holds an unfinished run that differs in: {', '.join(changed)}. "
+            "Repeat that run's command to finish it, or delete the file to start over."
+        )
+    database.execute("COMMIT")
+    return journal
+
+
+def _digest(batch: Batch) -> bytes:
+    """Places are left out, since they hold paths as they were typed."""
+    facts = [(i.id, i.kind, i.content, bool(i.problem), i.target, i.title) for i in batch]
+    return hashlib.sha256(repr(facts).encode()).digest()
+
+
+def _unpacked(packed: bytes) -> list[Result]:
+    return [Result(*fields) for fields in srsly.msgpack_loads(zlib.decompress(packed))]

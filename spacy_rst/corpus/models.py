@@ -1,0 +1,67 @@
+"""The model of a job: the same one in every process, loaded once, and never growing."""
+
+import hashlib
+import os
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+import spacy
+from spacy.language import Language
+
+from .. import __version__
+from ..errors import RstError
+from ..pipeline.loading import load, locate, use_gpu
+
+LASTING_STRINGS = 200_000
+
+
+@dataclass(frozen=True)
+class Model:
+    name: str  # means the same in any working folder
+    fingerprint: str
+    gpu_id: int
+
+    @classmethod
+    def named(cls, name: str, gpu_id: int = -1) -> "Model":
+        if locate(name) == Path(name):
+            name = str(Path(name).resolve())
+        return cls(name, _fingerprint(name), gpu_id)
+
+
+@lru_cache(maxsize=1)
+def pipeline_of(model: Model) -> Language:
+    if _fingerprint(model.name) != model.fingerprint:
+        raise RstError(
+            f"A worker's copy of {model.name} or of spacy-rst is not the one that this run began "
+            "with. Install the same versions everywhere."
+        )
+    use_gpu(model.gpu_id)
+    return load(model.name)
+
+
+@lru_cache(maxsize=1)
+def tokenizer_of(model: Model) -> Language:
+    """The pipeline without its components, which is quick to load."""
+    return spacy.load(locate(model.name), config={"nlp.pipeline": [], "nlp.disabled": []})
+
+
+def bounded_vocabulary(nlp: Language) -> AbstractContextManager[object]:
+    """Docs made in this context must not outlive it.
+
+    spaCy keeps every word that it meets. The first ones stay, as they are the common ones.
+    """
+    return nlp.memory_zone() if len(nlp.vocab.strings) > LASTING_STRINGS else nullcontext()
+
+
+def _fingerprint(name: str) -> str:
+    folder = locate(name)
+    digest = hashlib.sha256(__version__.encode())
+    for path in sorted(folder.rglob("*"), key=Path.as_posix):
+        below = path.relative_to(folder)
+        if path.is_file() and not any(part.startswith(".") for part in below.parts):
+            with path.open("rb") as file:
+                content = hashlib.file_digest(file, "sha256").digest()
+            digest.update(os.fsencode(below.as_posix()) + content)
+    return digest.hexdigest()

@@ -1,0 +1,175 @@
+"""Where each document goes, and how documents that were serialised apart make one file."""
+
+import sys
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import chain, groupby, islice
+from pathlib import Path
+
+from spacy.tokens import DocBin
+
+from ..errors import RstError
+from ..formats.output import Inputs, write_whole
+from ..formats.table import FORMATS
+from .inputs import InputFile, is_gzip, shown, without_gzip
+from .items import Item, Result
+from .job import TREE
+from .journal import JOURNAL_SUFFIX
+
+EXTENSIONS = {TREE: ".txt", **{name: f".{name}" for name in FORMATS}}
+
+Read = Callable[[InputFile], Iterable[Item]]
+
+
+@dataclass(frozen=True)
+class Output:
+    """Standard output if `path` is None, else one file or a folder of them."""
+
+    path: Path | None
+    format: str
+    is_folder: bool = False
+
+    @classmethod
+    def of(cls, path: Path | None, format: str | None) -> "Output":
+        """A path is a file if it exists as one or has a format's extension."""
+        choices = ", ".join(EXTENSIONS)
+        name = format and format.lower().lstrip(".")
+        if name and name not in EXTENSIONS:
+            raise RstError(f"Unknown format {format!r}. Choose from: {choices}.")
+        if path is None or path == Path("-"):
+            return cls(None, name or TREE)
+        suffix = "" if path.is_dir() else without_gzip(path).suffix.lower()
+        implied = next((key for key, extension in EXTENSIONS.items() if extension == suffix), None)
+        if name and implied and name != implied:
+            raise RstError(f"--format {name} does not match the extension of {path}.")
+        if not (name := name or implied):
+            raise RstError(
+                f"Give the output file an extension, or name a format with --format: {choices}."
+            )
+        return cls(path, name, path.is_dir() or not (implied or path.exists()))
+
+    @property
+    def journal_path(self) -> Path | None:
+        """What went to a pipe or a device cannot be resumed."""
+        if self.path and self.is_folder:
+            return self.path / f"spacy-rst{JOURNAL_SUFFIX}"
+        if self.path and (self.path.is_file() or not self.path.exists()):
+            target = self.path.resolve()
+            return target.with_name(target.name + JOURNAL_SUFFIX)
+        return None
+
+    def assign(
+        self, files: list[InputFile], read: Read, file_name: Callable[[str], str]
+    ) -> Iterator[Item]:
+        """The files' items with their targets. A clash shows now, before any work is spent."""
+        inputs = Inputs(file.path for file in files)
+        if self.path and self.is_folder:
+            return self._in_folder(self.path, files, read, file_name, inputs)
+        if self.path:
+            inputs.protect(self.path)
+        items = (_titled(item, len(files) > 1) for file in files for item in read(file))
+        if self._holds_several:
+            return items
+        if len(first := list(islice(items, 2))) != 1:
+            raise RstError(
+                f"One .{self.format} file holds one document, and there are "
+                f"{'several' if first else 'none'}. Name a folder with --output, or use .jsonl."
+            )
+        return iter(first)
+
+    def write(self, results: Iterable[Result]) -> None:
+        """If every document failed, nothing is written."""
+        results = iter(results)
+        first = list(islice(results, 1))
+        parsed = (result for result in chain(first, results) if not result.problem)
+        if not first and not self.is_folder:
+            self._write_file(self.path, [])
+        for target, group in groupby(parsed, lambda result: result.target):
+            self._write_file(self.path and self.path / target, (r.content for r in group))
+
+    @property
+    def _holds_several(self) -> bool:
+        return self.format == TREE or FORMATS[self.format].holds_several
+
+    def _in_folder(
+        self,
+        folder: Path,
+        files: list[InputFile],
+        read: Read,
+        file_name: Callable[[str], str],
+        inputs: Inputs,
+    ) -> Iterator[Item]:
+        extension = EXTENSIONS[self.format]
+        origins: dict[str, str] = {}
+
+        def claim(target: Path, origin: str) -> str | None:
+            """Why the target cannot be had, if so."""
+            key = str(target).casefold()  # as some file systems compare names
+            if key in origins:
+                return f"{shown(folder / target)} is already taken by {origins[key]}."
+            try:
+                inputs.protect(folder / target)
+            except RstError as problem:
+                return str(problem).encode(errors="replace").decode()
+            origins[key] = origin
+            return None
+
+        for file in files:
+            claimed, clash = None, None
+            for item in read(file):
+                if item.problem:
+                    yield item
+                    continue
+                target = Path(shown(file.name)).with_suffix(extension)
+                if not (self._holds_several or item.is_whole_file):
+                    target, claimed = target.with_name(file_name(item.id) + extension), None
+                if target != claimed:
+                    claimed, clash = target, claim(target, item.place)
+                yield item.failed(clash) if clash else replace(_titled(item), target=str(target))
+
+    def _write_file(self, path: Path | None, documents: Iterable[bytes]) -> None:
+        chunks = JOINERS.get(self.format, iter)(documents)
+        if path:
+            write_whole(path, _gzipped(chunks) if is_gzip(path) else chunks)
+            return
+        for chunk in chunks:
+            sys.stdout.buffer.write(chunk)
+            sys.stdout.buffer.flush()
+
+
+def _titled(item: Item, has_company: bool = False) -> Item:
+    return replace(item, title=item.id) if has_company or not item.is_whole_file else item
+
+
+def _joined_json(documents: Iterable[bytes]) -> Iterator[bytes]:
+    """One document is an object, and any other number a list."""
+    documents = iter(documents)
+    first = list(islice(documents, 2))
+    if len(first) == 1:
+        yield from first
+        return
+    yield b"["
+    for number, document in enumerate(chain(first, documents)):
+        yield b", " * bool(number) + document.rstrip()
+    yield b"]\n"
+
+
+def _joined_docbin(documents: Iterable[bytes]) -> Iterator[bytes]:
+    whole = DocBin()
+    for document in documents:
+        whole.merge(DocBin().from_bytes(document))
+    yield whole.to_bytes()
+
+
+def _gzipped(chunks: Iterable[bytes]) -> Iterator[bytes]:
+    compressor = zlib.compressobj(wbits=31)
+    yield from map(compressor.compress, chunks)
+    yield compressor.flush()
+
+
+# In the other formats, one document simply follows another.
+JOINERS: dict[str, Callable[[Iterable[bytes]], Iterator[bytes]]] = {
+    "json": _joined_json,
+    "spacy": _joined_docbin,
+}
