@@ -1,3 +1,4 @@
+import pytest
 from hypothesis import HealthCheck, settings
 
 settings.register_profile(
@@ -9,3 +10,27 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def toy_encoder(tmp_path_factory):
+    import toy
+
+    return toy.write_encoder(tmp_path_factory.mktemp("encoder"))
+
+
+@pytest.fixture(scope="session")
+def toy_gold(tmp_path_factory):
+    import toy
+
+    return toy.write_gold(tmp_path_factory.mktemp("gold"))
+
+
+@pytest.fixture(scope="session")
+def toy_model(tmp_path_factory, toy_encoder, toy_gold):
+    """The folder of a pipeline with all four heads, trained on the toy treebank."""
+    import toy
+
+    from spacy_rst.training.runs import train_from_scratch
+
+    return train_from_scratch(toy.config(toy_encoder, toy_gold), tmp_path_factory.mktemp("run"))

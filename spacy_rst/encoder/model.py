@@ -60,8 +60,7 @@ def _forward(
         vectors = shim.encode([Words.of(doc) for doc in docs], is_train)
 
     def backprop(gradients: list[Floats2d]) -> list[Doc]:
-        live = [index for index, rows in enumerate(vectors) if rows.requires_grad]
-        torch.autograd.backward([vectors[i] for i in live], [xp2torch(gradients[i]) for i in live])
+        shim.backward(vectors, [xp2torch(gradient) for gradient in gradients])
         return docs
 
     arrays: list[Any] = [torch2xp(rows.detach()) for rows in vectors]

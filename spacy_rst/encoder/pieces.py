@@ -23,6 +23,8 @@ class PieceTokenizer:
         self.tokenizer.no_truncation()
         self.tokenizer.no_padding()
         self.opening, *_, self.closing = self.tokenizer.encode("a").ids
+        masks = (self.tokenizer.token_to_id(token) for token in ("<mask>", "[MASK]"))
+        self.mask: int = next((mask for mask in masks if mask is not None), self.closing)
         keeps_newlines = self.tokenizer.decode(self.tokenizer.encode("\n").ids) == "\n"
         self.paragraph_mark = "\n" if keeps_newlines else " ¶ "
 

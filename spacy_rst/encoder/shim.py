@@ -7,6 +7,8 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
+import torch
+from thinc.api import Optimizer
 from torch import Tensor
 
 from ..errors import RstError
@@ -35,6 +37,8 @@ class EncoderShim(TorchShim):
         self.use_int8 = use_int8
         # By process: a fork loses a runner's threads, and would hang in freeing it.
         self._runners: dict[int, Runner] = {}
+        self._awaits_backward = False
+        self._deferred: Optimizer | None = None
 
     def __getstate__(self) -> dict[str, Any]:
         return {**self.__dict__, "_runners": {}}
@@ -56,8 +60,23 @@ class EncoderShim(TorchShim):
     def encode(self, documents: list[Words], is_train: bool) -> list[Tensor]:
         if is_train:
             self.use_int8 = False  # the int8 copy would be stale after every step
+            self._awaits_backward = True
             self.network.attach_updates()
         return self.network.train(is_train)(documents, self._runner())
+
+    def backward(self, vectors: list[Tensor], gradients: list[Tensor]) -> None:
+        live = [index for index, rows in enumerate(vectors) if rows.requires_grad]
+        torch.autograd.backward([vectors[i] for i in live], [gradients[i] for i in live])
+        optimizer, self._deferred, self._awaits_backward = self._deferred, None, False
+        if optimizer:
+            self.finish_update(optimizer)
+
+    def finish_update(self, optimizer: Optimizer) -> None:
+        """`nlp.update` calls this before the listeners have sent their gradients, so it waits."""
+        if self._awaits_backward:
+            self._deferred = optimizer
+        else:
+            super().finish_update(optimizer)
 
     def _runner(self) -> Runner | None:
         if not (self.use_int8 and self.device.type == "cpu" and int8.supports(self.cfg["config"])):

@@ -72,3 +72,23 @@ def build_pooled_parser(
         PooledNetwork, width=width, voters=voters, dropout=dropout, layout_features=layout_features
     )
     return head("pooled_parser", tok2vec, network)
+
+
+@registry.architectures("spacy_rst.PaperParser.v1")
+def build_paper_parser(
+    name: str | None = "distilbert/distilroberta-base",
+    revision: str | None = None,
+    random_weights: bool = False,
+    layout_features: bool = True,
+    hidden_width: int = 512,
+) -> Model:
+    """The classifier of Guz, Huber and Carenini (2020). With no `name` it sees only the layout."""
+    from ..parser.span_reader_model import span_reader
+
+    return span_reader(
+        name,
+        revision,
+        random_weights=random_weights,
+        hidden_width=hidden_width,
+        layout_features=layout_features,
+    )

@@ -18,10 +18,20 @@ Scorer = Callable[..., dict[str, Any]]
 
 @registry.readers("spacy_rst.Corpus.v1")
 def create_corpus(
-    path: Path | None, shuffle: bool = False, hide_paragraphs: float = 0.0
+    path: Path | None, shuffle: bool = False, hide_paragraphs: float = 0.0, gold_edus: bool = False
 ) -> Callable[[Language], Iterable[Example]]:
-    """Streams `.spacy` files. A share `hide_paragraphs` of the examples lose their breaks."""
-    return partial(read_examples, path=path, shuffle=shuffle, hide_paragraphs=hide_paragraphs)
+    """Streams `.spacy` files.
+
+    hide_paragraphs: the share of examples whose paragraph breaks the pipeline does not see.
+    gold_edus: preset the gold sentences and EDUs, to score the parser alone.
+    """
+    return partial(
+        read_examples,
+        path=path,
+        shuffle=shuffle,
+        hide_paragraphs=hide_paragraphs,
+        gold_edus=gold_edus,
+    )
 
 
 @registry.schedules("spacy_rst.noam.v1")

@@ -26,7 +26,7 @@ def head(name: str, tok2vec: Tok2Vec, build: Callable[..., nn.Module]) -> Model:
     """
     return Model(
         name,
-        _forward,
+        forward,
         init=_initialize,
         dims={"nO": None},
         layers=[tok2vec],
@@ -50,11 +50,13 @@ def _initialize(model: Model, X: Sequence[HeadInput], Y: None = None) -> None:
     shim_of(model).create(input_width=width, labels=model.get_dim("nO"))
 
 
-def _forward(
+def forward(
     model: Model, inputs: Sequence[HeadInput], is_train: bool
 ) -> tuple[Any, Callable[[Tensor], None]]:
     network = shim_of(model).network.train(is_train)
-    arrays, backprop_tok2vec = model.get_ref("tok2vec")([item.doc for item in inputs], is_train)
+    arrays, backprop_tok2vec = [], None
+    if model.has_ref("tok2vec"):
+        arrays, backprop_tok2vec = model.get_ref("tok2vec")([item.doc for item in inputs], is_train)
     vectors = [xp2torch(array, requires_grad=is_train) for array in arrays]
     with torch.set_grad_enabled(is_train):
         output = network(inputs, vectors)
@@ -62,8 +64,8 @@ def _forward(
     def backprop(loss: Tensor) -> None:
         if loss.requires_grad:
             loss.backward()
-        # Even with nothing to teach: the transformer waits for its last listener.
-        gradients = [torch.zeros_like(v) if v.grad is None else v.grad for v in vectors]
-        backprop_tok2vec([torch2xp(gradient) for gradient in gradients])
+        if backprop_tok2vec:  # even with nothing to teach: a transformer waits for its listeners
+            gradients = [torch.zeros_like(v) if v.grad is None else v.grad for v in vectors]
+            backprop_tok2vec([torch2xp(gradient) for gradient in gradients])
 
     return output, backprop

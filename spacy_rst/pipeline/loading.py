@@ -6,7 +6,6 @@ from pathlib import Path
 import spacy
 from spacy.language import Language
 
-from .. import factories  # noqa: F401  (registers the components, also in an uninstalled checkout)
 from ..errors import RstError
 
 MODELS = Path(__file__).parent.parent / "models"
@@ -19,21 +18,25 @@ def load(model: str | Path = "en_rst_small", *, encoder: str | Path | None = Non
     model: "en_rst_small", "en_rst_base", an installed pipeline package, or a pipeline's folder.
     encoder: a folder with the Hugging Face encoder that "en_rst_base" would otherwise download.
     """
-    encoder = encoder or os.environ.get(ENCODER_VARIABLE)
-    source = {"name": str(encoder), "revision": None}
-    overrides = {f"components.transformer.model.{key}": value for key, value in source.items()}
-    is_bundled = model in bundled_names()
-    return spacy.load(locate(model), config=overrides if encoder and is_bundled else {})
+    folder, encoder = locate(model), encoder or os.environ.get(ENCODER_VARIABLE)
+    components = spacy.util.load_config(folder / "config.cfg")["components"]
+    overrides: dict[str, str | None] = {}
+    if encoder and components.get("transformer", {}).get("model", {}).get("rank"):
+        overrides["components.transformer.model.name"] = str(encoder)
+        overrides["components.transformer.model.revision"] = None
+    return spacy.load(folder, config=overrides)
 
 
-def locate(model: str | Path) -> str | Path:
-    """What `spacy.load` takes for this model."""
+def locate(model: str | Path) -> Path:
+    """The folder that holds this model's config and weights."""
     if model in bundled_names():
         return MODELS / model
-    if (Path(model) / "config.cfg").is_file():
-        return Path(model)
-    if isinstance(model, str) and model and spacy.util.is_package(model):
-        return model
+    places = [Path(model)]
+    if isinstance(model, str) and model.isidentifier() and spacy.util.is_package(model):
+        places += spacy.util.get_package_path(model).glob(f"{model}-*")
+    for place in places:
+        if (place / "config.cfg").is_file():
+            return place
     raise RstError(
         f"There is no model {str(model)!r}. Name one of {', '.join(bundled_names())}, "
         "an installed pipeline package, or a folder that holds a trained pipeline."

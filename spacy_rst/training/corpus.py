@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from spacy.language import Language
-from spacy.tokens import DocBin
+from spacy.tokens import Doc, DocBin
 from spacy.training import Example
 from spacy.util import minibatch
 
+from ..annotations import write_fields
 from ..errors import RstError
 from ..words import mark_paragraphs
 
@@ -25,7 +26,7 @@ def corpus_files(path: Path | None) -> list[Path]:
 
 
 def read_examples(
-    nlp: Language, *, path: Path | None, shuffle: bool, hide_paragraphs: float
+    nlp: Language, *, path: Path | None, shuffle: bool, hide_paragraphs: float, gold_edus: bool
 ) -> Iterator[Example]:
     files = corpus_files(path and Path(path))
     # Its own generator: the order must not depend on how much chance the training has used.
@@ -37,7 +38,13 @@ def read_examples(
         if shuffle:
             chance.shuffle(docs)
         for reference in docs:
-            predicted = nlp.make_doc(reference.text)
+            predicted = _segmented(reference) if gold_edus else nlp.make_doc(reference.text)
             if chance.random() < hide_paragraphs:
                 mark_paragraphs(predicted, "none")
             yield Example(predicted, reference)
+
+
+def _segmented(reference: Doc) -> Doc:
+    doc = reference.copy()
+    write_fields(doc, tree=None, connectives=None)
+    return doc

@@ -16,7 +16,6 @@ from ..formats.files import read
 from ..tree.flat import to_flat
 from ..words import Words
 
-SPLITS = ("train", "dev", "test")
 MASKED_GENRE = "_reddit_"  # its text is replaced by underscores
 EXPLICIT_CONNECTIVE = re.compile(r"(?:PDTB=|;)Explicit:[^:]*:[^:]*:([\d,-]+):")
 

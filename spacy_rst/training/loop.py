@@ -97,7 +97,7 @@ def _evaluate(
     weighted = {key: weight for key, weight in weights.items() if weight is not None}
     shown = {key: scores[key] for key in weighted if scores.get(key) is not None}
     score = sum(figure * weighted[key] for key, figure in shown.items())
-    if score >= progress.best_score:
+    if score > progress.best_score:
         progress.best_step, progress.best_score = progress.step, score
     progress.history.append({"step": progress.step, "losses": dict(losses), **shown})
     figures = "  ".join(f"{key} {100 * figure:.1f}" for key, figure in shown.items())
@@ -105,8 +105,10 @@ def _evaluate(
 
 
 def _recipe(config: Config) -> str:
-    """Corpora count by the names and sizes of their files."""
+    """A digest of the config, and of the corpora and starting model that its paths name."""
     paths = [Path(path) for path in config["paths"].values() if path]
     files = [file for path in paths for file in (path, *sorted(path.rglob("*"))) if file.is_file()]
-    sizes = [(file.name, file.stat().st_size) for file in files]
-    return hashlib.sha256(json.dumps([config, sizes], sort_keys=True).encode()).hexdigest()
+    digest = hashlib.sha256(json.dumps(config, sort_keys=True).encode())
+    for file in files:
+        digest.update(file.read_bytes())
+    return digest.hexdigest()

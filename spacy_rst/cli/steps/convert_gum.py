@@ -6,7 +6,8 @@ import spacy
 from spacy.tokens import DocBin
 
 from ...formats.output import write_whole
-from ...training.gum import MASKED_GENRE, SPLITS, read_document, split_names
+from ...training.gum import MASKED_GENRE, read_document, split_names
+from ...training.treebank import SPLITS
 from ..reporting import run_step
 
 

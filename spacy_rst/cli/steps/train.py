@@ -7,7 +7,7 @@ import srsly
 import typer
 
 from ...errors import RstError
-from ...pipeline.loading import load, use_gpu
+from ...pipeline.loading import load, locate, use_gpu
 from ...training.runs import fine_tune, merged_config, train_from_scratch
 from ..reporting import run_step
 
@@ -15,13 +15,16 @@ from ..reporting import run_step
 def train(
     output: Path,
     configs: Annotated[list[Path], typer.Argument(help="Later files override earlier ones.")],
+    gold: Annotated[Path | None, typer.Option(help="A folder with train and dev .spacy.")] = None,
     start_from: Annotated[str, typer.Option(help="A model to fine-tune.")] = "",
     settings: Annotated[list[str] | None, typer.Option("--set", help="section.key=value")] = None,
     gpu_id: int = -1,
 ) -> None:
     use_gpu(gpu_id)
-    config = merged_config(configs, dict(map(_override, settings or [])))
+    paths = {f"paths.{split}": str(gold / f"{split}.spacy") for split in ("train", "dev") if gold}
+    config = merged_config(configs, paths | dict(map(_override, settings or [])))
     if start_from:
+        config["paths"]["start_from"] = str(locate(start_from))
         best = fine_tune(load(start_from), config, output)
     else:
         best = train_from_scratch(config, output)

@@ -1,0 +1,143 @@
+"""Time the bundled models, and dipo's DMRST parser if it is installed, on the same documents.
+
+    python benchmarks/speed.py corpus/gum/dev.spacy [--threads 1] [--documents 30]
+
+Each system runs in a process of its own. Ours start from raw text and run all four components.
+dipo has roberta-base with untrained heads and is given the gold EDUs, which spares it segmenting.
+"""
+
+import argparse
+import json
+import os
+import platform
+import re
+import resource
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+Document = dict[str, Any]  # "text", and the texts of its "edus"
+Parse = Callable[[list[Document]], object]
+
+FIRST = {"text": "We left because it rained.", "edus": ["We left", "because it rained."]}
+
+
+class Stopwatch:
+    """Adds up the time spent inside one method."""
+
+    def __init__(self, owner: object, method: str) -> None:
+        self.seconds, self.timed = 0.0, getattr(owner, method)
+        setattr(owner, method, self)
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        started = time.perf_counter()
+        result = self.timed(*args, **kwargs)
+        self.seconds += time.perf_counter() - started
+        return result
+
+
+def load_ours(name: str) -> tuple[Parse, Stopwatch]:
+    import spacy_rst
+
+    nlp = spacy_rst.load(name)
+    encoder = Stopwatch(nlp.get_pipe("transformer"), "predict")
+    return lambda documents: list(nlp.pipe(d["text"] for d in documents)), encoder
+
+
+def load_dipo() -> tuple[Parse, Stopwatch]:
+    from dipo.rst.data.tree import RstTree
+    from dipo.rst.parsers.dmrst.configuration_dmrst import DMRSTConfig
+    from dipo.rst.parsers.dmrst.modeling_dmrst import DMRSTParser
+
+    from spacy_rst.formats.inventory import GUM
+
+    kinds = {"satellite": "rst", "multinuclear": "multinuc"}
+    relations = [(name, kind) for role, kind in kinds.items() for name in GUM[role]]
+    parser = DMRSTParser(
+        DMRSTConfig("", "", relation_types=relations, model_name="FacebookAI/roberta-base")
+    )
+
+    def parse(documents: list[Document]) -> None:
+        for document in documents:
+            edus = document["edus"]
+            chain = [(cut, "NS", relations[0][0]) for cut in range(1, len(edus))]
+            parser.predict(RstTree.from_parsing_actions(chain, edus, relation_types=relations))
+
+    return parse, Stopwatch(parser.encoder, "forward")
+
+
+def measure(system: str, documents: list[Document]) -> dict[str, float]:
+    started = time.perf_counter()
+    parse, encoder = load_dipo() if system == "dipo" else load_ours(system)
+    parse([FIRST])
+    ready, encoder.seconds = time.perf_counter(), 0.0
+    parse(documents)
+    seconds = time.perf_counter() - ready
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return {
+        "words/s": sum(len(document["text"].split()) for document in documents) / seconds,
+        "first result, s": ready - started,
+        "peak MB": peak / (1e6 if sys.platform == "darwin" else 1e3),
+        "encoder %": 100 * encoder.seconds / seconds,
+    }
+
+
+def in_own_process(system: str, documents: list[Document], threads: int) -> dict[str, float]:
+    output = subprocess.check_output(
+        [sys.executable, __file__, "--measure", system],
+        input=json.dumps(documents).encode(),
+        env={**os.environ, "OMP_NUM_THREADS": str(threads), "TOKENIZERS_PARALLELISM": "false"},
+    )
+    return json.loads(output.splitlines()[-1])
+
+
+def read_documents(corpus: Path) -> list[Document]:
+    import spacy_rst
+
+    return [{"text": d.text, "edus": [e.text for e in d._.edus]} for d in spacy_rst.read(corpus)]
+
+
+def cpu_type() -> str:
+    info = Path("/proc/cpuinfo")
+    if not info.exists():
+        return platform.processor()
+    text = info.read_text()
+    flags = [flag for flag in ("avx2", "avx512_vnni", "avx512_bf16", "amx_int8") if flag in text]
+    return f"{''.join(re.findall(r'model name.*: (.*)', text)[:1])} ({', '.join(flags)})"
+
+
+def show(name: str, figures: dict[str, float]) -> None:
+    print(f"{name:28}", "   ".join(f"{key} {value:,.1f}" for key, value in figures.items()))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpus", type=Path, nargs="?")
+    parser.add_argument("--threads", type=int, default=1)
+    parser.add_argument("--documents", type=int, help="take only the first so many")
+    parser.add_argument("--systems", nargs="+", default=["en_rst_small", "en_rst_base", "dipo"])
+    parser.add_argument("--long", action="store_true", help="time one long document instead")
+    parser.add_argument("--measure", help=argparse.SUPPRESS)
+    args = parser.parse_args()
+    if args.measure:
+        print(json.dumps(measure(args.measure, json.load(sys.stdin))))
+        return
+    documents = read_documents(args.corpus)[: args.documents]
+    print(f"{cpu_type()}, {args.threads} thread(s)")
+    if args.long:
+        words = re.findall(r"\S+\s*", "".join(d["text"] + "\n\n" for d in documents))
+        for size in (10_000, 100_000):
+            long = [{"text": "".join(words[index % len(words)] for index in range(size))}]
+            show(f"one text of {size:,} words", in_own_process(args.systems[0], long, args.threads))
+        return
+    for system in args.systems:
+        if system != "dipo" or find_spec("dipo"):
+            show(system, in_own_process(system, documents, args.threads))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,138 @@
+title: "spacy-rst"
+description: "Train, pretrain, evaluate and package discourse parsers. docs/training.md explains each workflow."
+
+vars:
+  gpu_id: -1
+  seed: 0
+  # all, base, pretrain
+  gum: "assets/gum"
+  small_steps: 1770
+  base_steps: 1416
+  # pretrain: raw text that the teacher labels, or else a MEGA-DT folder
+  raw_text: "assets/raw"
+  teacher: "en_rst_base"
+  mega_dt: ""
+  silver_words: 900000
+  pretrain_steps: 1500
+  finetune_steps: 531
+  # What `pretrain` trains, and on which gold. A test puts a toy encoder and corpus here.
+  config: "configs/small.cfg"
+  gold: "corpus/gum"
+  # finetune, new-language: a folder of treebank files
+  treebank: ""
+  lang: "en"
+  start_from: "en_rst_small"
+  treebank_steps: 500
+  # gumdrop
+  disrpt: "assets/disrpt"
+  corpus: "deu.rst.pcc"
+  gumdrop_encoder: ""
+  udpipe: ""
+  paragraph_text: ""
+  vectors: ""
+
+directories: ["assets", "corpus", "training", "metrics", "packages"]
+
+assets:
+  - dest: "assets/gum"
+    description: "GUM 11.1 (Zeldes 2017)"
+    git:
+      repo: "https://github.com/amir-zeldes/gum"
+      branch: "V11.1.0"
+      path: ""
+  - dest: "assets/raw"
+    description: "The advanced-level news texts of the OneStopEnglish corpus (CC BY-SA 4.0)"
+    git:
+      repo: "https://github.com/nishkalavallabhi/OneStopEnglishCorpus"
+      branch: "master"
+      path: "Texts-SeparatedByReadingLevel/Adv-Txt"
+  - dest: "assets/disrpt"
+    description: "The corpora of the DISRPT 2019 shared task"
+    extra: true
+    git:
+      repo: "https://github.com/disrpt/sharedtask2019"
+      branch: "master"
+      path: ""
+
+workflows:
+  all: [convert, train, evaluate, package]
+  base: [convert, train-base, evaluate-base]
+  pretrain: [convert, silver, train-silver, train-gold, evaluate-pretrained]
+  finetune: [convert-treebank, finetune-treebank]
+  new-language: [convert-treebank, train-treebank]
+
+# The training steps list no outputs, so they always run: each resumes from its own checkpoint,
+# and one that has finished only loads it.
+commands:
+  - name: convert
+    help: "Convert GUM to .spacy files"
+    script:
+      - "python -m spacy_rst.cli.steps.convert_gum '${vars.gum}' corpus/gum"
+
+  - name: train
+    help: "Train the small model on GUM alone"
+    script:
+      - "python -m spacy_rst.cli.steps.train training/small '${vars.config}' --set training.max_steps=${vars.small_steps} --set system.seed=${vars.seed} --gpu-id ${vars.gpu_id}"
+      - "python -m spacy_rst.cli.steps.bundle training/small/model-best training/en_rst_small"
+
+  - name: evaluate
+    help: "Score the small model on GUM's test set"
+    script:
+      - "python -m spacy evaluate training/en_rst_small corpus/gum/test.spacy --output metrics/small.json --gpu-id ${vars.gpu_id}"
+
+  - name: package
+    help: "Build an installable package of the small model"
+    script:
+      - "python -m spacy package training/en_rst_small packages --build wheel --force"
+
+  - name: train-base
+    help: "Train the base model on GUM"
+    script:
+      - "python -m spacy_rst.cli.steps.train training/base configs/small.cfg configs/base.cfg --set training.max_steps=${vars.base_steps} --set system.seed=${vars.seed} --gpu-id ${vars.gpu_id}"
+      - "python -m spacy_rst.cli.steps.bundle training/base/model-best training/en_rst_base"
+
+  - name: evaluate-base
+    help: "Score the base model on GUM's test set"
+    script:
+      - "python -m spacy evaluate training/en_rst_base corpus/gum/test.spacy --output metrics/base.json --gpu-id ${vars.gpu_id}"
+
+  - name: silver
+    help: "Build the silver treebank"
+    script:
+      - "python -m spacy_rst.cli.steps.silver corpus/silver --raw-text '${vars.raw_text}' --teacher '${vars.teacher}' --mega-dt '${vars.mega_dt}' --gold '${vars.gold}' --max-words ${vars.silver_words} --gpu-id ${vars.gpu_id}"
+
+  - name: train-silver
+    help: "Pretrain on the silver treebank"
+    script:
+      - "python -m spacy_rst.cli.steps.train training/silver '${vars.config}' configs/pretrain.cfg --gold '${vars.gold}' --set training.max_steps=${vars.pretrain_steps} --gpu-id ${vars.gpu_id}"
+
+  - name: train-gold
+    help: "Fine-tune the pretrained model on gold"
+    script:
+      - "python -m spacy_rst.cli.steps.train training/gold-${vars.seed} '${vars.config}' configs/finetune.cfg --start-from training/silver/model-best --gold '${vars.gold}' --set training.max_steps=${vars.finetune_steps} --set system.seed=${vars.seed} --gpu-id ${vars.gpu_id}"
+      - "python -m spacy_rst.cli.steps.bundle training/gold-${vars.seed}/model-best training/en_rst_small"
+
+  - name: evaluate-pretrained
+    help: "Score the fine-tuned model on the gold dev set"
+    script:
+      - "python -m spacy evaluate training/en_rst_small '${vars.gold}/dev.spacy' --output metrics/pretrained-${vars.seed}.json --gpu-id ${vars.gpu_id}"
+
+  - name: convert-treebank
+    help: "Convert a folder of treebank files to .spacy files"
+    script:
+      - "python -m spacy_rst.cli.steps.convert_treebank '${vars.treebank}' corpus/treebank --lang ${vars.lang}"
+
+  - name: finetune-treebank
+    help: "Fine-tune a trained model on that treebank, with its own relations"
+    script:
+      - "python -m spacy_rst.cli.steps.train training/finetuned configs/small.cfg configs/finetune.cfg --start-from '${vars.start_from}' --gold corpus/treebank --set training.max_steps=${vars.treebank_steps} --set training.eval_frequency=50 --set training.patience=200 --set system.seed=${vars.seed} --gpu-id ${vars.gpu_id}"
+
+  - name: train-treebank
+    help: "Train on that treebank from a multilingual encoder"
+    script:
+      - "python -m spacy_rst.cli.steps.train training/${vars.lang} configs/small.cfg configs/multilingual.cfg --gold corpus/treebank --set nlp.lang=${vars.lang} --set training.max_steps=${vars.treebank_steps} --set system.seed=${vars.seed} --gpu-id ${vars.gpu_id}"
+
+  - name: gumdrop
+    help: "Train GumDrop's stacks on a DISRPT corpus, and predict its test set"
+    script:
+      - "python -m spacy_rst.cli.steps.gumdrop '${vars.disrpt}' '${vars.corpus}' 'training/gumdrop/${vars.corpus}' --encoder '${vars.gumdrop_encoder}' --udpipe '${vars.udpipe}' --raw-text '${vars.paragraph_text}' --vectors '${vars.vectors}'"

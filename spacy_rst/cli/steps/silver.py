@@ -1,0 +1,89 @@
+"""Build a silver treebank: from MEGA-DT, or from raw text that a teacher model labels."""
+
+from collections.abc import Iterator
+from functools import partial
+from itertools import chain, zip_longest
+from pathlib import Path
+from typing import Annotated
+
+import srsly
+import typer
+from spacy.tokens import Doc, DocBin
+from spacy.vocab import Vocab
+
+from ...annotations import update_meta
+from ...corpus.inputs import InputFile, find_files
+from ...corpus.models import Model, pipeline_of, tokenizer_of
+from ...corpus.reading import Reader
+from ...errors import RstError
+from ...formats.files import list_files, read
+from ...training.silver import HeldOut, without_relations, write_silver
+from ..batch import Failures, read_each
+from ..reporting import run_step
+
+
+def silver(
+    output: Path,
+    gold: Annotated[Path, typer.Option(help="The folder with dev.spacy and test.spacy.")],
+    raw_text: Annotated[str, typer.Option(help="A folder of .txt or JSONL, or one file.")] = "",
+    teacher: str = "en_rst_base",
+    mega_dt: Annotated[str, typer.Option(help="Use this folder, and no teacher.")] = "",
+    max_words: Annotated[int, typer.Option(help="0 takes all the text.")] = 0,
+    gpu_id: int = -1,
+) -> None:
+    if not (mega_dt or raw_text):
+        raise RstError("Name the text to label with --raw-text, or MEGA-DT with --mega-dt.")
+    failures = Failures()
+    if mega_dt:
+        model, files = None, _mega_dt_files(Path(mega_dt))
+        docs: Iterator[Doc] = (d for _, found in read_each(files, read, failures) for d in found)
+    else:
+        model, inputs = Model.named(teacher, gpu_id), find_files([Path(raw_text)])
+        files, docs = [file.path for file in inputs], _raw_docs(inputs, model, failures)
+    counts = write_silver(
+        docs,
+        partial(_labelled, model) if model else without_relations,
+        output,
+        held_out=HeldOut(_held_out_docs(gold)),
+        max_words=max_words,
+        recipe={
+            "teacher": model and model.fingerprint,
+            "files": len(files),
+            "bytes": sum(file.stat().st_size for file in files),
+        },
+    )
+    print(
+        f"{counts.documents:,} model-labelled documents, {counts.words:,} words. Left out: "
+        f"{counts.overlapping} that overlap the gold dev or test set, {failures.count} unreadable."
+    )
+
+
+def _mega_dt_files(folder: Path) -> list[Path]:
+    return [file for file in list_files(folder) if file.suffix.lower() == ".dis"]
+
+
+def _labelled(teacher: Model, docs: list[Doc]) -> Iterator[Doc]:
+    return pipeline_of(teacher).pipe(docs)
+
+
+def _raw_docs(files: list[InputFile], teacher: Model, failures: Failures) -> Iterator[Doc]:
+    """One document from each file in turn, so that a limit on words keeps every genre."""
+    reader, nlp = Reader(teacher), tokenizer_of(teacher)
+    for item in filter(None, chain.from_iterable(zip_longest(*map(reader.items, files)))):
+        if item.problem or item.kind == "docbin":
+            failures.add(item.problem or f"{item.place}: this is a treebank file, not raw text.")
+            continue
+        content = item.content.decode()
+        doc = nlp.make_doc(srsly.json_loads(content)["text"] if item.kind == "json" else content)
+        update_meta(doc, id=item.id, labelled_by=Path(teacher.name).name)
+        yield doc
+
+
+def _held_out_docs(gold: Path) -> Iterator[Doc]:
+    test = gold / "test.spacy"
+    for path in (gold / "dev.spacy", *([test] if test.exists() else [])):
+        yield from DocBin().from_disk(path).get_docs(Vocab())
+
+
+if __name__ == "__main__":
+    run_step(silver)

@@ -1,0 +1,67 @@
+"""A user's own treebank files as training data."""
+
+import hashlib
+import re
+import warnings
+from collections import defaultdict
+from itertools import pairwise
+from pathlib import Path
+
+import numpy
+from spacy.attrs import SENT_START
+from spacy.tokens import Doc
+
+from ..annotations import get_edus
+from ..errors import RstError
+from ..formats.files import list_files
+from ..words import Words
+
+SPLITS = ("train", "dev", "test")
+SPLIT_FOLDERS = {
+    **dict.fromkeys(["train", "training"], "train"),  # RST-DT says TRAINING
+    **dict.fromkeys(["dev", "development", "val", "valid", "validation"], "dev"),
+    "test": "test",
+}
+HELD_OUT_SHARE = 10  # one file in this many for dev, and as many for test
+SENTENCE_END = re.compile(r"""[.!?…。！？؟।][\s"'”’“»«)\]）」』]*$""")
+
+
+def split_files(folder: Path) -> dict[str, list[Path]]:
+    """The subfolders train, dev and test if there are such, else a split by the files' names."""
+    found: dict[str | None, list[Path]] = defaultdict(list)
+    for file in list_files(folder):
+        top = "".join(file.relative_to(folder).parts[:-1][:1]).lower()
+        found[SPLIT_FOLDERS.get(top)].append(file)
+    others = found.pop(None, [])
+    if not found:
+        return _drawn(others, folder)
+    if others:
+        more = f" and {len(others) - 1} more" if others[1:] else ""
+        warnings.warn(f"Not in train, dev or test, so left out: {others[0]}{more}.", stacklevel=2)
+    if "train" not in found:
+        raise RstError(f"{folder} has a dev or test folder, but no folder named train.")
+    splits = {split: found[split] for split in SPLITS if split in found}
+    return splits if "dev" in splits else splits | _drawn(splits["train"], folder, test=False)
+
+
+def add_sentences(doc: Doc) -> None:
+    """Tree files seldom mark sentences: start one with each EDU that follows a full stop."""
+    if not len(doc) or doc.has_annotation("SENT_START"):
+        return
+    words, edus = Words.of(doc), get_edus(doc)
+    starts = numpy.full(len(doc), -1)
+    starts[words.tokens[words.paragraph_starts][1:]] = starts[0] = 1
+    for before, edu in pairwise(edus):
+        if SENTENCE_END.search(before[-4:].text) and not edu.text[0].islower():
+            starts[edu.start] = 1
+    doc.from_array([SENT_START], starts.astype(numpy.uint64))
+
+
+def _drawn(files: list[Path], folder: Path, *, test: bool = True) -> dict[str, list[Path]]:
+    if len(files) < 2:
+        raise RstError(f"{folder}: training needs two files or more, one of them to choose on.")
+    files = sorted(files, key=lambda file: hashlib.sha256(bytes(Path(file.name))).digest())
+    dev_size = max(1, len(files) // HELD_OUT_SHARE)
+    test_size = len(files) // HELD_OUT_SHARE if test else 0
+    splits = {"train": files[dev_size + test_size :], "dev": files[:dev_size]}
+    return splits | ({"test": files[dev_size : dev_size + test_size]} if test_size else {})

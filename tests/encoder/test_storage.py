@@ -1,0 +1,83 @@
+import shutil
+
+import numpy
+import pytest
+import spacy
+import torch
+import toy
+
+import spacy_rst
+from spacy_rst import RstError
+from spacy_rst.cli.steps.bundle import bundle
+from spacy_rst.neural.weights import pack, unpack
+from spacy_rst.training.runs import train_from_scratch
+
+INT8 = "components.transformer.model.int8"
+NAME = "components.transformer.model.name"
+
+
+def vectors(nlp):
+    return nlp(" ".join(toy.TEXTS * 6), disable=["doc_cleaner"])._.trf_data.rows
+
+
+def least_cosine(a, b):
+    used = a.any(axis=1)
+    return torch.cosine_similarity(torch.tensor(a[used]), torch.tensor(b[used])).min()
+
+
+@pytest.fixture(scope="module")
+def low_rank(tmp_path_factory, toy_encoder, toy_gold):
+    """A model trained by low-rank updates, whole, and its bundle, which holds those alone."""
+    folder = tmp_path_factory.mktemp("low_rank")
+    settings = {"components__transformer__model__rank": 4, "training__max_steps": 15}
+    whole = train_from_scratch(toy.config(toy_encoder, toy_gold, **settings), folder)
+    bundle(whole, folder / "bundle")
+    return whole, folder / "bundle"
+
+
+def test_compact_weights_are_close_small_and_stable():
+    weights = {"matrix": torch.randn(300, 200), "bias": torch.randn(300)}
+    once = pack(weights, compact=True)
+    restored = unpack(once)
+    assert len(once) < 0.28 * len(pack(weights))
+    assert torch.cosine_similarity(weights["matrix"], restored["matrix"]).min() > 0.9999
+    assert restored["bias"].equal(weights["bias"])
+    assert pack(restored, compact=True) == once
+
+
+def test_int8_gives_nearly_the_vectors_of_torch(toy_model):
+    fast, exact = (vectors(spacy.load(toy_model, config={INT8: on})) for on in (True, False))
+    assert 0.99 < least_cosine(fast, exact) < 1
+
+
+def test_a_bundle_of_updates_is_merged_into_the_fetched_encoder(low_rank):
+    whole, bundled = low_rank
+    sizes = [(folder / "transformer" / "model").stat().st_size for folder in low_rank]
+    assert sizes[1] < sizes[0] / 3
+    merged = spacy.load(bundled, config={INT8: False})
+    assert least_cosine(vectors(merged), vectors(spacy.load(whole, config={INT8: False}))) > 0.999
+
+
+def test_once_saved_it_needs_no_encoder(low_rank, toy_encoder, tmp_path):
+    shutil.copytree(toy_encoder, tmp_path / "encoder")
+    nlp = spacy.load(low_rank[1], config={NAME: str(tmp_path / "encoder")})
+    nlp.to_disk(tmp_path / "saved")
+    shutil.rmtree(tmp_path / "encoder")
+    assert numpy.array_equal(vectors(spacy.load(tmp_path / "saved")), vectors(nlp))
+
+
+def test_updates_to_another_encoder_are_refused(low_rank, tmp_path):
+    with pytest.raises(RstError, match="not the encoder"):
+        spacy_rst.load(low_rank[1], encoder=toy.write_encoder(tmp_path, seed=1))
+
+
+def test_a_missing_encoder_names_the_folder_setting(low_rank, tmp_path, monkeypatch):
+    monkeypatch.setenv("SPACY_RST_ENCODER", str(tmp_path))
+    with pytest.raises(RstError, match=r"`encoder` setting.*SPACY_RST_ENCODER"):
+        spacy_rst.load(low_rank[1])
+
+
+def test_loading_never_unpickles(toy_model, monkeypatch):
+    for name in ("pickle.loads", "pickle.load", "torch.load", "srsly.pickle_loads"):
+        monkeypatch.setattr(name, lambda *_, **__: pytest.fail("unpickled"))
+    assert spacy.load(toy_model)(toy.TEXTS[0])._.rst_tree is not None

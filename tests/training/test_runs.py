@@ -1,0 +1,115 @@
+from pathlib import Path
+
+import pytest
+import spacy
+import toy
+from spacy.language import Language
+from spacy.tokens import DocBin
+
+from spacy_rst import RstError
+from spacy_rst.annotations import read_field, write_fields
+from spacy_rst.training.runs import fine_tune, train_from_scratch
+
+SHORT = {"training__max_steps": 6, "training__eval_frequency": 2, "training__batcher__size": 20}
+
+
+class KilledError(Exception):
+    pass
+
+
+def kill_at(monkeypatch, owner, name, call):
+    original, calls = getattr(owner, name), []
+
+    def wrapper(*args, **kwargs):
+        calls.append(name)
+        if len(calls) == call:
+            raise KilledError
+        return original(*args, **kwargs)
+
+    monkeypatch.setattr(owner, name, wrapper)
+    return calls
+
+
+def parser_weights(model):
+    return spacy.load(model).get_pipe("rst_parser").model.shims[0].network.state_dict()
+
+
+@pytest.mark.parametrize("rank", [None, 2])
+@pytest.mark.parametrize(("owner", "name", "call"), [(Language, "update", 6), (Path, "rename", 2)])
+def test_a_killed_run_resumes_to_the_same_weights(
+    toy_encoder, toy_gold, tmp_path, monkeypatch, rank, owner, name, call
+):
+    config = toy.config(toy_encoder, toy_gold, components__transformer__model__rank=rank, **SHORT)
+    train_from_scratch(config, tmp_path / "whole")
+    with monkeypatch.context() as patch, pytest.raises(KilledError):
+        kill_at(patch, owner, name, call)
+        train_from_scratch(config, tmp_path / "killed")
+    updates = kill_at(monkeypatch, Language, "update", 0)
+    train_from_scratch(config, tmp_path / "killed")
+    assert len(updates) == (2 if name == "update" else 4)
+    whole, resumed = (
+        parser_weights(tmp_path / run / "checkpoints" / "6" / "pipeline")
+        for run in ("whole", "killed")
+    )
+    assert all(resumed[key].equal(weight) for key, weight in whole.items())
+
+
+def test_a_checkpoint_from_another_config_is_refused(toy_model, toy_encoder, toy_gold):
+    with pytest.raises(RstError, match="another config"):
+        train_from_scratch(toy.config(toy_encoder, toy_gold, **SHORT), toy_model.parent)
+
+
+def test_training_stops_when_dev_stops_improving(toy_encoder, toy_gold, tmp_path):
+    settings = {"training__eval_frequency": 1, "training__patience": 2}
+    frozen = {"training__optimizer__learn_rate__initial_rate": 0.0}
+    train_from_scratch(toy.config(toy_encoder, toy_gold, **settings, **frozen), tmp_path)
+    assert sorted(path.name for path in (tmp_path / "checkpoints").iterdir()) == ["1", "3"]
+
+
+def test_an_empty_silver_corpus_is_an_error_before_training(toy_encoder, toy_gold, tmp_path):
+    config = toy.config(toy_encoder, toy_gold, "pretrain.cfg", paths__silver=str(tmp_path))
+    with pytest.raises(RstError, match=r"no \.spacy file"):
+        train_from_scratch(config, tmp_path / "run")
+    DocBin().to_disk(tmp_path / "0.spacy")
+    with pytest.raises(RstError, match=r"corpora\.silver is empty"):
+        train_from_scratch(config, tmp_path / "run")
+
+
+def test_fine_tuning_takes_the_corpuss_own_relations(toy_model, toy_encoder, tmp_path):
+    docs = toy.gold_docs()
+    for doc in docs:
+        tree = read_field(doc, "tree")
+        renamed = [name and name.replace("causal-cause", "Grund") for name in tree["relations"]]
+        write_fields(doc, tree={**tree, "relations": renamed}, connectives=None)
+    gold = toy.write_gold(tmp_path / "gold", docs)
+    config = toy.config(toy_encoder, gold, training__max_steps=30)
+    with pytest.warns(UserWarning, match="no gold for connective_tagger"):
+        nlp = spacy.load(fine_tune(spacy.load(toy_model), config, tmp_path / "run"))
+    assert "connective_tagger" not in nlp.pipe_names
+    assert "NS:causal-cause" not in nlp.get_pipe("rst_parser").labels
+    assert [toy.outline(nlp(doc.text)) for doc in docs] == [toy.outline(doc) for doc in docs]
+
+
+def test_shared_relations_keep_their_weights_under_new_labels(toy_model):
+    nlp = spacy.load(toy_model)
+    nlp.get_pipe("rst_parser").adopt_labels(toy.examples(nlp)[2:])
+    assert len(nlp.get_pipe("rst_parser").labels) == 3
+    assert toy.outline(nlp(toy.TEXTS[2])) == toy.outline(toy.gold_docs()[2])
+
+
+def test_a_frozen_encoder_stays_as_it_was(toy_encoder, toy_gold, tmp_path):
+    from spacy_rst.encoder.hugging_face import fetch_weights
+
+    ablations = "ablations/frozen_encoder.cfg", "ablations/no_layout.cfg"
+    model = train_from_scratch(toy.config(toy_encoder, toy_gold, *ablations, **SHORT), tmp_path)
+    weights = spacy.load(model).get_pipe("transformer").model.shims[0].network.transformer
+    original = fetch_weights(str(toy_encoder), None)
+    assert all(weight.equal(original[key]) for key, weight in weights.state_dict().items())
+
+
+def test_spacy_train_takes_the_same_config(toy_encoder, toy_gold, tmp_path):
+    from spacy.cli.train import train
+
+    toy.config(toy_encoder, toy_gold, training__eval_frequency=40).to_disk(tmp_path / "toy.cfg")
+    train(tmp_path / "toy.cfg", tmp_path / "run")
+    assert spacy.load(tmp_path / "run" / "model-best").meta["performance"]["parseval_full"] == 1.0
