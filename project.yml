@@ -6,7 +6,7 @@ vars:
   seed: 0
   # all, base, pretrain
   gum: "assets/gum"
-  small_steps: 1770
+  small_steps: 1416
   base_steps: 1416
   # pretrain: raw text that the teacher labels, or else a MEGA-DT folder
   raw_text: "assets/raw"

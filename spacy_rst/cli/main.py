@@ -9,7 +9,7 @@ from .reporting import run
 from .view import view
 
 
-def main() -> None:
+def build_app() -> typer.Typer:
     app = typer.Typer(
         help="Discourse parsing: EDUs, connectives and RST trees.",
         no_args_is_help=True,
@@ -18,4 +18,8 @@ def main() -> None:
     )
     for command in (parse, convert, evaluate, view):
         app.command()(command)
-    run(app)
+    return app
+
+
+def main() -> None:
+    run(build_app())

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from copy import deepcopy
 from dataclasses import dataclass
+from typing import Any
 
 import numpy
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import gelu, pad
+from torch.nn.functional import gelu, linear, pad
 
 from ..words import Indices
 from .classifier import Logits
@@ -73,6 +74,12 @@ class Decider(nn.Module):
         hidden = self.dropout(gelu(hidden))
         return self.actions(hidden), self.relations(hidden)
 
+    def exact_copy(self) -> "Decider":
+        """In single precision, a matrix product's last digits depend on the size of the batch."""
+        exact = deepcopy(self).double()
+        exact.features = self.features  # plain sums, which do not
+        return exact
+
 
 class Voter(nn.Module):
     def __init__(self, input_width: int, labels: int, width: int, dropout: float) -> None:
@@ -83,19 +90,28 @@ class Voter(nn.Module):
         self.dropout = nn.Dropout(dropout)
         nn.init.normal_(self.slots.weight, std=(width * len(OWNERS)) ** -0.5)
 
-    def forward(self, pooled: Tensor, layouts: Tensor) -> Tensor:
-        """What each EDU adds in each slot. The mean slots hold the sum over all earlier EDUs."""
-        edus = self.dropout(self.reader(pooled, layouts))
-        table = self.slots(edus).unflatten(1, (len(OWNERS), -1))
-        earlier = pad(table[:-1, EDU_SLOTS:].cumsum(0), (0, 0, 0, 0, 1, 0))
-        return torch.cat([table[:, :EDU_SLOTS], earlier], dim=1)
+    def forward(self, documents: Sequence[tuple[Tensor, Tensor]]) -> Tensor:
+        """What each EDU adds in each slot.
+
+        The mean slots hold the sum over all earlier EDUs, so a mean is a difference of two rows.
+        """
+        rows = sum(len(pooled) + 1 for pooled, _ in documents)
+        table = self.slots.weight.new_empty(rows, self.slots.out_features)
+        cut, start = self.slots.out_features // len(OWNERS) * EDU_SLOTS, 0
+        for document in documents:  # one by one, so that none affects another's digits
+            edus = self.dropout(self.reader(*document))
+            earlier, end = pad(edus[:-1].cumsum(0), (0, 0, 1, 0)), start + len(edus)
+            table[start:end, :cut] = linear(edus, self.slots.weight[:cut])
+            table[start:end, cut:] = linear(earlier, self.slots.weight[cut:])
+            start = end
+        return table.view(rows * len(OWNERS), -1)
 
 
 @dataclass
 class PooledClassifier:
     layout: Layout
     tables: list[Tensor]  # one a voter
-    deciders: list[nn.Module]
+    deciders: list[Decider]
     owners: Tensor  # (3, slots)
     layout_features: bool
 
@@ -138,19 +154,18 @@ class PooledNetwork(nn.Module):
         layout_features: bool,
     ) -> None:
         super().__init__()
-        self.voters = nn.ModuleList(
+        self.voters: Any = nn.ModuleList(
             [Voter(input_width, labels, width, dropout) for _ in range(voters)]
         )
         self.layout_features = layout_features
 
     def forward(self, documents: Sequence[Units], vectors: Sequence[Tensor]) -> PooledClassifier:
         inputs = [self._pool(*pair) for pair in zip(documents, vectors, strict=True)]
-        tables = [torch.cat([voter(*i) for i in inputs]).flatten(0, 1) for voter in self.voters]
-        deciders = [voter.get_submodule("decider") for voter in self.voters]
+        tables = [voter(inputs) for voter in self.voters]
+        deciders = [voter.decider for voter in self.voters]
         owners = torch.eye(3, device=tables[0].device)[:, OWNERS + OWNERS[EDU_SLOTS:]]
         if not self.training:
-            # In single precision, a product's last digits depend on the size of the batch.
-            deciders, owners = [deepcopy(decider).double() for decider in deciders], owners.double()
+            deciders, owners = [decider.exact_copy() for decider in deciders], owners.double()
         return PooledClassifier(Layout(documents), tables, deciders, owners, self.layout_features)
 
     def _pool(self, units: Units, vectors: Tensor) -> tuple[Tensor, Tensor]:
