@@ -1,6 +1,5 @@
 """Many files in, and a file or a folder out. A broken file does not stop the others."""
 
-import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
@@ -12,12 +11,9 @@ from spacy.tokens import Doc
 
 from ..annotations import get_meta
 from ..errors import RstError
-from ..formats.output import Inputs, write_whole
+from ..formats.output import Inputs, file_name, write_whole
 from ..formats.table import FORMATS, Format, format_named, format_of, has_format
 from .reporting import report
-
-UNSAFE_IN_NAME = re.compile(r'[\x00-\x1f/\\:*?"<>|]|^\.')
-MAX_NAME_BYTES = 200
 
 FileDocs = tuple[Path, list[Doc]]
 
@@ -90,7 +86,7 @@ class Destination:
                 self._write_file(target, docs, file, failures)
                 continue
             for doc in docs:
-                name = f"{_file_name(get_meta(doc).get('id'))}.{self.format.name}"
+                name = f"{file_name(get_meta(doc).get('id'))}.{self.format.name}"
                 self._write_file(target.with_name(name), [doc], file, failures)
 
     def _write_together(self, files: Iterable[FileDocs], failures: Failures) -> None:
@@ -117,9 +113,3 @@ class Destination:
             failures.add(f"{origin}: {problem}")
         except OSError as problem:
             failures.add(problem)
-
-
-def _file_name(identifier: object) -> str:
-    """An id comes from a file's contents, so it must not lead out of the folder."""
-    safe = UNSAFE_IN_NAME.sub("_", str(identifier)) or "_"
-    return safe.encode(errors="replace")[:MAX_NAME_BYTES].decode(errors="ignore")

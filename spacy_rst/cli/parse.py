@@ -26,7 +26,7 @@ from ..errors import RstError
 from ..formats.files import check_encoding, warn_dropped
 from ..pipeline.loading import ENCODER_VARIABLE, use_gpu
 from ..words import check_paragraphs
-from .batch import Failures, _file_name
+from .batch import Failures
 from .reporting import report
 
 
@@ -78,7 +78,7 @@ def parse(
     job = Job(Model.named(model, gpu_id), destination.format, paragraphs)
     files = find_files(inputs)
     reader = Reader(job.model, encoding, jsonl)
-    batches = in_batches(destination.assign(files, reader.items, _file_name))
+    batches = in_batches(destination.assign(files, reader.items))
     failures = Failures()
     follow = partial(_followed, files=files, destination=destination, failures=failures)
 

@@ -1,5 +1,6 @@
 """Workers of a Dask cluster. They get texts and return bytes, so they need no shared disk."""
 
+import asyncio
 import logging
 import warnings
 from collections.abc import Iterator
@@ -22,14 +23,17 @@ class Cluster:
             from distributed import Client
         except ImportError:
             raise RstError('--scheduler needs Dask: pip install "spacy-rst[cluster]".') from None
-        logging.getLogger("distributed").setLevel(logging.CRITICAL)  # it logs what it also raises
+        for name in ("distributed", "distributed.client"):  # they log what they also raise
+            logging.getLogger(name).setLevel(logging.CRITICAL)
         self._address = address
         self._had_workers = True
         try:
+            asyncio.run(_check_scheduler(address))
             self._client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
         except Exception as error:  # each kind of wrong address or listener has its own
+            cause = str(error) or "timed out"
             raise RstError(
-                f"No Dask scheduler answers at {address} ({error}). Start one with "
+                f"No Dask scheduler answers at {address} ({cause}). Start one with "
                 "`dask scheduler`, and give the address that it prints."
             ) from None
         if max(self._threads(), default=1) > 1:
@@ -76,8 +80,21 @@ class Cluster:
             raise WorkerDiedError from None
         except Exception as error:
             if isinstance(error, CancelledError) or self._client.status != "running":
-                raise RstError(f"The scheduler at {self._address} was lost.") from None
+                raise RstError(
+                    f"The scheduler at {self._address} was lost. With --output, the same command "
+                    "resumes the work."
+                ) from None
             raise RstError(
                 f"The cluster at {self._address} failed: {type(error).__name__}: {error} "
                 "Its scheduler and workers need the same spacy-rst as this command."
             ) from None
+
+
+async def _check_scheduler(address: str) -> None:
+    """A Client waits for ever at a port that is open and says nothing."""
+    from distributed import Security, rpc
+
+    security = Security().get_connection_args("client")
+    async with asyncio.timeout(CONNECT_SECONDS), rpc(address, connection_args=security) as peer:
+        if (kind := (await peer.identity())["type"]) != "Scheduler":
+            raise RstError(f"it is a {kind}")

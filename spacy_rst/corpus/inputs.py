@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..errors import RstError
-from ..formats.files import list_files
+from ..formats.files import walk_files
 from ..formats.table import FORMATS, has_format
 from .journal import JOURNAL_SUFFIX
 
@@ -32,9 +32,8 @@ class InputFile:
     @property
     def size(self) -> int:
         """In bytes; 0 where that is unknown, as for a pipe."""
-        return (
-            self.path.stat().st_size if self.path != STANDARD_INPUT and self.path.is_file() else 0
-        )
+        is_file = self.path != STANDARD_INPUT and self.path.is_file()
+        return self.path.stat().st_size if is_file else 0
 
 
 def find_files(arguments: Iterable[Path]) -> list[InputFile]:
@@ -67,24 +66,10 @@ def _files_of(argument: Path) -> Iterator[InputFile]:
         raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), str(argument))
 
 
-def _visible_files(folder: Path) -> list[Path]:
-    """`list_files` picks among treebank files, and knows of no others."""
-
-    def fail(error: OSError) -> None:
-        raise error
-
-    files: list[Path] = []
-    for parent, subfolders, names in os.walk(folder, onerror=fail):
-        subfolders[:] = [name for name in subfolders if not name.startswith(".")]
-        files += [Path(parent, name) for name in names if not name.startswith(".")]
-    treebanks = list_files(folder) if any(map(has_format, files)) else []
-    return sorted([*treebanks, *(file for file in files if not has_format(file))])
-
-
 def _parsable_files(folder: Path) -> list[Path]:
     known: list[Path] = []
     others: list[Path] = []
-    for path in _visible_files(folder):
+    for path in walk_files(folder):
         name = without_gzip(path)
         if has_format(name) or name.suffix.lower() in (".txt", *JSONL_SUFFIXES):
             known.append(path)

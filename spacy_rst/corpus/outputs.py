@@ -10,8 +10,8 @@ from pathlib import Path
 from spacy.tokens import DocBin
 
 from ..errors import RstError
-from ..formats.output import Inputs, write_whole
-from ..formats.table import FORMATS
+from ..formats.output import Inputs, file_name, write_whole
+from ..formats.table import FORMATS, only_document
 from .inputs import InputFile, is_gzip, shown, without_gzip
 from .items import Item, Result
 from .job import TREE
@@ -59,24 +59,15 @@ class Output:
             return target.with_name(target.name + JOURNAL_SUFFIX)
         return None
 
-    def assign(
-        self, files: list[InputFile], read: Read, file_name: Callable[[str], str]
-    ) -> Iterator[Item]:
+    def assign(self, files: list[InputFile], read: Read) -> Iterator[Item]:
         """The files' items with their targets. A clash shows now, before any work is spent."""
         inputs = Inputs(file.path for file in files)
         if self.path and self.is_folder:
-            return self._in_folder(self.path, files, read, file_name, inputs)
+            return self._in_folder(self.path, files, read, inputs)
         if self.path:
             inputs.protect(self.path)
         items = (_titled(item, len(files) > 1) for file in files for item in read(file))
-        if self._holds_several:
-            return items
-        if len(first := list(islice(items, 2))) != 1:
-            raise RstError(
-                f"One .{self.format} file holds one document, and there are "
-                f"{'several' if first else 'none'}. Name a folder with --output, or use .jsonl."
-            )
-        return iter(first)
+        return items if self._holds_several else iter([only_document(items, self.format)])
 
     def write(self, results: Iterable[Result]) -> None:
         """If every document failed, nothing is written."""
@@ -93,12 +84,7 @@ class Output:
         return self.format == TREE or FORMATS[self.format].holds_several
 
     def _in_folder(
-        self,
-        folder: Path,
-        files: list[InputFile],
-        read: Read,
-        file_name: Callable[[str], str],
-        inputs: Inputs,
+        self, folder: Path, files: list[InputFile], read: Read, inputs: Inputs
     ) -> Iterator[Item]:
         extension = EXTENSIONS[self.format]
         origins: dict[str, str] = {}

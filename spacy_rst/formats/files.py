@@ -53,11 +53,17 @@ def list_files(path: Path) -> list[Path]:
         raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), str(path))
     if not path.is_dir():
         return [path]
+    if files := list(filter(has_format, walk_files(path))):
+        return files
+    raise RstError(f"{path} holds no file of a known format: .{', .'.join(FORMATS)}.")
+
+
+def walk_files(root: Path) -> list[Path]:
+    """The files in and below a folder, in order, but for hidden ones and those that repeat one."""
     files = []
-    for folder, subfolders, names in os.walk(path, onerror=_raise):
+    for folder, subfolders, names in os.walk(root, onerror=_raise):
         subfolders[:] = [name for name in subfolders if not name.startswith(".")]
         files += [Path(folder, name) for name in names if not name.startswith(".")]
-    files = sorted(filter(has_format, files))
     # RST-DT and MEGA-DT repeat each tree's leaves in an .edus file.
     repeats = {
         folder / file.stem
@@ -65,10 +71,9 @@ def list_files(path: Path) -> list[Path]:
         if file.suffix.lower() == ".dis"
         for folder in (file.parent, file.parent.parent / "edus")
     }
-    files = [f for f in files if f.suffix.lower() != ".edus" or f.with_suffix("") not in repeats]
-    if not files:
-        raise RstError(f"{path} holds no file of a known format: .{', .'.join(FORMATS)}.")
-    return files
+    return sorted(
+        f for f in files if f.suffix.lower() != ".edus" or f.with_suffix("") not in repeats
+    )
 
 
 def warn_dropped(things: Iterable[str]) -> None:

@@ -1,11 +1,15 @@
 """Writing files whole or not at all, and never over the input."""
 
+import re
 import secrets
 import shutil
 from collections.abc import Iterable
 from pathlib import Path
 
 from ..errors import RstError
+
+UNSAFE_IN_NAME = re.compile(r'[\x00-\x1f/\\:*?"<>|]|^\.')
+MAX_NAME_BYTES = 200
 
 
 def write_whole(path: Path, content: bytes | Iterable[bytes]) -> None:
@@ -31,6 +35,12 @@ def write_whole(path: Path, content: bytes | Iterable[bytes]) -> None:
         raise
     finally:
         draft.unlink(missing_ok=True)
+
+
+def file_name(identifier: object) -> str:
+    """An id comes from a file's contents, so it must not lead out of the folder."""
+    safe = UNSAFE_IN_NAME.sub("_", str(identifier)) or "_"
+    return safe.encode(errors="replace")[:MAX_NAME_BYTES].decode(errors="ignore")
 
 
 class Inputs:

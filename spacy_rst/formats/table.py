@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
+from typing import TypeVar
 
 from spacy.tokens import Doc
 
@@ -13,6 +14,7 @@ from ..words import Words
 from . import dis, disrpt, docbin, edus, jsonl, rs3, rsd
 from .source import Source
 
+T = TypeVar("T")
 Writer = Callable[[Iterable[Doc]], Iterator[bytes]]
 
 # What a Doc can hold beside its text and EDUs, and how to tell whether it does.
@@ -42,17 +44,21 @@ class Format:
         return [*(read_field(doc, "unread") or ()), *lost, *self.also_drops(doc)]
 
 
+def only_document(documents: Iterable[T], format_name: str) -> T:
+    first = list(islice(documents, 2))
+    if len(first) != 1:
+        raise RstError(
+            f"One .{format_name} file holds one document, and there are "
+            f"{'several' if first else 'none'}. Write a file for each to a folder, or use .jsonl."
+        )
+    return first[0]
+
+
 def _one_document(
     name: str, read: Callable[[Source], list[Doc]], write: Callable[[Doc], bytes], layers: set[str]
 ) -> Format:
     def serialize(docs: Iterable[Doc]) -> Iterator[bytes]:
-        first = list(islice(docs, 2))
-        if len(first) != 1:
-            raise RstError(
-                f"One .{name} file holds one document, and there are "
-                f"{'several' if first else 'none'}. Write a file for each, or use .jsonl."
-            )
-        yield write(first[0])
+        yield write(only_document(docs, name))
 
     return Format(name, read, serialize, layers, holds_several=False)
 

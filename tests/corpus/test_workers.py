@@ -85,12 +85,15 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_output(command, start, exp
     assert sorted(logged("loaded")) == sorted(set(logged("parsed")))
 
 
-def test_a_scheduler_that_cannot_be_reached(command, monkeypatch):
+@pytest.mark.parametrize("is_open", [False, True], ids=["closed", "silent"])
+def test_a_scheduler_that_cannot_be_reached(command, monkeypatch, is_open):
     monkeypatch.setattr("spacy_rst.corpus.cluster.CONNECT_SECONDS", 0.2)
-    with socket.create_server(("127.0.0.1", 0)) as closed:
-        address = f"127.0.0.1:{closed.getsockname()[1]}"
-    arguments = write_corpus(Path("in.jsonl"), 1), "-o", "out.jsonl", "--scheduler", address
-    result = command(*arguments)
+    with socket.create_server(("127.0.0.1", 0)) as port:
+        address = f"127.0.0.1:{port.getsockname()[1]}"
+        if not is_open:
+            port.close()
+        arguments = write_corpus(Path("in.jsonl"), 1), "-o", "out.jsonl", "--scheduler", address
+        result = command(*arguments)
     assert (result.status, result.err.count("\n")) == (1, 1)
     assert f"No Dask scheduler answers at {address}" in result.err
     assert not list(Path().glob("out*"))
