@@ -6,6 +6,7 @@ stale when tokens merge, and `user_data` is left out of a default DocBin.
 
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
+from numbers import Real
 from typing import Any
 
 import numpy
@@ -102,7 +103,8 @@ def _record(doc: Doc) -> dict[str, Any]:
     if RECORD_KEY not in doc.spans:
         return {}
     record = doc.spans[RECORD_KEY].attrs
-    if record.get("version") != RECORD_VERSION:
+    # `Doc.from_docs` and `Doc.from_json` keep the group and lose its attrs.
+    if record and record.get("version") != RECORD_VERSION:
         raise RstError(
             f"This Doc's discourse record has format version {record.get('version')}, and this "
             f"spacy-rst reads version {RECORD_VERSION}. Upgrade spacy-rst."
@@ -159,10 +161,21 @@ def _check_tree(root: Node) -> None:
     if not isinstance(root, Node):
         raise RstError(f"A tree must be a spacy_rst.Node or None, not {type(root).__name__}.")
     for node in root.walk():
+        if not isinstance(node.span, Span) or not all(isinstance(c, Node) for c in node.children):
+            raise RstError("Each Node takes a Span, such as doc[0:3], and Nodes as its children.")
+        if not _is_probability(node.score):
+            raise RstError(
+                f"The node over {_quoted(node.span)} has the score {node.score!r}. "
+                "A score is a probability from 0 to 1, or None."
+            )
         if node.children and (fault := _fault(node.children)):
             raise RstError(f"The node over {_quoted(node.span)} {fault}.")
     if any(a.span.start > b.span.start for a, b in pairwise(leaves(root))):
         raise RstError("The tree's leaves are out of order. List children in text order.")
+
+
+def _is_probability(score: Any) -> bool:
+    return score is None or (isinstance(score, Real) and 0 <= float(score) <= 1)
 
 
 def _fault(children: Sequence[Node]) -> str | None:
@@ -172,7 +185,7 @@ def _fault(children: Sequence[Node]) -> str | None:
         return 'has a child whose role is neither "nucleus" nor "satellite"'
     if all(child.role == "satellite" for child in children):
         return "has no nucleus. Make one of its children the nucleus"
-    if not all(isinstance(child.relation, str) and child.relation for child in children):
+    if not all(isinstance(child.relation, str) and child.relation.strip() for child in children):
         return 'has a child with no relation. A satellite\'s nucleus takes "span"'
     return None
 

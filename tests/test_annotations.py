@@ -122,6 +122,9 @@ def test_edus_must_be_spans_of_the_doc():
         ([(0, 4, "nucleus", "span")], "one child"),
         ([(0, 2, "satellite", "x"), (2, 4, "satellite", "x")], "no nucleus"),
         ([(0, 2, "nucleus", None), (2, 4, "satellite", "x")], "no relation"),
+        ([(0, 2, "nucleus", " "), (2, 4, "satellite", "x")], "no relation"),
+        ([(0, 2, "nucleus", "x", "high"), (2, 4, "nucleus", "x")], "probability"),
+        ([(0, 2, "nucleus", "x", float("inf")), (2, 4, "nucleus", "x")], "probability"),
         ([(0, 2, "root", "x"), (2, 4, "nucleus", "x")], "role"),
         ([(2, 4, "nucleus", "x"), (0, 2, "nucleus", "x")], "out of order"),
     ],
@@ -130,6 +133,21 @@ def test_bad_trees(children, message):
     doc = plain()
     with pytest.raises(RstError, match=message):
         doc._.rst_tree = Node(doc[:], [Node(doc[a:b], (), *labels) for a, b, *labels in children])
+
+
+def test_a_tree_is_made_of_nodes_over_spans():
+    doc = plain()
+    for wrong in (Node(doc[:], [doc[:2], doc[2:]]), Node(doc)):
+        with pytest.raises(RstError, match="Each Node takes a Span"):
+            doc._.rst_tree = wrong
+
+
+def test_copies_that_drop_the_record_are_unparsed_docs():
+    doc = doc_from("[N:span a b] [S:x c]")
+    for other in (Doc.from_docs([doc, doc]), Doc(VOCAB).from_json(doc.to_json()), doc[:].as_doc()):
+        assert (other._.edus, other._.rst_tree) == ([], None)
+        other._.edus = [other[:]]
+        assert len(other._.edus) == 1
 
 
 def test_a_record_from_a_later_release_is_refused():

@@ -1,6 +1,7 @@
 """`spacy-rst evaluate`: score predicted trees, or a model, against gold trees."""
 
 import json
+import warnings
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -21,7 +22,7 @@ from ..formats.segments import tokenized
 from ..formats.table import has_format
 from .batch import Failures, read_each
 from .reporting import report
-from .scoreboard import Scoreboard, tables
+from .scoreboard import Scoreboard, check_same_text, tables
 
 
 @dataclass(eq=False)
@@ -51,7 +52,8 @@ def evaluate(
     check_encoding(encoding)
     board, failures, other_failures = Scoreboard(classes), Failures(), Failures()
     golds = _documents(gold, list_files(gold), encoding, failures)
-    if _is_model(path := Path(predicted)):
+    path = Path(predicted)
+    if _is_model(predicted):
         predict = partial(_parsed, spacy_rst.load(predicted), gold_edus)
         predictions = None
     elif gold_edus:
@@ -93,6 +95,8 @@ class Predictions:
             raise RstError("there is no prediction with its file name or id.")
         if len(found) > 1:
             raise RstError(f"both {found[0].place} and {found[1].place} match it. Remove one.")
+        # Before it is taken: it may belong to a namesake in another subfolder.
+        check_same_text(found[0].doc, gold.doc)
         if found[0] in self._taken:
             raise RstError(f"it repeats the name of {self._taken[found[0]]}. Remove one.")
         self._taken[found[0]] = gold.place
@@ -117,11 +121,11 @@ def _documents(
                 yield Document(doc, f"{file}, document {identifier}", [("id", identifier)])
 
 
-def _is_model(path: Path) -> bool:
+def _is_model(name: str) -> bool:
     """A name that is no path is taken for a model's."""
-    if path.exists():
+    if (path := Path(name)).exists():
         return (path / "config.cfg").is_file()
-    return len(path.parts) == 1 and not has_format(path)
+    return name == path.name and not has_format(path)
 
 
 def _parsed(nlp: Language, gold_edus: bool, gold: Document) -> Doc:
@@ -134,4 +138,6 @@ def _parsed(nlp: Language, gold_edus: bool, gold: Document) -> Doc:
         raise RstError("the model replaced the gold EDUs. Turn off its `overwrite` setting.")
     if doc.text.strip() and not read_field(doc, "edus"):
         raise RstError("the model found no EDUs. It needs an edu_segmenter or an rst_parser.")
+    if read_field(gold.doc, "tree") and not read_field(doc, "tree"):
+        warnings.warn("The model builds no tree, so it misses every node.", stacklevel=1)
     return doc

@@ -31,7 +31,7 @@ class Scoreboard:
     def add(self, predicted: Doc, gold: Doc) -> None:
         if gold.text.strip() and not gold._.edus:
             raise RstError("the gold document has no EDUs to score against.")
-        _check_same_text(predicted, gold)
+        check_same_text(predicted, gold)
         self.documents += 1
         self.edus.add(_edu_starts(predicted), _edu_starts(gold))
         if gold_tree := gold._.rst_tree:
@@ -107,7 +107,7 @@ def _edu_starts(doc: Doc) -> set[int]:
     return {extent(edu)[0] for edu in doc._.edus}
 
 
-def _check_same_text(predicted: Doc, gold: Doc) -> None:
+def check_same_text(predicted: Doc, gold: Doc) -> None:
     ours, theirs = ("".join(doc.text.split()) for doc in (predicted, gold))
     if ours == theirs:
         return

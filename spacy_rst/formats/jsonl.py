@@ -12,12 +12,14 @@ from ..annotations import get_meta, read_field, write_fields
 from ..errors import RstError
 from ..tree.node import Node, join, leaves
 from ..words import check_paragraphs, mark_paragraphs
-from .inventory import merged
+from .inventory import Inventory, merged
 from .segments import tokenized
 from .source import Source
 
 FORMAT = "spacy-rst"
 VERSION = 1
+LAYERS = ("sentences", "edus", "connectives")
+FIELDS = {"format", "version", "id", "text", *LAYERS, "tree", "meta", "paragraphs", "relations"}
 
 Json = dict[str, Any]
 
@@ -94,24 +96,30 @@ def has_sentences(doc: Doc) -> bool:
 
 def _annotated(record: Json, nlp: Language) -> Doc:
     text = record["text"]
-    sentences, edus, connectives = (
-        _extents(record, layer) for layer in ("sentences", "edus", "connectives")
-    )
+    sentences, edus, connectives = (_extents(record, layer) for layer in LAYERS)
     edges = [edge for extent in edus + connectives for edge in extent]
     doc = tokenized(text, nlp, edges, [start for start, _ in sentences])
     doc._.edus = [doc.char_span(*extent, alignment_mode="expand") for extent in edus]
     if record.get("connectives") is not None:
         doc._.connectives = [doc.char_span(*at, alignment_mode="expand") for at in connectives]
     if record.get("tree"):
-        doc._.rst_tree = _tree_from_json(record["tree"], doc._.edus)
-    relations = record.get("relations")
-    relations = merged([relations]) if relations else None
-    write_fields(doc, relations=relations)
+        by_extent = dict(zip(sorted(edus), doc._.edus, strict=True))  # the Doc has sorted them
+        doc._.rst_tree = _tree_from_json(record["tree"], [by_extent[extent] for extent in edus])
+    if relations := record.get("relations"):
+        write_fields(doc, relations=_inventory(relations))
     check_paragraphs(paragraphs := record.get("paragraphs") or "auto")
     mark_paragraphs(doc, paragraphs)
     named = {} if record.get("id") is None else {"id": record["id"]}
-    write_fields(doc, meta={**(record.get("meta") or {}), **named} or None)
+    added = {name: value for name, value in record.items() if name not in FIELDS}
+    write_fields(doc, meta={**(record.get("meta") or {}), **added, **named} or None)
     return doc
+
+
+def _inventory(relations: Inventory) -> Inventory:
+    for names in (relations["satellite"], relations["multinuclear"]):
+        if not isinstance(names, list) or not all(isinstance(name, str) for name in names):
+            raise RstError('"relations" must hold two lists of names.')
+    return merged([relations])
 
 
 def _extent(span: Span) -> Json:
@@ -156,8 +164,6 @@ def _tree_from_json(items: list[Json], edus: list[Span]) -> Node:
         parent, edu, score = item["parent"], item.get("edu"), item.get("score")
         if parent not in (range(index) if index else [None]):
             raise RstError(f"the parent of tree[{index}] must be an earlier node, not {parent}.")
-        if not isinstance(score, int | float | None):
-            raise RstError(f"the score of tree[{index}] is not a number.")
         labels = item["role"], item["relation"], score
         if children[index] and edu is None:
             node = join(sorted(children[index], key=lambda child: child.span.start), *labels)

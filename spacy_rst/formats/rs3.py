@@ -3,11 +3,12 @@
 A satellite names its nucleus as its parent, and a nucleus names the group above it.
 """
 
+import codecs
 import re
 import warnings
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import count
 
 from lxml import etree
@@ -24,6 +25,10 @@ UNREAD = {"signal": "signals", "secedge": "secondary edges"}
 BARE_AMPERSAND = re.compile(
     rb"(<!\[CDATA\[.*?(?:\]\]>|\Z))|&(?!(?:amp|lt|gt|quot|apos|#\d+|#x[\da-fA-F]+);)", re.DOTALL
 )
+NOT_LIKE_ASCII = re.compile(rb"[\0\x1b]")  # in such encodings, the byte of "&" can be half a letter
+OUTSIDE_SEGMENTS = etree.XPath(
+    "//*[local-name()='body']//text()[normalize-space()][not(ancestor::*[local-name()='segment'])]"
+)
 NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
@@ -36,6 +41,7 @@ class Element:
     parent: str | None
     relation: str
     segment: Segment | None
+    marked_nucleus: bool  # our own mark, where the relation's name does not tell
     dependents: list[str] = field(default_factory=list)
 
 
@@ -46,7 +52,7 @@ def read(source: Source) -> list[Doc]:
     for rel in xml.iter("{*}rel"):
         types[rel.get("name", "").strip()].add(rel.get("type", "schema").lower())
     segments = [element.segment for element in elements.values() if element.segment]
-    doc = assemble(segments, _roots(elements, dict(types)), source)
+    doc = assemble(segments, _roots(elements, dict(types), source), source)
     declared = Inventory(
         satellite=[name for name in types if name and "rst" in types[name]],
         multinuclear=[name for name in types if name and "multinuc" in types[name]],
@@ -67,16 +73,19 @@ def write(doc: Doc) -> bytes:
     for number, segment in enumerate(segments_of(doc), 1):
         etree.SubElement(body, "segment", id=str(number)).text = _legal(segment.text)
     if root := get_tree(doc):
-        _add_groups(body, root, set(inventory["multinuclear"]))
+        _add_groups(body, root, inventory)
     etree.indent(xml, "\t")
     return etree.tostring(xml, encoding="UTF-8", xml_declaration=True) + b"\n"
 
 
 def _parsed(source: Source) -> etree._Element:
-    data = source.text().encode() if source.encoding else source.path.read_bytes()
+    data = source.path.read_bytes()
+    if not source.encoding and data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        source = replace(source, encoding="utf-16")
+    data = source.text().encode() if source.encoding else data
     # Real files hold bare ampersands, after which a recovering parser would drop text.
     repaired = BARE_AMPERSAND.sub(lambda found: found[1] or b"&amp;", data)
-    for attempt in (data, repaired):
+    for attempt in (data,) if NOT_LIKE_ASCII.search(data) else (data, repaired):
         parser = etree.XMLParser(
             encoding="utf-8" if source.encoding else None,
             resolve_entities=False,
@@ -98,6 +107,11 @@ def _parsed(source: Source) -> etree._Element:
         raise source.error("DOCTYPE", "XML entities are not expanded. Write their text in place.")
     if etree.QName(xml).localname != "rst":
         raise source.error(f"line {xml.sourceline}", f"expected <rst>, found <{xml.tag}>.")
+    if stray := OUTSIDE_SEGMENTS(xml):
+        raise source.error(
+            f"line {stray[0].getparent().sourceline}",
+            f"the text {stray[0].strip()[:30]!r} stands outside any <segment>. Put it in one.",
+        )
     return xml
 
 
@@ -118,7 +132,8 @@ def _elements(xml: etree._Element, source: Source) -> dict[str, Element]:
         segment = Segment("".join(found.itertext())) if tag == "segment" else None
         kind = tag if segment else found.get("type", SPAN).lower()
         relation = SPAN if relation.lower() == SPAN else relation
-        elements[name] = Element(place, kind, parent or None, relation, segment)
+        marked = found.get("role") == "nucleus"
+        elements[name] = Element(place, kind, parent or None, relation, segment, marked)
     parents = {name: element.parent for name, element in elements.items()}
     check_parents(parents, {name: element.place for name, element in elements.items()}, source)
     for name, parent_name in parents.items():
@@ -127,13 +142,15 @@ def _elements(xml: etree._Element, source: Source) -> dict[str, Element]:
     return elements
 
 
-def _roots(elements: dict[str, Element], types: dict[str, set[str]]) -> list[Unit]:
+def _roots(elements: dict[str, Element], types: dict[str, set[str]], source: Source) -> list[Unit]:
     """Each element makes two units: its own content, and that with its satellites."""
     types = {name.lower(): kinds for name, kinds in types.items()} | types
     wholes = {name: Unit(item.place, relation=item.relation) for name, item in elements.items()}
+    guessed = []
     for name, element in elements.items():
-        relations = [elements[dependent].relation for dependent in element.dependents]
-        nuclear = _nuclear_relations(element.kind, relations, types)
+        dependents = [elements[dependent] for dependent in element.dependents]
+        nuclear, doubtful = _nuclear_relations(element.kind, dependents, types)
+        guessed += [other for other in element.dependents if elements[other].relation in doubtful]
         content = Unit(element.place, segment=element.segment)
         wholes[name].children.append(content)
         for dependent in (wholes[dependent] for dependent in element.dependents):
@@ -142,28 +159,43 @@ def _roots(elements: dict[str, Element], types: dict[str, set[str]]) -> list[Uni
             else:
                 dependent.role = "satellite"
                 wholes[name].children.append(dependent)
+    if guessed:
+        first = wholes[guessed[0]]
+        source.warn(
+            first.place,
+            f"{first.relation!r} could mark a satellite of its group or one more nucleus, and is "
+            f"read as a {first.role} ({len(guessed)} like it in all). To settle it, declare the "
+            'relation with one type only, or give a nucleus the attribute role="nucleus".',
+        )
     return [wholes[name] for name, element in elements.items() if not element.parent]
 
 
-def _nuclear_relations(kind: str, relations: list[str], types: dict[str, set[str]]) -> set[str]:
-    """Which of the relations that point to one element mark its nuclei, not its satellites."""
+def _nuclear_relations(
+    kind: str, dependents: list[Element], types: dict[str, set[str]]
+) -> tuple[set[str], set[str]]:
+    """Of the relations that point to one element: those of its nuclei, and those in doubt."""
     if kind == "segment":
-        return set()
-    counts = Counter(relations)
+        return set(), set()
+    counts = Counter(dependent.relation for dependent in dependents)
     declared = {name: types.get(name) or types.get(name.lower(), set()) for name in counts}
+    declared |= {other.relation: {"multinuc"} for other in dependents if other.marked_nucleus}
     parts = {name for name in counts if name == SPAN or declared[name] == {"schema"}}
     if kind == SPAN and parts:
-        return parts
+        return parts, set()
     certain = parts | {name for name in counts if declared[name] == {"multinuc"}}
     # A name of both types, or of none, marks a satellite if it stands alone beside real nuclei.
     possible = {name for name in counts if declared[name] != {"rst"}}
     likely = certain | {name for name in possible if counts[name] > 1}
-    if kind in (SPAN, "multinuc") and sum(counts[name] for name in likely) > 1:
-        return likely
-    return possible or set(counts)
+    nuclei = sum(counts[name] for name in likely)
+    if kind in (SPAN, "multinuc") and nuclei > 1:
+        spare = {name for name in likely if nuclei - counts[name] > 1}
+        return likely, (possible - likely | spare) - certain
+    return possible or set(counts), set()
 
 
-def _add_groups(body: etree._Element, root: Node, multinuclear: set[str]) -> None:
+def _add_groups(body: etree._Element, root: Node, inventory: Inventory) -> None:
+    multinuclear = set(inventory["multinuclear"])
+    ambiguous = multinuclear.intersection(inventory["satellite"])
     segments: Iterator[etree._Element] = iter(list(body))
     ids = map(str, count(len(body) + 1))
 
@@ -184,6 +216,9 @@ def _add_groups(body: etree._Element, root: Node, multinuclear: set[str]) -> Non
             by_role[child.role].append((part, name))
         nuclei, satellites = by_role["nucleus"], by_role["satellite"]
         nucleus = group("multinuc", nuclei) if len(nuclei) > 1 else nuclei[0][0]
+        if len(nuclei) > 2 and len({name for _, name in nuclei}) > 1:
+            for part in (part for part, name in nuclei if name in ambiguous):
+                part.set("role", "nucleus")
         if nucleus.get("type") == "multinuc" and any(n in multinuclear for _, n in satellites):
             nucleus = group(SPAN, [(nucleus, SPAN)])  # or the satellite would read as a nucleus
         for satellite, name in satellites:

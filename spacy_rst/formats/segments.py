@@ -75,9 +75,11 @@ def tokenized(
         doc = _cut(text, sorted({*cuts, *edges, *sentence_starts, len(text)}), nlp)
     if sentence_starts and len(doc):
         # The first sentence takes any whitespace before it.
-        starts = {0, *sorted(sentence_starts)[not text[: min(sentence_starts)].strip() :]}
-        flags = numpy.array([1 if token.idx in starts else -1 for token in doc])
-        doc.from_array([SENT_START], flags.astype(numpy.uint64))  # type: ignore[arg-type]
+        starts = [0, *sorted(sentence_starts)[not text[: min(sentence_starts)].strip() :]]
+        flags = numpy.full(len(doc) + 1, -1)
+        # A sentence may start on the space that follows a token.
+        flags[numpy.searchsorted([token.idx for token in doc], starts)] = 1
+        doc.from_array([SENT_START], flags[:-1].astype(numpy.uint64))  # type: ignore[arg-type]
     return doc
 
 

@@ -24,7 +24,7 @@ class Source:
             decoded = error.object[: error.start] if isinstance(error, UnicodeDecodeError) else b""
             line = decoded.count(b"\n") + 1
             raise self.encoding_error(f"line {line}") from None
-        if "\0" in text[:2]:  # UTF-16 with no byte order mark passes for UTF-8
+        if "\0" in text[:4]:  # UTF-16 passes for cp1252 and, with no byte order mark, for UTF-8
             raise self.encoding_error("line 1")
         return text.lstrip("\ufeff")
 
@@ -40,7 +40,7 @@ class Source:
         return self.error(
             place,
             f"the text is not valid {self.encoding or 'UTF-8'}. Save the file as UTF-8, or name "
-            'its encoding: --encoding cp1252, or encoding="cp1252" in Python.',
+            "its encoding, such as cp1252 or utf-16, with --encoding (in Python, encoding=).",
         )
 
     def warn(self, place: str, cause: str) -> None:

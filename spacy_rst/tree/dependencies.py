@@ -29,9 +29,9 @@ class Dependency(NamedTuple):
     order: int = 0
 
 
-def dependencies(doc: Doc | Node) -> list[Dependency]:
+def dependencies(source: Doc | Node) -> list[Dependency]:
     """One row an EDU, in text order. A node's head is that of its first nucleus."""
-    root = root_of(doc)
+    root = root_of(source)
     rows: list[Dependency] = []
 
     def attach(node: Node, heads: list[tuple[int, int]]) -> tuple[int, int]:

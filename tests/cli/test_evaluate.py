@@ -108,3 +108,22 @@ def test_a_model_on_raw_text_and_on_gold_edus(gold, scores, monkeypatch):
     raw = scores(gold / "b.rs3", "a_model")
     assert (counts(raw["edus"]), counts(raw["rst_parseval"]["full"])) == ((1, 2, 2), (0, 2, 2))
     assert scores(gold / "b.rs3", "a_model", gold_edus=True)["rst_parseval"]["full"]["f1"] == 1
+
+
+def test_a_namesake_does_not_take_anothers_prediction(tmp_path, capsys):
+    for name, brackets in (("gold/a/1", FIRST), ("gold/b/1", SECOND), ("p/b/1", SECOND)):
+        write(doc_from(brackets), tmp_path / f"{name}.dis")
+    with pytest.raises(typer.Exit):
+        evaluate(tmp_path / "gold", str(tmp_path / "p"))
+    assert capsys.readouterr().out.startswith("Documents: 1 (1 skipped)")
+
+
+def test_a_missing_folder_is_not_taken_for_a_model(gold):
+    with pytest.raises(FileNotFoundError):
+        evaluate(gold, "no_such_folder/")
+
+
+def test_a_model_that_builds_no_tree_is_told(gold, scores, monkeypatch):
+    monkeypatch.setitem(vars(spacy_rst), "load", lambda name: spacy.blank("xx"))
+    with pytest.warns(UserWarning, match="builds no tree"):
+        assert scores(gold, "a_model", gold_edus=True)["parseval"]["span"]["f1"] == 0

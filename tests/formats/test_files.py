@@ -178,3 +178,10 @@ def test_json_keeps_scores_sentences_connectives_and_layout(tmp_path):
     assert (copy.text, copy._.rst_tree, copy._.rst_tree.score) == (doc.text, doc._.rst_tree, 0.75)
     assert [span.text for span in copy.sents] == [span.text for span in doc.sents]
     assert [span.text for span in copy._.connectives] == ["So"]
+
+
+def test_utf_16_is_not_taken_for_cp1252(tmp_path):
+    (path := tmp_path / "a.edus").write_text("It rained\n", "utf-16")
+    with pytest.raises(RstError, match="utf-16"):
+        read(path, encoding="cp1252")
+    assert read(path, encoding="utf-16")[0].text == "It rained"

@@ -46,6 +46,24 @@ def test_a_token_is_split_at_an_edu_boundary(tmp_path):
     assert (doc.text, brackets_of(doc._.rst_tree)) == ("ab cd ", "[N:span a] [S:cause b cd]")
 
 
+def test_edus_are_indexed_as_the_file_lists_them(tmp_path):
+    root, nucleus, satellite = VERSION_1["tree"]
+    tree = [root, {**nucleus, "edu": 1}, {**satellite, "edu": 0}]
+    [doc] = load(tmp_path, {**VERSION_1, "edus": VERSION_1["edus"][::-1], "tree": tree})
+    assert brackets_of(doc._.rst_tree) == "[N:span ab] [S:cause cd]"
+
+
+def test_a_sentence_may_start_on_a_space(tmp_path):
+    sentences = [{"start": 0, "end": 2}, {"start": 2, "end": 5}, {"start": 5, "end": 6}]
+    [doc] = load(tmp_path, {**VERSION_1, "sentences": sentences})
+    assert [sentence.text for sentence in doc.sents] == ["ab", "cd"]
+
+
+def test_added_fields_are_kept(tmp_path):
+    [doc] = load(tmp_path, {**VERSION_1, "genre": "news"})
+    assert doc_to_json(doc)["meta"] == {"genre": "news"}
+
+
 def test_plain_records_keep_their_fields(tmp_path):
     docs = load(tmp_path, {"id": 0, "text": "a", "genre": "news"}, {"text": "b"})
     assert [get_meta(doc) for doc in docs] == [{"id": 0, "genre": "news"}, {"id": "a-2"}]
@@ -62,6 +80,9 @@ def test_plain_records_keep_their_fields(tmp_path):
         ({"text": "ab cd \ud83d"}, "surrogate"),
         ({"id": "\ud83d"}, "surrogate"),
         ({"paragraphs": "often"}, "paragraphs"),
+        ({"relations": {"satellite": "cause", "multinuclear": []}}, "lists of names"),
+        ({"relations": {"satellite": [], "multinuclear": [1]}}, "lists of names"),
+        ({"tree": [{**n, "score": float("nan")} for n in VERSION_1["tree"]]}, "probability"),
         ({"edus": [{"start": 0, "end": 9}]}, "within the text"),
         ({"edus": [{"start": 0}]}, "missing"),
         ({"tree": VERSION_1["tree"][::-1]}, "must be an earlier node"),

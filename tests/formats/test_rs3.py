@@ -49,10 +49,7 @@ def load(tmp_path_factory):
         ("1 3 list a; 2 3 both b; 3 - - @multinuc", "[N:list a] [N:both b]"),
         ("1 3 list a; 2 3 cause b; 3 - - @multinuc", "[N:span a] [S:cause b]"),
         ("1 3 part a; 2 3 part b; 3 - - @constit", "[N:part a] [N:part b]"),
-        (
-            "1 4 list a; 2 4 list b; 3 4 both c; 4 - - @multinuc",
-            "[N:span [N:list a] [N:list b]] [S:both c]",
-        ),
+        ("1 3 both a; 2 3 both b; 3 - - @multinuc", "[N:both a] [N:both b]"),
         (
             "1 - - T; 2 - - a; 3 2 cause b",
             "[N:unattached T] [N:unattached [N:span a] [S:cause b]]",
@@ -61,7 +58,34 @@ def load(tmp_path_factory):
     ],
 )
 def test_structures(load, elements, expected):
-    assert brackets_of(load(xml(elements))._.rst_tree) == expected
+    with warnings.catch_warnings(action="error"):
+        assert brackets_of(load(xml(elements))._.rst_tree) == expected
+
+
+@pytest.mark.parametrize(
+    ("extra", "role", "expected"),
+    [
+        ("3 5 both c", "satellite", "[N:span [N:list a] [N:list b]] [S:both c]"),
+        ("3 5 new c", "satellite", "[N:span [N:list a] [N:list b]] [S:new c]"),
+        ("3 5 both c; 4 5 both d", "nucleus", "[N:list a] [N:list b] [N:both c] [N:both d]"),
+    ],
+)
+def test_a_guessed_role_is_told(load, extra, role, expected):
+    with pytest.warns(UserWarning, match=rf"a\.rs3, line 7, segment 3: .*read as a {role}"):
+        doc = load(xml(f"1 5 list a; 2 5 list b; {extra}; 5 - - @multinuc"))
+    assert brackets_of(doc._.rst_tree) == expected
+
+
+@given(
+    nuclei=st.lists(st.sampled_from(["list", "both", "too", "span"]), min_size=2, max_size=5),
+    satellite=st.sampled_from(["cause", "both"]),
+)
+def test_nuclei_with_mixed_labels_round_trip(tmp_path_factory, nuclei, satellite):
+    row = " ".join(f"[N:{name} w]" for name in nuclei)
+    brackets = f"[S:too a] [S:both b] [N:span [N:span {row}] [S:{satellite} c]]"
+    with warnings.catch_warnings(action="error"):
+        write(doc_from(brackets), path := tmp_path_factory.getbasetemp() / "mixed.rs3")
+        assert brackets_of(read(path)[0]._.rst_tree) == brackets
 
 
 def test_a_subtree_with_a_gap_keeps_its_text_and_is_named(load):
@@ -73,7 +97,7 @@ def test_a_subtree_with_a_gap_keeps_its_text_and_is_named(load):
 @given(data=st.data())
 def test_any_acyclic_file_gives_a_valid_tree_that_round_trips(load, tmp_path_factory, data):
     contents = st.sampled_from(["w", "w", "w", "<!---->", "@span", "@multinuc"])
-    relations = st.sampled_from(["span", "cause", "list"])
+    relations = st.sampled_from(["span", "cause", "list", "both"])
     kinds = data.draw(st.lists(contents, min_size=1, max_size=10))
     elements = [
         f"{n} {data.draw(st.sampled_from([*range(n), '-']))} {data.draw(relations)} {kind}"
@@ -100,7 +124,8 @@ def test_only_a_blank_line_is_a_paragraph_break(load):
 
 
 @pytest.mark.parametrize(
-    ("encoding", "text"), [("ISO-8859-1", "für"), ("UTF-16", "雨 &amp; ü"), ("GB2312", "雨 & 雪")]
+    ("encoding", "text"),
+    [("ISO-8859-1", "für"), ("UTF-16", "雨 &amp; R&D …"), ("GB2312", "雨 & 雪")],
 )
 def test_declared_encodings(load, encoding, text):
     content = f'<?xml version="1.0" encoding="{encoding}"?>' + xml("1 - - X").replace("X", text)
@@ -116,6 +141,9 @@ def test_declared_encodings(load, encoding, text):
         (xml("1 - - a; 2 1 - b"), "line 6, segment 2: .*no relname"),
         (xml("1 - - a < b"), "line 5: .*not well-formed"),
         (xml("1 - - a")[:-9], "line 5: .*not well-formed"),
+        (xml("1 - - a", " b"), "line 5: the text 'b' stands outside"),
+        (xml("1 - - a").replace("segment", "Segment"), "line 5: the text 'a' stands outside"),
+        (f'<?xml version="1.0"?>{xml("1 - - R&D")}'.encode("utf-16-le"), "line 5: .*well-formed"),
         ("", "line 1: "),
         ("<html/>", "line 1: expected <rst>"),
     ],
