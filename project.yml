@@ -96,6 +96,11 @@ commands:
     script:
       - "python -m spacy evaluate training/en_rst_base corpus/gum/test.spacy --output metrics/base.json --gpu-id ${vars.gpu_id}"
 
+  - name: package-base
+    help: "Build an installable package of the base model, with its whole encoder"
+    script:
+      - "python -m spacy package training/base/model-best packages --name rst_base --version 0.1.0 --build wheel --force"
+
   - name: silver
     help: "Build the silver treebank"
     script:
@@ -116,6 +121,11 @@ commands:
     help: "Score the fine-tuned model on the gold dev set"
     script:
       - "python -m spacy evaluate training/en_rst_small '${vars.gold}/dev.spacy' --output metrics/pretrained-${vars.seed}.json --gpu-id ${vars.gpu_id}"
+
+  - name: average
+    help: "Average the fine-tunings with seeds 0, 1 and 2"
+    script:
+      - "python -m spacy_rst.cli.steps.bundle training/gold-0/model-best training/en_rst_small --average-with training/gold-1/model-best --average-with training/gold-2/model-best"
 
   - name: convert-treebank
     help: "Convert a folder of treebank files to .spacy files"

@@ -5,7 +5,7 @@ Of all whitespace, the models learn only whether words touch and whether a parag
 
 import re
 from dataclasses import dataclass
-from typing import Literal, get_args
+from typing import Any, Literal, get_args
 
 import numpy
 from numpy.typing import NDArray
@@ -77,6 +77,12 @@ class Words:
         """A row a span: its first word, and the word after its last."""
         edges = numpy.array([(span.start, span.end) for span in spans], numpy.int64)
         return numpy.searchsorted(self.tokens, edges.reshape(-1, 2))
+
+
+def write_sentence_starts(doc: Doc, starts: NDArray[Any]) -> None:
+    """A value a token: 1, -1, or 0 for unknown. Setting them one by one takes quadratic time."""
+    values: Any = starts.astype(numpy.uint64)
+    doc.from_array([SENT_START], values)
 
 
 def check_paragraphs(paragraphs: str) -> None:

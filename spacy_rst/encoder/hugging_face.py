@@ -32,7 +32,7 @@ def fetch_weights(name: str, revision: str | None) -> dict[str, Tensor]:
     return _without_pooler(network).state_dict()
 
 
-def build_network(config: dict[str, Any], *, random_weights: bool = False) -> nn.Module:
+def build_network(config: dict[str, Any], *, random_weights: bool = False) -> Any:
     """Unless `random_weights` is set, the weights are left for the caller to load."""
     from transformers import AutoConfig, AutoModel
     from transformers.initialization import no_init_weights

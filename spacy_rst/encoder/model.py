@@ -22,7 +22,7 @@ class TokenVectors(TransformerData):
     encoder: str = ""
 
     @classmethod
-    def of(cls, rows: Floats2d, encoder: str = "") -> "TokenVectors":
+    def of(cls, rows: Any, encoder: str = "") -> "TokenVectors":
         tokens: Any = numpy.arange(len(rows), dtype="i")
         output = ModelOutput(last_hidden_state=rows[None])
         return cls(WordpieceBatch.empty(), output, Ragged(tokens, numpy.ones_like(tokens)), encoder)

@@ -121,5 +121,5 @@ def _build(*, identity: str, **settings: Any) -> EncoderNetwork:
 def _fingerprint(weights: Mapping[str, Tensor]) -> str:
     digest = hashlib.sha256()
     for name in sorted(name for name, weight in weights.items() if weight.dim() == 2):
-        digest.update(weights[name].cpu().contiguous().numpy())
+        digest.update(weights[name].cpu().contiguous().numpy().data)
     return digest.hexdigest()

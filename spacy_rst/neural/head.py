@@ -54,7 +54,8 @@ def forward(
     model: Model, inputs: Sequence[HeadInput], is_train: bool
 ) -> tuple[Any, Callable[[Tensor], None]]:
     network = shim_of(model).network.train(is_train)
-    arrays, backprop_tok2vec = [], None
+    arrays: list[Floats2d] = []
+    backprop_tok2vec = None
     if model.has_ref("tok2vec"):
         arrays, backprop_tok2vec = model.get_ref("tok2vec")([item.doc for item in inputs], is_train)
     vectors = [xp2torch(array, requires_grad=is_train) for array in arrays]

@@ -87,7 +87,7 @@ class SpanReaderNetwork(nn.Module):
         self.tokenizer = PieceTokenizer(encoder["tokenizer"]) if encoder else None
         self.transformer: Any = encoder and build_network(encoder["config"], random_weights=True)
         self.features = nn.Embedding(2 * PAPER_FEATURES, FEATURE_WIDTH) if layout_features else None
-        width = self.transformer.config.hidden_size if encoder else 0
+        width = encoder["config"]["hidden_size"] if encoder else 0
         width += PAPER_FEATURES * FEATURE_WIDTH * layout_features
         self.hidden = nn.Sequential(nn.Linear(width, hidden_width), nn.GELU())
         self.actions = nn.Linear(hidden_width, len(Action))

@@ -13,11 +13,11 @@ from spacy.pipeline import TrainablePipe
 from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.util import minibatch
-from thinc.api import noop
+from thinc.api import Model, noop
 
 from ..annotations import read_field
 from ..errors import RstError
-from ..words import mark_paragraphs
+from ..words import mark_paragraphs, write_sentence_starts
 from .backbone import Backbone
 
 # The factories of the private pipeline that each component does without.
@@ -50,7 +50,7 @@ class Pretrained(TrainablePipe):
         scorer: Callable[..., dict[str, Any]] | None,
     ) -> None:
         self.vocab = nlp.vocab
-        self.model = noop()
+        self.model: Model = noop()
         self.name = name
         self.host = nlp
         self.stage = stage
@@ -164,4 +164,4 @@ def _borrowed(docs: Sequence[Doc], *, restore_sentences: bool) -> Iterator[None]
         for doc, user_data, sentence_starts in before:
             doc.user_data = user_data
             if restore_sentences and len(doc):
-                doc.from_array([SENT_START], sentence_starts)
+                write_sentence_starts(doc, sentence_starts)

@@ -8,13 +8,12 @@ from itertools import pairwise
 from pathlib import Path
 
 import numpy
-from spacy.attrs import SENT_START
 from spacy.tokens import Doc
 
 from ..annotations import get_edus
 from ..errors import RstError
 from ..formats.files import list_files
-from ..words import Words
+from ..words import Words, write_sentence_starts
 
 SPLITS = ("train", "dev", "test")
 SPLIT_FOLDERS = {
@@ -54,7 +53,7 @@ def add_sentences(doc: Doc) -> None:
     for before, edu in pairwise(edus):
         if SENTENCE_END.search(before[-4:].text) and not edu.text[0].islower():
             starts[edu.start] = 1
-    doc.from_array([SENT_START], starts.astype(numpy.uint64))
+    write_sentence_starts(doc, starts)
 
 
 def _drawn(files: list[Path], folder: Path, *, test: bool = True) -> dict[str, list[Path]]:

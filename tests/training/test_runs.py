@@ -3,11 +3,14 @@ from pathlib import Path
 import pytest
 import spacy
 import toy
+from spacy.cli.train import train
 from spacy.language import Language
 from spacy.tokens import DocBin
 
 from spacy_rst import RstError
 from spacy_rst.annotations import read_field, write_fields
+from spacy_rst.cli.steps.bundle import bundle
+from spacy_rst.encoder.hugging_face import fetch_weights
 from spacy_rst.training.runs import fine_tune, train_from_scratch
 
 SHORT = {"training__max_steps": 6, "training__eval_frequency": 2, "training__batcher__size": 20}
@@ -98,8 +101,6 @@ def test_shared_relations_keep_their_weights_under_new_labels(toy_model):
 
 
 def test_a_frozen_encoder_stays_as_it_was(toy_encoder, toy_gold, tmp_path):
-    from spacy_rst.encoder.hugging_face import fetch_weights
-
     ablations = "ablations/frozen_encoder.cfg", "ablations/no_layout.cfg"
     model = train_from_scratch(toy.config(toy_encoder, toy_gold, *ablations, **SHORT), tmp_path)
     weights = spacy.load(model).get_pipe("transformer").model.shims[0].network.transformer
@@ -108,8 +109,18 @@ def test_a_frozen_encoder_stays_as_it_was(toy_encoder, toy_gold, tmp_path):
 
 
 def test_spacy_train_takes_the_same_config(toy_encoder, toy_gold, tmp_path):
-    from spacy.cli.train import train
-
     toy.config(toy_encoder, toy_gold, training__eval_frequency=40).to_disk(tmp_path / "toy.cfg")
     train(tmp_path / "toy.cfg", tmp_path / "run")
     assert spacy.load(tmp_path / "run" / "model-best").meta["performance"]["parseval_full"] == 1.0
+
+
+def test_a_bundle_can_average_fine_tunings_of_one_model(toy_model, toy_encoder, toy_gold, tmp_path):
+    config = toy.config(toy_encoder, toy_gold, **SHORT)
+    tuned = fine_tune(spacy.load(toy_model), config, tmp_path / "tuned")
+    bundle(toy_model, tmp_path / "mean", [tuned])
+    key = "voters.0.decider.actions.weight"
+    first, second, mean = (parser_weights(m)[key] for m in (toy_model, tuned, tmp_path / "mean"))
+    assert not first.equal(second)
+    assert mean.allclose((first + second) / 2)
+    with pytest.raises(RstError, match="from one model"):
+        bundle(toy_model, tmp_path / "mean", [train_from_scratch(config, tmp_path / "other")])

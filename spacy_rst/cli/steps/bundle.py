@@ -1,4 +1,4 @@
-"""Store a trained pipeline compactly, with its card, for a wheel or for `spacy package`."""
+"""Store a trained pipeline compactly, for a wheel or for `spacy package`. Its card stays."""
 
 import shutil
 from pathlib import Path
@@ -10,6 +10,7 @@ import typer
 from ... import __version__
 from ...errors import RstError
 from ...neural.shim import pipeline_shims
+from ...training.averaging import average_into
 from ..reporting import run_step
 
 CARD = "README.md"
@@ -18,11 +19,16 @@ CARD = "README.md"
 def bundle(
     model: Path,
     output: Path,
-    card: Annotated[Path | None, typer.Option(help="A Markdown file to ship with it.")] = None,
+    average_with: Annotated[
+        list[Path] | None, typer.Option(help="Another fine-tuning of the same pretrained model.")
+    ] = None,
 ) -> None:
     if output.exists() and not (output / "config.cfg").is_file():
         raise RstError(f"{output} exists and is not a pipeline. Choose another output folder.")
-    nlp = spacy.load(model, exclude=["vocab"])  # which lists the training corpus's words
+    # The vocabulary would list the training corpus's words.
+    nlp, *others = (spacy.load(path, exclude=["vocab"]) for path in [model, *(average_with or [])])
+    if others:
+        average_into(nlp, others)
     for shim in pipeline_shims(nlp):
         shim.compact = True
     nlp.meta.update(
@@ -34,8 +40,8 @@ def bundle(
     shutil.rmtree(draft, ignore_errors=True)
     draft.parent.mkdir(parents=True, exist_ok=True)
     nlp.to_disk(draft)
-    if (card := card or output / CARD).is_file():
-        shutil.copyfile(card, draft / CARD)
+    if (output / CARD).is_file():
+        shutil.copyfile(output / CARD, draft / CARD)
     shutil.rmtree(output, ignore_errors=True)
     draft.rename(output)
 
