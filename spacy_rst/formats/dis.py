@@ -17,7 +17,8 @@ TOKEN = re.compile(
     r"""\(\s*(?P<open>Root|Nucleus|Satellite)\b
       | \(\s*(?P<numbers>span|leaf)\s[\d\s]*\)
       | \(\s*rel2par\s(?P<relation>[^()]*)\)
-      | \(\s*text\s*(?:_!(?P<text>.*?)_!|(?P<tagged>(?:<s>\s*)?<EDU>.*?</EDU>(?:\s*</s>)?))\s*\)
+      | \(\s*text\s*_!(?P<text>.*?)_!\s*\)
+      | \(\s*text\s*(?P<tagged>(?-i:(?:<s>\s*)?<EDU>.*?</EDU>(?:\s*</s>)?))\s*\)
       | (?P<close>\))
       | (?P<skip>//\s*TT_ERR|\(\s*prom\s[\d\s]*\))
       | (?P<other>\S[^\n]{0,30})""",

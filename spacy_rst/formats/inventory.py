@@ -76,4 +76,5 @@ def written_names(node: Node) -> list[str]:
 
 
 def written_name(relation: str | None) -> str:
-    return UNLABELLED if relation in (None, SPAN) else str(relation)
+    """Readers take "span" for the mark of a nucleus, whatever its case."""
+    return UNLABELLED if relation is None or relation.strip().lower() == SPAN else relation

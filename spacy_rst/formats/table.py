@@ -26,7 +26,9 @@ LAYERS: dict[str, Callable[[Doc], object]] = {
     "paragraphs": lambda doc: Words.of(doc).paragraph_starts[1:].any(),
     "metadata": lambda doc: get_meta(doc).keys() - {"id", "disrpt_spelling"},
     "syntax": lambda doc: len(doc) and any(map(doc.has_annotation, ("POS", "TAG", "DEP"))),
+    "entities": lambda doc: doc.ents,
 }
+JSON_LAYERS = set(LAYERS) - {"syntax", "entities"}
 
 
 @dataclass(frozen=True)
@@ -78,8 +80,8 @@ FORMATS = {
         _disrpt("tok", {"connectives"}),
         _disrpt("conll", {"connectives", "sentences", "paragraphs", "syntax"}),
         _disrpt("conllu", {"connectives", "sentences", "paragraphs", "syntax"}),
-        Format("json", jsonl.read_json, jsonl.write_json, set(LAYERS) - {"syntax"}),
-        Format("jsonl", jsonl.read_jsonl, jsonl.write_jsonl, set(LAYERS) - {"syntax"}),
+        Format("json", jsonl.read_json, jsonl.write_json, JSON_LAYERS),
+        Format("jsonl", jsonl.read_jsonl, jsonl.write_jsonl, JSON_LAYERS),
         Format("spacy", docbin.read, docbin.write, set(LAYERS)),
     )
 }

@@ -95,6 +95,7 @@ def test_the_written_layout(tmp_path):
         (RST_DT.replace("(rel2par span)", ""), "line 2: .*no rel2par"),
         (RST_DT.replace("Nucleus", "Satellite"), "line 3: .*no nucleus"),
         (RST_DT.replace("(text _!and left._!)", ""), "line 8: .*neither text"),
+        (INSTR_DT.replace("EDU", "edu"), "line 2: cannot read"),
         ("Plain text", "line 1: cannot read"),
     ],
 )

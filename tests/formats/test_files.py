@@ -185,3 +185,15 @@ def test_utf_16_is_not_taken_for_cp1252(tmp_path):
     with pytest.raises(RstError, match="utf-16"):
         read(path, encoding="cp1252")
     assert read(path, encoding="utf-16")[0].text == "It rained"
+
+
+@pytest.mark.parametrize("format", TREE_FORMATS)
+def test_a_satellite_named_like_a_nucleus_stays_a_satellite(tmp_path, format):
+    doc = doc_from("[N:span [N:span a] [S:x b]] [S:Span c]")
+    assert again(doc, tmp_path / f"a.{format}")._.rst_tree.nuclearity == "NS"
+
+
+def test_only_a_docbin_keeps_entities():
+    doc = doc_from(TREE)
+    doc.ents = [doc.char_span(14, 20, "PERSON")]
+    assert [name for name in FORMATS if "entities" not in FORMATS[name].dropped(doc)] == ["spacy"]
