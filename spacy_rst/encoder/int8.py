@@ -63,7 +63,7 @@ def _spec(config: Mapping[str, Any], weights: Mapping[str, numpy.ndarray]) -> An
         for kind in ("word", "position", "token_type")
     )
     encoder.scale_embeddings = False
-    encoder.embeddings[0].weight = words
+    encoder.embeddings[0].weight = words.copy()  # it is quantised in place
     offset = POSITION_OFFSETS[config["model_type"]]
     encoder.position_encodings.encodings = positions[offset:] + types[0]
     set_norm(encoder.layernorm_embedding, "embeddings")

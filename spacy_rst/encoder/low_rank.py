@@ -24,7 +24,7 @@ class LowRankLinear(nn.Module):
             inputs = inputs.to(torch.get_autocast_dtype(device.type))
         cast = self._cast_weight  # autocast would cast a fixed weight anew at every call
         if cast is None or (cast.dtype, cast.device) != (inputs.dtype, device):
-            cast = self._cast_weight = self.weight.to(inputs.dtype)
+            cast = self._cast_weight = self.weight.detach().to(inputs.dtype)
         fixed = linear(inputs, cast, self.bias).flatten(0, -2)
         narrow = linear(inputs, self.down).flatten(0, -2)
         return torch.addmm(fixed, narrow, self.up.T, alpha=SCALE).unflatten(0, inputs.shape[:-1])
