@@ -72,7 +72,9 @@ class StackedTagger(Tagger):
     ) -> dict[str, float]:
         if self.has_head:
             return super().update(examples, losses=losses, **rest)
-        return {} if losses is None else losses
+        losses = {} if losses is None else losses
+        losses.setdefault(self.name, 0.0)  # spaCy's logger expects one
+        return losses
 
     def initialize(
         self,

@@ -1,0 +1,76 @@
+"""The connective stack, trained on GUM with gold syntax, and tested on GUM and TED-MDB.
+
+The transformer member is a bundled model's head, which learnt from the same training documents.
+
+Usage: python benchmarks/gumdrop_connectives.py GUM_FOLDER TEDM_FOLDER [MODEL]
+"""
+
+import sys
+from pathlib import Path
+
+import spacy
+from spacy.language import Language
+from spacy.tokens import Doc
+
+import spacy_rst
+from spacy_rst.cli.steps.gumdrop.scores import format_scores
+from spacy_rst.ensemble.features import Features
+from spacy_rst.ensemble.protocols import Floats, Labels
+from spacy_rst.ensemble.scoring import f_score
+from spacy_rst.ensemble.stack import HEAD, STACK, Stack
+from spacy_rst.ensemble.tasks import CONNECTIVES
+from spacy_rst.pipeline.stacked import unlabelled, with_syntax
+from spacy_rst.pipeline.tasks import Connectives
+from spacy_rst.training import gum
+from spacy_rst.words import Words
+
+Split = tuple[list[Features], list[Labels]]
+
+
+def labelled(docs: list[Doc], references: list[Doc]) -> Split:
+    words = [Words.of(with_syntax(doc)) for doc in docs]
+    return list(map(Features, words)), list(map(Connectives().gold, words, references))
+
+
+def gum_split(folder: Path, split: str, nlp: Language) -> Split:
+    names = [name for name in gum.split_names(folder, split) if gum.MASKED_GENRE not in name]
+    docs = [spacy_rst.read(folder / "dep" / f"{name}.conllu", nlp=nlp)[0] for name in names]
+    return labelled(docs, [gum.read_document(folder, name, nlp) for name in names])
+
+
+def heads(nlp: Language, docs: list[Features]) -> list[Floats]:
+    encode, head = nlp.get_pipe("transformer"), nlp.get_pipe("connective_tagger").model
+    words = (Words.of(encode(unlabelled(doc.doc))) for doc in docs)
+    return [head.predict([each])[0].softmax(1).numpy() for each in words]
+
+
+def scores(stack: Stack, split: Split, said: list[Floats]) -> dict[str, float]:
+    docs, gold = split
+    opinions = [
+        {**stack.opinions(doc), HEAD: head, "both": stack.opinions(doc, head)[STACK]}
+        for doc, head in zip(docs, said, strict=True)
+    ]
+    return {name: f_score(gold, [o[name].argmax(1) for o in opinions]) for name in opinions[0]}
+
+
+def main(gum_folder: str, tedm_folder: str, model: str = "en_rst_small") -> None:
+    nlp = spacy.blank("en")
+    config = spacy.util.load_config(Path(__file__).parent.parent / "configs" / "gumdrop.cfg")
+    members = spacy.registry.resolve(config["components"]["connective_tagger"]["members"])
+    stack = Stack(CONNECTIVES, members)
+    stack.fit(*gum_split(Path(gum_folder), "train", nlp))
+
+    splits = {f"GUM {split}": gum_split(Path(gum_folder), split, nlp) for split in ("dev", "test")}
+    talks = [
+        d for f in sorted(Path(tedm_folder).glob("*.conllu")) for d in spacy_rst.read(f, nlp=nlp)
+    ]
+    splits["TED-MDB"] = labelled(talks, talks)
+    bundled = spacy_rst.load(model)
+    said = {name: heads(bundled, docs) for name, (docs, _) in splits.items()}
+    stack.fit_head(*splits["GUM dev"], said["GUM dev"])
+    figures = {name: {"connectives": scores(stack, splits[name], said[name])} for name in splits}
+    print(format_scores(figures))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
