@@ -90,16 +90,26 @@ class Destination:
                 self._write_file(target.with_name(name), [doc], file, failures)
 
     def _write_together(self, files: Iterable[FileDocs], failures: Failures) -> None:
-        docs = (doc for _, docs in files for doc in docs)
+        origin: Path | None = None
+
+        def each_doc() -> Iterator[Doc]:
+            nonlocal origin
+            for origin, docs in files:  # noqa: B007
+                yield from docs
+
+        docs = each_doc()
         first = next(docs, None)
         if first is None and failures.count:
             return
         chunks = self.format.serialize([] if first is None else chain([first], docs))
-        if self.path:
-            write_whole(self.path, chunks)
-        else:
-            sys.stdout.buffer.writelines(chunks)
-            sys.stdout.buffer.flush()
+        try:
+            if self.path:
+                write_whole(self.path, chunks)
+            else:
+                sys.stdout.buffer.writelines(chunks)
+                sys.stdout.buffer.flush()
+        except RstError as problem:
+            raise RstError(f"{origin}: {problem}" if origin else problem) from None
 
     def _write_file(self, target: Path, docs: list[Doc], origin: Path, failures: Failures) -> None:
         key = str(target).casefold()  # as some file systems compare names

@@ -6,6 +6,7 @@ import warnings
 from collections.abc import Callable
 
 import typer
+from thinc.api import ConfigValidationError
 
 from ..errors import RstError
 
@@ -26,6 +27,9 @@ def run(app: Callable[[], object]) -> None:
         app()
     except (RstError, OSError) as problem:
         report(problem)
+        sys.exit(1)
+    except ConfigValidationError as problem:
+        report(str(problem).strip().expandtabs())
         sys.exit(1)
 
 

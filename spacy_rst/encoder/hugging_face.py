@@ -2,12 +2,15 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
+from threading import RLock
 from typing import Any
 
 import torch
 from torch import Tensor, nn
 
 from ..errors import RstError
+
+_building = RLock()  # transformers patches torch's initialisers for all threads while it builds
 
 
 def fetch_description(name: str, revision: str | None) -> dict[str, Any]:
@@ -25,7 +28,7 @@ def fetch_description(name: str, revision: str | None) -> dict[str, Any]:
 def fetch_weights(name: str, revision: str | None) -> dict[str, Tensor]:
     from transformers import AutoModel
 
-    with _fetching(name):
+    with _building, _fetching(name):
         network = AutoModel.from_pretrained(
             name, revision=revision, use_safetensors=True, dtype=torch.float32
         )
@@ -39,7 +42,7 @@ def build_network(config: dict[str, Any], *, random_weights: bool = False) -> An
 
     # On a CPU, attention dropout is dear, and the fused kernel's backward pass dearer still.
     settings = AutoConfig.for_model(**{**config, "attention_probs_dropout_prob": 0.0})
-    with nullcontext() if random_weights else no_init_weights():
+    with _building, nullcontext() if random_weights else no_init_weights():
         network = AutoModel.from_config(settings, dtype=torch.float32, attn_implementation="eager")
     return _without_pooler(network)
 

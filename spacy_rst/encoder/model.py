@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy
@@ -11,7 +12,7 @@ from spacy_transformers.data_classes import ModelOutput, TransformerData, Wordpi
 from thinc.api import Model, Ragged, torch2xp, xp2torch
 from thinc.types import Floats2d
 
-from ..words import Words
+from ..words import Words, check_paragraphs, mark_paragraphs
 from .shim import EncoderShim
 
 
@@ -42,9 +43,13 @@ class EncodedBatch:
         return [tensors[0][0] for tensors in gradients]
 
 
-def encoder(name: str, revision: str | None, **settings: Any) -> Model[list[Doc], EncodedBatch]:
+def encoder(
+    name: str, revision: str | None, *, paragraphs: str, **settings: Any
+) -> Model[list[Doc], EncodedBatch]:
+    check_paragraphs(paragraphs)
+    forward = partial(_forward, paragraphs=paragraphs)
     shim = EncoderShim(name, revision, **settings)
-    return Model("rst_encoder", _forward, init=_initialize, dims={"nO": None}, shims=[shim])
+    return Model("rst_encoder", forward, init=_initialize, dims={"nO": None}, shims=[shim])
 
 
 def _initialize(model: Any, X: object = None, Y: object = None) -> None:
@@ -53,14 +58,16 @@ def _initialize(model: Any, X: object = None, Y: object = None) -> None:
 
 
 def _forward(
-    model: Any, docs: list[Doc], is_train: bool
+    model: Any, docs: list[Doc], is_train: bool, *, paragraphs: str
 ) -> tuple[EncodedBatch, Callable[[list[Floats2d]], list[Doc]]]:
     shim: EncoderShim = model.shims[0]
+    for doc in docs:
+        mark_paragraphs(doc, paragraphs)
     with torch.set_grad_enabled(is_train):
         vectors = shim.encode([Words.of(doc) for doc in docs], is_train)
 
     def backprop(gradients: list[Floats2d]) -> list[Doc]:
-        shim.backward(vectors, [xp2torch(gradient) for gradient in gradients])
+        shim.backward(vectors, [xp2torch(rows, device=shim.device) for rows in gradients])
         return docs
 
     arrays: list[Any] = [torch2xp(rows.detach()) for rows in vectors]

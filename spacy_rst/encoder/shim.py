@@ -88,7 +88,7 @@ class EncoderShim(TorchShim):
 
     def _contents(self) -> tuple[dict[str, Any], dict[str, Tensor]]:
         weights = self.network.transformer.state_dict()
-        if not (self.compact and has_updates(weights)):
+        if not (self.compact and has_updates(weights)) or self.cfg.get("merged"):
             return self.cfg, weights
         parameters = self.network.transformer.named_parameters()
         learnt = {name: weight for name, weight in parameters if weight.requires_grad}
@@ -99,6 +99,7 @@ class EncoderShim(TorchShim):
         if fingerprint := settings.pop("updates_to", None):
             weights = merge_updates(self._fixed_weights(fingerprint) | weights)
             self.compact = False  # from here on it is stored whole, and exactly
+            settings["merged"] = True  # so further updates are not to the hub's weights
         self.create(**settings)
         if has_updates(weights):
             self.network.attach_updates()
@@ -114,7 +115,7 @@ class EncoderShim(TorchShim):
         return weights
 
 
-def _build(*, identity: str, **settings: Any) -> EncoderNetwork:
+def _build(*, identity: str, merged: bool = False, **settings: Any) -> EncoderNetwork:
     return EncoderNetwork(**settings)
 
 

@@ -17,6 +17,7 @@ def build_encoder(
     rank: int | None = None,
     learn_rate_factor: float = 0.1,
     int8: bool = True,
+    paragraphs: str = "auto",
 ) -> Model:
     """A Hugging Face encoder for the `transformer` component.
 
@@ -25,12 +26,14 @@ def build_encoder(
     rank: None trains every layer, 0 none, and any other number low-rank updates.
     learn_rate_factor: the encoder's share of the optimizer's learning rate.
     int8: on a CPU, predict with 8-bit integers.
+    paragraphs: what ends a paragraph, for the encoder and every component after it.
     """
     from ..encoder.model import encoder
 
     return encoder(
         name,
         revision,
+        paragraphs=paragraphs,
         window=window,
         overlap=overlap,
         rank=rank,

@@ -34,17 +34,20 @@ def read(
 
 def write(docs: Doc | Iterable[Doc], path: str | os.PathLike[str]) -> None:
     """Write a Doc, or several where the format holds several, whole or not at all."""
-    unread: dict[str, None] = {}
+    format = format_of(Path(path))
+    dropped: dict[str, None] = {}
 
     def checked() -> Iterator[Doc]:
         for doc in [docs] if isinstance(docs, Doc) or not isinstance(docs, Iterable) else docs:
             if not isinstance(doc, Doc):
                 raise RstError(f"write() takes a Doc or several, not {type(doc).__name__}.")
-            unread.update(dict.fromkeys(read_field(doc, "unread") or ()))
+            dropped.update(dict.fromkeys(read_field(doc, "unread") or ()))
+            if "trees" not in format.layers and read_field(doc, "tree"):
+                dropped["trees"] = None
             yield doc
 
-    write_whole(Path(path), format_of(Path(path)).serialize(checked()))
-    warn_dropped(unread)
+    write_whole(Path(path), format.serialize(checked()))
+    warn_dropped(dropped)
 
 
 def list_files(path: Path) -> list[Path]:

@@ -58,7 +58,7 @@ def forward(
     backprop_tok2vec = None
     if model.has_ref("tok2vec"):
         arrays, backprop_tok2vec = model.get_ref("tok2vec")([item.doc for item in inputs], is_train)
-    vectors = [xp2torch(array, requires_grad=is_train) for array in arrays]
+    vectors = [xp2torch(array, is_train, shim_of(model).device) for array in arrays]
     with torch.set_grad_enabled(is_train):
         output = network(inputs, vectors)
 

@@ -33,7 +33,8 @@ class TorchShim(Shim):
         self.build = build
         self.learn_rate_factor = learn_rate_factor
         self.compact = False
-        self.device = get_torch_default_device()
+        device = get_torch_default_device()  # Apple's "mps" keeps thinc's arrays on the CPU
+        self.device = device if device.type == "cuda" else torch.device("cpu")
 
     @property
     def is_built(self) -> bool:

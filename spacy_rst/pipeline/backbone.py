@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Sequence
+from threading import RLock
 from typing import Any
 from weakref import WeakKeyDictionary, WeakValueDictionary
 
@@ -9,7 +10,7 @@ import srsly
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.util import load_model_from_config
-from thinc.api import Config, get_current_ops
+from thinc.api import Config, get_current_ops, use_ops
 
 from ..errors import RstError
 from .loading import load
@@ -17,6 +18,7 @@ from .loading import load
 FORMAT_VERSION = 1
 
 _in_use: "WeakValueDictionary[object, Backbone]" = WeakValueDictionary()
+_loading = RLock()
 
 
 class Backbone:
@@ -24,6 +26,7 @@ class Backbone:
 
     def __init__(self, model: str, encoder: str | None) -> None:
         self.model, self.encoder = model, encoder
+        self._ops = get_current_ops().name  # thinc keeps it by thread, and any thread may load
         self._nlp: Language | None = None
         self._vectors: WeakKeyDictionary[Doc, Any] = WeakKeyDictionary()
 
@@ -56,8 +59,10 @@ class Backbone:
 
     @property
     def nlp(self) -> Language:
-        if self._nlp is None:
-            self._nlp = load(self.model, encoder=self.encoder)
+        with _loading:
+            if self._nlp is None:
+                with use_ops(self._ops):
+                    self._nlp = _unwrapped(load(self.model, encoder=self.encoder))
         return self._nlp
 
     def encode(self, transformer: Any, docs: Sequence[Doc]) -> None:
@@ -77,3 +82,9 @@ class Backbone:
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         self.__dict__.update(state, _vectors=WeakKeyDictionary())
+
+
+def _unwrapped(nlp: Language) -> Language:
+    """A saved pipeline with ready-made components stands for the model that the last one holds."""
+    backbones = [pipe.backbone for _, pipe in nlp.pipeline if hasattr(pipe, "backbone")]
+    return backbones[-1].nlp if backbones else nlp

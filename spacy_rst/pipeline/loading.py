@@ -7,16 +7,23 @@ import spacy
 from spacy.language import Language
 
 from ..errors import RstError
+from ..words import check_paragraphs
 
 MODELS = Path(__file__).parent.parent / "models"
 ENCODER_VARIABLE = "SPACY_RST_ENCODER"
 
 
-def load(model: str | Path = "en_rst_small", *, encoder: str | Path | None = None) -> Language:
+def load(
+    model: str | Path = "en_rst_small",
+    *,
+    encoder: str | Path | None = None,
+    paragraphs: str = "auto",
+) -> Language:
     """Load a pipeline with all its discourse components.
 
     model: "en_rst_small", "en_rst_base", an installed pipeline package, or a pipeline's folder.
     encoder: a folder with the Hugging Face encoder that "en_rst_base" would otherwise download.
+    paragraphs: what ends a paragraph: "auto", "blank_lines", "line_breaks" or "none".
     """
     folder, encoder = locate(model), encoder or os.environ.get(ENCODER_VARIABLE)
     components = spacy.util.load_config(folder / "config.cfg")["components"]
@@ -24,6 +31,13 @@ def load(model: str | Path = "en_rst_small", *, encoder: str | Path | None = Non
     if encoder and components.get("transformer", {}).get("model", {}).get("rank"):
         overrides["components.transformer.model.name"] = str(encoder)
         overrides["components.transformer.model.revision"] = None
+    if paragraphs != "auto":
+        check_paragraphs(paragraphs)
+        for name, settings in components.items():
+            if "paragraphs" in settings:
+                overrides[f"components.{name}.paragraphs"] = paragraphs
+            elif (settings.get("model") or {}).get("@architectures") == "spacy_rst.Encoder.v1":
+                overrides[f"components.{name}.model.paragraphs"] = paragraphs
     return spacy.load(folder, config=overrides)
 
 

@@ -4,6 +4,7 @@ import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from copy import copy
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -66,7 +67,7 @@ class Pretrained(TrainablePipe):
         return self._stages()[-1][1].labels if self.backbone.is_loaded else ()
 
     def __call__(self, doc: Doc) -> Doc:
-        return next(self.pipe([doc]))
+        return next(self.pipe([doc]), doc)  # an error handler may skip it
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 32) -> Iterator[Doc]:
         for docs in minibatch(stream, min(batch_size, self.backbone.nlp.batch_size)):
@@ -108,14 +109,16 @@ class Pretrained(TrainablePipe):
         return self.from_bytes((Path(path) / STORED_FILE).read_bytes())
 
     def _annotate(self, docs: Sequence[Doc]) -> None:
+        self._check_language(docs[0].lang_)
         stages, later = self._stages(), self._later_in_host()
+        sharing = [pipe for _, pipe in later if getattr(pipe, "backbone", None) is self.backbone]
         declared = {attr for name, _ in later for attr in self.host.get_pipe_meta(name).assigns}
         hides_sentences = self.stage == "connective_tagger" or (
             self.stage != "ensemble_sentencer" and bool(declared & BOUND_BY_SENTENCES)
         )
         with _borrowed(docs, restore_sentences=hides_sentences):
-            for doc in docs:
-                mark_paragraphs(doc, self.paragraphs)
+            for doc, pipe in product(docs, [*sharing, self]):  # one encoder pass serves them all
+                mark_paragraphs(doc, pipe.paragraphs)
             for factory, component in stages:
                 if factory == "transformer":
                     self.backbone.encode(component, docs)
@@ -126,17 +129,20 @@ class Pretrained(TrainablePipe):
                 elif factory != "doc_cleaner":
                     for doc in docs:
                         component(doc)
-        if not any(getattr(other, "backbone", None) is self.backbone for _, other in later):
+        if not sharing:
             self.backbone.forget(docs)
+
+    def _check_language(self, language: str) -> None:
+        nlp, model = self.backbone.nlp, self.backbone.model
+        if language and "xx" not in (nlp.lang, language) and nlp.lang != language:
+            raise RstError(
+                f"The model {model!r} is for the language {nlp.lang!r}, and this pipeline is for "
+                f"{language!r}. Train a model for it, and name that in `pretrained`."
+            )
 
     def _stages(self) -> list[tuple[str, Any]]:
         """The private pipeline's factories and components, up to this one's."""
         nlp, model = self.backbone.nlp, self.backbone.model
-        if "xx" not in (nlp.lang, self.host.lang) and nlp.lang != self.host.lang:
-            raise RstError(
-                f"The model {model!r} is for the language {nlp.lang!r}, and this pipeline is for "
-                f"{self.host.lang!r}. Train a model for it, and name that in `pretrained`."
-            )
         stages = []
         for name, component in nlp.pipeline:
             factory = nlp.get_pipe_meta(name).factory

@@ -5,12 +5,14 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from spacy.language import Language
-from spacy.tokens import Doc, DocBin
+from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.util import minibatch
 
 from ..annotations import write_fields
 from ..errors import RstError
+from ..formats import docbin
+from ..formats.source import Source
 from ..words import mark_paragraphs
 
 FILES_MIXED = 16  # shuffling holds this many files' documents at once
@@ -34,7 +36,7 @@ def read_examples(
     if shuffle:
         chance.shuffle(files)
     for group in minibatch(files, FILES_MIXED if shuffle else 1):
-        docs = [doc for file in group for doc in DocBin().from_disk(file).get_docs(nlp.vocab)]
+        docs = [doc for file in group for doc in docbin.read(Source(file, nlp))]
         if shuffle:
             chance.shuffle(docs)
         for reference in docs:

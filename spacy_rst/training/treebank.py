@@ -1,9 +1,10 @@
 """A user's own treebank files as training data."""
 
-import hashlib
+import os
 import re
 import warnings
 from collections import defaultdict
+from hashlib import sha256
 from itertools import pairwise
 from pathlib import Path
 
@@ -57,10 +58,14 @@ def add_sentences(doc: Doc) -> None:
 
 
 def _drawn(files: list[Path], folder: Path, *, test: bool = True) -> dict[str, list[Path]]:
-    if len(files) < 2:
+    """Files of one name, as from two annotators or in two formats, stay in one split."""
+    names = sorted({file.stem for file in files}, key=lambda n: sha256(os.fsencode(n)).digest())
+    if len(names) < 2:
         raise RstError(f"{folder}: training needs two files or more, one of them to choose on.")
-    files = sorted(files, key=lambda file: hashlib.sha256(bytes(Path(file.name))).digest())
-    dev_size = max(1, len(files) // HELD_OUT_SHARE)
-    test_size = len(files) // HELD_OUT_SHARE if test else 0
-    splits = {"train": files[dev_size + test_size :], "dev": files[:dev_size]}
-    return splits | ({"test": files[dev_size : dev_size + test_size]} if test_size else {})
+    dev_size = max(1, len(names) // HELD_OUT_SHARE)
+    test_size = len(names) // HELD_OUT_SHARE if test else 0
+    split_of = dict(zip(names, ["dev"] * dev_size + ["test"] * test_size, strict=False))
+    splits = defaultdict(list)
+    for file in files:
+        splits[split_of.get(file.stem, "train")].append(file)
+    return dict(splits)

@@ -10,7 +10,7 @@ import spacy_rst
 from spacy_rst import RstError
 from spacy_rst.cli.steps.bundle import bundle
 from spacy_rst.neural.weights import pack, unpack
-from spacy_rst.training.runs import train_from_scratch
+from spacy_rst.training.runs import fine_tune, train_from_scratch
 
 INT8 = "components.transformer.model.int8"
 NAME = "components.transformer.model.name"
@@ -81,3 +81,26 @@ def test_loading_never_unpickles(toy_model, monkeypatch):
     for name in ("pickle.loads", "pickle.load", "torch.load", "srsly.pickle_loads"):
         monkeypatch.setattr(name, lambda *_, **__: pytest.fail("unpickled"))
     assert spacy.load(toy_model)(toy.TEXTS[0])._.rst_tree is not None
+
+
+def test_parsing_changes_no_weight(toy_model, low_rank):
+    for folder in (toy_model, low_rank[0]):
+        nlp = spacy.load(folder)
+        before = nlp.get_pipe("transformer").model.shims[0].to_bytes()
+        nlp(toy.TEXTS[0])
+        assert nlp.get_pipe("transformer").model.shims[0].to_bytes() == before
+
+
+def test_a_fine_tuned_bundle_can_be_bundled_again(low_rank, toy_encoder, toy_gold, tmp_path):
+    config = toy.config(toy_encoder, toy_gold, training__max_steps=2)
+    tuned = fine_tune(spacy.load(low_rank[1]), config, tmp_path / "run")
+    bundle(tuned, tmp_path / "bundle")
+    both = (vectors(spacy.load(f, config={INT8: False})) for f in (tuned, tmp_path / "bundle"))
+    assert least_cosine(*both) > 0.999
+
+
+def test_bundling_spares_a_folder_that_is_no_pipeline(toy_model, tmp_path):
+    (tmp_path / "config.cfg").write_text("mine")
+    with pytest.raises(RstError, match="not a pipeline"):
+        bundle(toy_model, tmp_path)
+    assert (tmp_path / "config.cfg").read_text() == "mine"

@@ -197,3 +197,8 @@ def test_only_a_docbin_keeps_entities():
     doc = doc_from(TREE)
     doc.ents = [doc.char_span(14, 20, "PERSON")]
     assert [name for name in FORMATS if "entities" not in FORMATS[name].dropped(doc)] == ["spacy"]
+
+
+def test_writing_a_tree_where_none_fits_says_so(tmp_path):
+    with pytest.warns(UserWarning, match="Dropped.*: trees"):
+        write(doc_from(TREE), tmp_path / "a.edus")

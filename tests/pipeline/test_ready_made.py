@@ -4,12 +4,15 @@ import pickle
 import shutil
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import spacy
 import toy
 from spacy.training import Example
+from spacy.util import ignore_error
 
+import spacy_rst
 from spacy_rst import RstError
 from spacy_rst.encoder.network import EncoderNetwork
 
@@ -123,3 +126,29 @@ def test_the_entry_points_import_nothing_heavy():
         " if m in sys.modules])"
     )
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "[]\n"
+
+
+def test_threads_may_be_the_first_to_use_it(toy_model, tmp_path):
+    nlp = host(shutil.copytree(toy_model, tmp_path / "unloaded"))
+    with ThreadPoolExecutor(3) as pool:
+        found = list(pool.map(nlp, toy.TEXTS))
+    assert list(map(toy.outline, found)) == list(map(toy.outline, toy.gold_docs()))
+
+
+def test_a_saved_host_serves_as_a_pretrained_model(toy_model, tmp_path):
+    host(toy_model).to_disk(tmp_path)
+    assert toy.outline(host(tmp_path)(TEXT)) == toy.outline(toy.gold_docs()[0])
+
+
+def test_an_error_handler_may_let_the_doc_through(toy_model):
+    nlp = host(toy_model, lang="de")
+    nlp.set_error_handler(ignore_error)
+    assert nlp("Es regnet.")._.rst_tree is None
+
+
+def test_the_paragraphs_setting_reaches_the_components_before_it(toy_model):
+    nlp = host(toy_model, paragraphs="blank_lines")
+    nlp.add_pipe("edu_segmenter", config={"pretrained": str(toy_model)}, first=True)
+    for pipeline in (nlp, spacy_rst.load(toy_model, paragraphs="blank_lines")):
+        scores = [pipeline(t)._.rst_tree.score for t in (TEXT, TEXT.replace("road ", "road\n"))]
+        assert scores[0] == scores[1]

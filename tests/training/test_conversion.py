@@ -1,9 +1,11 @@
 import pytest
 import toy
+import typer
 from strategies import doc_from
 
 import spacy_rst
 from spacy_rst import RstError
+from spacy_rst.annotations import get_meta
 from spacy_rst.cli.steps.convert_gum import convert_gum
 from spacy_rst.cli.steps.convert_treebank import convert_treebank
 
@@ -86,3 +88,29 @@ def test_subfolders_fix_the_split(tmp_path):
     with pytest.warns(UserWarning, match="double0.rs3"):
         convert_treebank(tmp_path / "bank", tmp_path / "corpus")
     assert sizes(tmp_path / "corpus") == {"train": 2, "dev": 1, "test": 2}
+
+
+def test_one_text_in_two_formats_stays_in_one_split(tmp_path):
+    bank = write_treebank(tmp_path / "bank", 10)
+    for file in list(bank.iterdir()):
+        spacy_rst.write(spacy_rst.read(file), file.with_suffix(".dis"))
+    convert_treebank(bank, tmp_path / "corpus")
+    for split in ("dev", "test"):
+        first, second = map(get_meta, spacy_rst.read(tmp_path / "corpus" / f"{split}.spacy"))
+        assert first["id"] == second["id"]
+
+
+def test_masked_text_is_refused(tmp_path, capsys):
+    bank = write_treebank(tmp_path / "bank", 3)
+    spacy_rst.write(doc_from("[N:span __ ___] [S:cause _ __]"), bank / "licensed.rs3")
+    with pytest.raises(typer.Exit):
+        convert_treebank(bank, tmp_path / "corpus")
+    assert "licensed.rs3 is masked" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("folder", "lang", "message"), [("", "en", "--vars.treebank"), ("bank", "german", "such as de")]
+)
+def test_a_missing_folder_or_unknown_language_says_what_to_give(folder, lang, message, tmp_path):
+    with pytest.raises(RstError, match=message):
+        convert_treebank(folder, tmp_path / "corpus", lang)

@@ -124,3 +124,10 @@ def test_a_bundle_can_average_fine_tunings_of_one_model(toy_model, toy_encoder, 
     assert mean.allclose((first + second) / 2)
     with pytest.raises(RstError, match="from one model"):
         bundle(toy_model, tmp_path / "mean", [train_from_scratch(config, tmp_path / "other")])
+
+
+def test_a_corpus_file_that_is_cut_short_is_named(toy_encoder, tmp_path):
+    gold = toy.write_gold(tmp_path / "gold")
+    (gold / "train.spacy").write_bytes((gold / "train.spacy").read_bytes()[:50])
+    with pytest.raises(RstError, match=r"train\.spacy.*cut short"):
+        train_from_scratch(toy.config(toy_encoder, gold), tmp_path / "run")

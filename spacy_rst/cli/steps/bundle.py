@@ -14,6 +14,7 @@ from ...training.averaging import average_into
 from ..reporting import run_step
 
 CARD = "README.md"
+PIPELINE_FILES = ("config.cfg", "meta.json", "tokenizer")
 
 
 def bundle(
@@ -23,7 +24,7 @@ def bundle(
         list[Path] | None, typer.Option(help="Another fine-tuning of the same pretrained model.")
     ] = None,
 ) -> None:
-    if output.exists() and not (output / "config.cfg").is_file():
+    if output.exists() and not all((output / name).is_file() for name in PIPELINE_FILES):
         raise RstError(f"{output} exists and is not a pipeline. Choose another output folder.")
     # The vocabulary would list the training corpus's words.
     nlp, *others = (spacy.load(path, exclude=["vocab"]) for path in [model, *(average_with or [])])

@@ -1,22 +1,29 @@
 """Convert a folder of treebank files to train.spacy, dev.spacy and, if it is large, test.spacy."""
 
+from functools import partial
 from pathlib import Path
 
 import spacy
-from spacy.tokens import DocBin
+from spacy.language import Language
+from spacy.tokens import Doc, DocBin
 
+from ...ensemble.folds import is_masked, masked_error
+from ...errors import RstError
 from ...formats.files import read
 from ...formats.output import write_whole
 from ...training.treebank import SPLITS, add_sentences, split_files
+from ...words import Words
 from ..batch import Failures, read_each
 from ..reporting import run_step
 
 
-def convert_treebank(folder: Path, output: Path, lang: str = "en", encoding: str = "") -> None:
-    nlp, failures = spacy.blank(lang), Failures()
+def convert_treebank(folder: str, output: Path, lang: str = "en", encoding: str = "") -> None:
+    if not folder:
+        raise RstError("Name the treebank's folder: --vars.treebank FOLDER.")
+    read_file, failures = partial(_read, _blank(lang), encoding or None), Failures()
     splits = {}
-    for split, files in split_files(folder).items():
-        found = read_each(files, lambda f: read(f, nlp=nlp, encoding=encoding or None), failures)
+    for split, files in split_files(Path(folder)).items():
+        found = read_each(files, read_file, failures)
         splits[split] = [doc for _, docs in found for doc in docs]
     failures.exit_if_any()
     output.mkdir(parents=True, exist_ok=True)
@@ -30,6 +37,23 @@ def convert_treebank(folder: Path, output: Path, lang: str = "en", encoding: str
         write_whole(path, DocBin(docs=splits[split]).to_bytes())
         trees = sum(doc._.rst_tree is not None for doc in splits[split])
         print(f"{split}: {len(splits[split])} documents, {trees} with a tree")
+
+
+def _blank(lang: str) -> Language:
+    try:
+        return spacy.blank(lang)
+    except ImportError as error:
+        raise RstError(
+            f"spaCy cannot tokenise the language {lang!r}. Give a code such as de, or xx for any "
+            f"language. {error}"
+        ) from None
+
+
+def _read(nlp: Language, encoding: str | None, file: Path) -> list[Doc]:
+    docs = read(file, nlp=nlp, encoding=encoding)
+    if any(is_masked(Words.of(doc).texts) for doc in docs):
+        raise masked_error(file)
+    return docs
 
 
 if __name__ == "__main__":

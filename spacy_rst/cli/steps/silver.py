@@ -48,6 +48,7 @@ def silver(
         max_words=max_words,
         recipe={
             "teacher": model and model.fingerprint,
+            "held_out": sum(len(doc.text) for doc in _held_out_docs(gold)),
             "files": len(files),
             "bytes": sum(file.stat().st_size for file in files),
         },
