@@ -1,6 +1,6 @@
 """Train the paper's classifier for a moment, and time it beside the pooled one on gold EDUs.
 
-Usage: python benchmarks/paper_cost.py corpus/gum/dev.spacy
+Usage: python benchmarks/paper_cost.py corpus/gum/dev.spacy [MODEL...]
 """
 
 import sys
@@ -23,7 +23,7 @@ def cpu_seconds(work: Callable[[], object]) -> float:
     return time.process_time() - started
 
 
-def main(corpus: str) -> None:
+def main(corpus: str, *models: str) -> None:
     doc = min(spacy_rst.read(corpus), key=lambda doc: len(doc._.edus))
     print(f"The shortest document: {len(doc)} tokens, {len(doc._.edus)} EDUs")
     paper = load_model_from_config(merged_config([CONFIG], {}), auto_fill=True)
@@ -32,7 +32,7 @@ def main(corpus: str) -> None:
     seconds = cpu_seconds(lambda: paper.update(examples, sgd=optimizer))
     print(f"the paper's classifier learns from it in {seconds:.1f} s")
     print(f"the paper's classifier parses it in {cpu_seconds(lambda: paper(doc.copy())):.1f} s")
-    for name in ("en_rst_small", "en_rst_base"):
+    for name in models or ["en_rst_small"]:
         nlp = spacy_rst.load(name)
         nlp("The first call prepares the encoder.")
         print(f"{name} parses it in {cpu_seconds(lambda nlp=nlp: nlp(doc.copy())):.2f} s")

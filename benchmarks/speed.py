@@ -119,7 +119,7 @@ def main() -> None:
     parser.add_argument("corpus", type=Path, nargs="?")
     parser.add_argument("--threads", type=int, default=1)
     parser.add_argument("--documents", type=int, help="take only the first so many")
-    parser.add_argument("--systems", nargs="+", default=["en_rst_small", "en_rst_base", "dipo"])
+    parser.add_argument("--systems", nargs="+", default=["en_rst_small", "dipo"])
     parser.add_argument("--long", action="store_true", help="time one long document instead")
     parser.add_argument("--measure", help=argparse.SUPPRESS)
     args = parser.parse_args()

@@ -14,6 +14,8 @@ from spacy_rst.formats.segments import Segment, doc_of
 from spacy_rst.formats.table import FORMATS
 from spacy_rst.tree.node import join
 
+pytestmark = pytest.mark.filterwarnings("ignore:Dropped in this conversion. trees")
+
 NLP = spacy.blank("xx")
 TREE_FORMATS = ["rs3", "rs4", "dis", "rsd", "json", "jsonl", "spacy"]
 TEXT_FORMATS = ["rs3", "rs4", "dis", "rsd", "edus", "json", "jsonl", "conllu"]
