@@ -61,6 +61,7 @@ workflows:
   finetune: [convert-treebank, finetune-treebank]
   new-language: [convert-treebank, train-treebank]
 
+# `spacy evaluate` prints spaCy's own metrics only, so its steps print the JSON too.
 # The training steps list no outputs, so they always run: each resumes from its own checkpoint,
 # and one that has finished only loads it.
 commands:
@@ -79,6 +80,7 @@ commands:
     help: "Score the small model on GUM's test set"
     script:
       - "python -m spacy evaluate training/en_rst_small corpus/gum/test.spacy --output metrics/small.json --gpu-id ${vars.gpu_id}"
+      - "python -m json.tool metrics/small.json"
 
   - name: package
     help: "Build an installable package of the small model"
@@ -95,6 +97,7 @@ commands:
     help: "Score the base model on GUM's test set"
     script:
       - "python -m spacy evaluate training/en_rst_base corpus/gum/test.spacy --output metrics/base.json --gpu-id ${vars.gpu_id}"
+      - "python -m json.tool metrics/base.json"
 
   - name: package-base
     help: "Build an installable package of the base model, with its whole encoder"
@@ -121,6 +124,7 @@ commands:
     help: "Score the fine-tuned model on the gold dev set"
     script:
       - "python -m spacy evaluate training/en_rst_small '${vars.gold}/dev.spacy' --output metrics/pretrained-${vars.seed}.json --gpu-id ${vars.gpu_id}"
+      - "python -m json.tool metrics/pretrained-${vars.seed}.json"
 
   - name: average
     help: "Average the fine-tunings with seeds 0, 1 and 2"
