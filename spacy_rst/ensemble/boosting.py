@@ -30,7 +30,7 @@ class Booster:
         self.model.set_attr(n_labels=str(n_labels))
 
     def predict(self, table: Floats) -> Floats:
-        n_labels = int(self.model.attributes()["n_labels"])
+        n_labels = int(str(self.model.attr("n_labels")))
         scores = self.model.inplace_predict(table, base_margin=self._margin(table, n_labels))
         return binary(scores) if n_labels == 2 else scores
 

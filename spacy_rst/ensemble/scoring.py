@@ -10,4 +10,5 @@ from .protocols import Labels
 def f_score(gold: Sequence[Labels], guessed: Sequence[Labels]) -> float:
     truth, guesses = numpy.concatenate(gold), numpy.concatenate(guessed)
     hits = numpy.count_nonzero((truth == guesses) & (truth > 0))
-    return float(2 * hits / max(numpy.count_nonzero(truth) + numpy.count_nonzero(guesses), 1))
+    total = int(numpy.count_nonzero(truth) + numpy.count_nonzero(guesses))
+    return 2 * int(hits) / max(total, 1)

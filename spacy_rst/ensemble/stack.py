@@ -78,8 +78,9 @@ class Stack:
                     if hasattr(member, "tune"):
                         member.tune(*tuning)
                     for fold in [*range(self.folds), None]:
-                        member.fit(*_split(folds != fold, docs, labels)[:2], self.task.n_labels)
-                        for index in numpy.flatnonzero(folds == fold):
+                        seen_docs, seen_labels, *_ = _split(folds != fold, docs, labels)
+                        member.fit(seen_docs, seen_labels, self.task.n_labels)
+                        for index in numpy.flatnonzero(folds == fold).tolist():
                             answers[index][name] = self._ask(name, docs[index])
                         progress.update()
             if len(self.members) > 1:

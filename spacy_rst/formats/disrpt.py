@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
 from pathlib import Path
+from typing import Any
 
 from spacy.parts_of_speech import IDS as UNIVERSAL_TAGS
 from spacy.tokens import Doc, Span, Token
@@ -179,7 +180,9 @@ def _to_doc(
         spaces.append(row.space_after)
     if spaces:
         spaces[-1] = False
-    syntax = {} if path.suffix.lower() == ".tok" else _syntax(rows, tokens, len(words), path)
+    syntax: dict[str, Any] = {}
+    if path.suffix.lower() != ".tok":
+        syntax = _syntax(rows, tokens, len(words), path)
     doc = Doc(vocab, words=words, spaces=spaces, **syntax)
     update_meta(doc, id=name, disrpt_spelling=next(iter(spellings.values()), "current"))
     if "edus" in spellings and rows:

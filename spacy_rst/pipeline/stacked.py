@@ -111,11 +111,11 @@ class StackedTagger(Tagger):
         known = [(words, gold) for words, gold in pairs if gold is not None and len(words)]
         if not known:
             raise RstError(f"No example has gold {self.task.name} to weigh the head on.")
-        self.stack.fit_head(
-            [Features(words) for words, _ in known],
-            [gold for _, gold in known],
-            [self._head(words) for words, _ in known],
-        )
+        heads = [head for words, _ in known if (head := self._head(words)) is not None]
+        if not heads:
+            raise RstError(f"{self.name!r} has no head to weigh: its `model` is null.")
+        docs, labels = [Features(words) for words, _ in known], [gold for _, gold in known]
+        self.stack.fit_head(docs, labels, heads)
 
     def to_bytes(self, *, exclude: Sequence[str] = ()) -> bytes:
         parts = {HEAD: super().to_bytes(exclude=exclude), STACK: self.stack.to_bytes()}
@@ -166,7 +166,8 @@ def unlabelled(doc: Doc, attributes: Sequence[str] = ()) -> Doc:
     spaces = [bool(token.whitespace_) for token in doc]
     copy = Doc(doc.vocab, words=[token.text for token in doc], spaces=spaces)
     if attributes and len(doc):
-        copy.from_array(list(attributes), doc.to_array(list(attributes)))
+        values: Any = doc.to_array(list(attributes))
+        copy.from_array(list(attributes), values)
     fields = ["meta", "paragraphs", *([UDPIPE_STARTS, UDPIPE_PARSED] if attributes else [])]
     write_fields(copy, **{field: read_field(doc, field) for field in fields})
     return copy

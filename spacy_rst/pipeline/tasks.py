@@ -9,7 +9,7 @@ from spacy.tokens import Doc
 
 from ..annotations import read_field, set_connectives, set_edus
 from ..training.gold import gold_connectives, gold_edu_starts, gold_sentence_starts
-from ..words import Indices, Words
+from ..words import Indices, Words, write_sentence_starts
 
 OUTSIDE, BEGIN, INSIDE = range(3)  # for sentences and EDUs, BEGIN marks a start
 
@@ -48,7 +48,7 @@ class Sentences:
         preset = doc.to_array(SENT_START).astype(int)
         if not overwrite:
             starts = numpy.where(preset == 0, starts, preset)
-        doc.from_array([SENT_START], starts.astype(numpy.uint64))
+        write_sentence_starts(doc, starts)
 
 
 class Edus:

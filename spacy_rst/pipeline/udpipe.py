@@ -173,7 +173,8 @@ class UDPipeParser(_UDPipe):
                         heads[token], deps[token] = root, "ROOT" if root == token else "parataxis"
         steps = (heads - numpy.arange(len(doc))).astype(numpy.uint64)
         labels = numpy.array([doc.vocab.strings.add(dep) for dep in deps], numpy.uint64)
-        doc.from_array(["HEAD", "DEP"], numpy.column_stack([steps, labels]))
+        arcs: Any = numpy.column_stack([steps, labels])
+        doc.from_array(["HEAD", "DEP"], arcs)
         write_fields(doc, **{UDPIPE_PARSED: True, UDPIPE_TAGGED: None})
         return doc
 

@@ -6,8 +6,8 @@ from types import SimpleNamespace
 
 import pytest
 import typer
-
 from corpus import stand_in
+
 from spacy_rst.cli.parse import parse
 from spacy_rst.cli.reporting import run
 
