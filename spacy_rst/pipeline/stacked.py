@@ -62,7 +62,7 @@ class StackedTagger(Tagger):
     def opinions(self, doc: Doc) -> dict[str, Floats]:
         """Each member's probabilities by name, and the final ones under "stack": a row a word."""
         words = self._words(doc)
-        return self.stack.opinions(Features(words), self._head(words) if self.has_head else None)
+        return self.stack.opinions(Features(words), self._head(words))
 
     def has_work(self, doc: Doc) -> bool:
         return self.overwrite or not self.task.is_preset(doc)
@@ -137,7 +137,7 @@ class StackedTagger(Tagger):
         return self
 
     def _head(self, words: Words) -> Floats | None:
-        if not len(words):
+        if not (self.has_head and len(words)):
             return None
         (logits,) = self.model.predict([words])
         return numpy.asarray(logits.softmax(dim=1).cpu())

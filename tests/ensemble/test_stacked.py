@@ -67,3 +67,9 @@ def test_training_without_gold_is_refused():
 def test_members_and_a_pretrained_model_exclude_each_other():
     with pytest.raises(RstError, match="set `pretrained` to null"):
         spacy.blank("en").add_pipe("edu_segmenter", config={"members": {"subtree": SUBTREE}})
+
+
+def test_a_stack_without_a_head_has_none_to_weigh(nlp, toy):
+    examples = [Example(with_syntax(doc), doc) for doc in toy("dev", nlp)]
+    with pytest.raises(RstError, match="no head to weigh"):
+        nlp.get_pipe("edu_segmenter").weigh_head(examples)
