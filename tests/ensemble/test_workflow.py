@@ -26,7 +26,7 @@ def configs(tmp_path_factory):
     folder = tmp_path_factory.mktemp("configs")
     for path in (Path(__file__).parents[2] / "configs").glob("gumdrop*.cfg"):
         text = path.read_text().replace("folds = 5", "folds = 2").replace("[5,7,9]", "[3,5]")
-        text = text.replace("rounds = 150", "rounds = 20").replace("= 70000", "= 20000")
+        text = text.replace("rounds = 150", "rounds = 20").replace("= 40000", "= 20000")
         (folder / path.name).write_text(text.replace("learn_rate = 0.001", "learn_rate = 0.01"))
     return folder
 
