@@ -3,6 +3,7 @@
 import json
 import runpy
 import shlex
+import subprocess
 import sys
 
 import pytest
@@ -47,6 +48,10 @@ def run_pretrain(tmp_path, monkeypatch, toy_encoder, toy_gold):
         assert project["workflows"]["pretrain"][0] == "convert"  # which the toy gold replaces
         for name in project["workflows"]["pretrain"][1:]:
             for _, _, module, *arguments in map(shlex.split, scripts[name]):
+                if module == "json.tool":  # it closes standard output
+                    printed = subprocess.check_output([sys.executable, "-m", module, *arguments])
+                    assert "parseval_full" in json.loads(printed)
+                    continue
                 monkeypatch.setattr(sys, "argv", [module, *arguments])
                 with pytest.raises(SystemExit) as stopped:
                     runpy.run_module(module, run_name="__main__")
