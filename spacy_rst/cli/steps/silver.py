@@ -8,8 +8,7 @@ from typing import Annotated
 
 import srsly
 import typer
-from spacy.tokens import Doc, DocBin
-from spacy.vocab import Vocab
+from spacy.tokens import Doc
 
 from ...annotations import update_meta
 from ...corpus.inputs import InputFile, find_files
@@ -40,15 +39,16 @@ def silver(
     else:
         model, inputs = Model.named(teacher, gpu_id), find_files([Path(raw_text)])
         files, docs = [file.path for file in inputs], _raw_docs(inputs, model, failures)
+    held_out = _held_out_docs(gold)
     counts = write_silver(
         docs,
         partial(_labelled, model) if model else without_relations,
         output,
-        held_out=HeldOut(_held_out_docs(gold)),
+        held_out=HeldOut(held_out),
         max_words=max_words,
         recipe={
             "teacher": model and model.fingerprint,
-            "held_out": sum(len(doc.text) for doc in _held_out_docs(gold)),
+            "held_out": sum(len(doc.text) for doc in held_out),
             "files": len(files),
             "bytes": sum(file.stat().st_size for file in files),
         },
@@ -80,10 +80,9 @@ def _raw_docs(files: list[InputFile], teacher: Model, failures: Failures) -> Ite
         yield doc
 
 
-def _held_out_docs(gold: Path) -> Iterator[Doc]:
+def _held_out_docs(gold: Path) -> list[Doc]:
     test = gold / "test.spacy"
-    for path in (gold / "dev.spacy", *([test] if test.exists() else [])):
-        yield from DocBin().from_disk(path).get_docs(Vocab())
+    return read(gold / "dev.spacy") + (read(test) if test.exists() else [])
 
 
 if __name__ == "__main__":
