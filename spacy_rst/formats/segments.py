@@ -6,13 +6,12 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy
-from spacy.attrs import SENT_START
 from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..annotations import get_edus, write_fields
 from ..errors import RstError
-from ..words import LINE_BREAK, Words
+from ..words import LINE_BREAK, Words, write_sentence_starts
 
 BLANK_LINE = "\n\n"
 
@@ -79,7 +78,7 @@ def tokenized(
         flags = numpy.full(len(doc) + 1, -1)
         # A sentence may start on the space that follows a token.
         flags[numpy.searchsorted([token.idx for token in doc], starts)] = 1
-        doc.from_array([SENT_START], flags[:-1].astype(numpy.uint64))  # type: ignore[arg-type]
+        write_sentence_starts(doc, flags[:-1])
     return doc
 
 
