@@ -13,24 +13,25 @@ from ..errors import RstError
 _building = RLock()  # transformers patches torch's initialisers for all threads while it builds
 
 
-def fetch_description(name: str, revision: str | None) -> dict[str, Any]:
+def fetch_description(name: str, revision: str | None, layers: int | None = None) -> dict[str, Any]:
     """What `build_network` and the tokenizer need, as JSON, to work with no further download."""
-    from transformers import AutoConfig, AutoTokenizer
+    from transformers import AutoTokenizer
 
     with _fetching(name):
-        config = AutoConfig.from_pretrained(name, revision=revision).to_dict()
+        config = _config(name, revision, layers).to_dict()
         tokenizer = AutoTokenizer.from_pretrained(name, revision=revision)
     config.pop("_name_or_path", None)
     config["id2label"] = config["label2id"] = None
     return {"config": config, "tokenizer": tokenizer.backend_tokenizer.to_str()}
 
 
-def fetch_weights(name: str, revision: str | None) -> dict[str, Tensor]:
+def fetch_weights(name: str, revision: str | None, layers: int | None = None) -> dict[str, Tensor]:
     from transformers import AutoModel
 
     with _building, _fetching(name):
+        config = _config(name, revision, layers)
         network = AutoModel.from_pretrained(
-            name, revision=revision, use_safetensors=True, dtype=torch.float32
+            name, revision=revision, config=config, use_safetensors=True, dtype=torch.float32
         )
     return _without_pooler(network).state_dict()
 
@@ -45,6 +46,15 @@ def build_network(config: dict[str, Any], *, random_weights: bool = False) -> An
     with _building, nullcontext() if random_weights else no_init_weights():
         network = AutoModel.from_config(settings, dtype=torch.float32, attn_implementation="eager")
     return _without_pooler(network)
+
+
+def _config(name: str, revision: str | None, layers: int | None) -> Any:
+    from transformers import AutoConfig
+
+    config = AutoConfig.from_pretrained(name, revision=revision)
+    if layers is not None:
+        config.num_hidden_layers = min(layers, config.num_hidden_layers)
+    return config
 
 
 def _without_pooler(network: Any) -> nn.Module:

@@ -12,6 +12,7 @@ from spacy_transformers.data_classes import ModelOutput, TransformerData, Wordpi
 from thinc.api import Model, Ragged, torch2xp, xp2torch
 from thinc.types import Floats2d
 
+from ..errors import RstError
 from ..words import Words, check_paragraphs, mark_paragraphs
 from .shim import EncoderShim
 
@@ -47,6 +48,9 @@ def encoder(
     name: str, revision: str | None, *, paragraphs: str, **settings: Any
 ) -> Model[list[Doc], EncodedBatch]:
     check_paragraphs(paragraphs)
+    for setting in ("layers", "tuned_layers"):
+        if (count := settings[setting]) is not None and count < 1:
+            raise RstError(f"The encoder's `{setting}` must be null or at least 1, not {count}.")
     forward = partial(_forward, paragraphs=paragraphs)
     shim = EncoderShim(name, revision, **settings)
     return Model("rst_encoder", forward, init=_initialize, dims={"nO": None}, shims=[shim])

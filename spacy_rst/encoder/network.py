@@ -23,13 +23,21 @@ SHORTEST_TRAINING_WINDOW = 0.6  # of the full window; varied cuts work as augmen
 
 
 class EncoderNetwork(nn.Module):
-    """`rank` chooses what learns: None for every layer, 0 for none, or updates of that rank.
+    """`rank` chooses what learns: None for the weights, 0 for none, or updates of that rank.
 
+    `tuned_layers` confines learning to the top layers, so that gradients stop there.
     Word embeddings never learn: a treebank shows too few of them.
     """
 
     def __init__(
-        self, *, config: dict[str, Any], tokenizer: str, window: int, overlap: int, rank: int | None
+        self,
+        *,
+        config: dict[str, Any],
+        tokenizer: str,
+        window: int,
+        overlap: int,
+        rank: int | None,
+        tuned_layers: int | None,
     ) -> None:
         super().__init__()
         longest = config["max_position_embeddings"] - 4
@@ -39,18 +47,28 @@ class EncoderNetwork(nn.Module):
                 f"but has overlap = {overlap} and window = {window}."
             )
         self.window, self.overlap, self.rank = window, overlap, rank
+        self.tuned_layers = tuned_layers
         self.tokenizer = PieceTokenizer(tokenizer)
         self.transformer: Any = build_network(config)
         self.width: int = self.transformer.config.hidden_size
+        self.transformer.requires_grad_(False)
+        for weight in self._tuned_part().parameters():
+            weight.requires_grad_(rank is None or (rank > 0 and weight.dim() == 1))
         self.transformer.get_input_embeddings().requires_grad_(False)
-        if rank is not None:
-            for weight in self.transformer.parameters():
-                weight.requires_grad_(rank > 0 and weight.dim() == 1)
+
+    def _tuned_part(self) -> nn.Module:
+        if self.tuned_layers is None:
+            return self.transformer
+        depth = self.transformer.config.num_hidden_layers
+        for part in self.transformer.modules():
+            if isinstance(part, nn.ModuleList) and len(part) == depth:
+                return part[-self.tuned_layers :]
+        raise RstError("This encoder has no list of layers, so `tuned_layers` must be null.")
 
     def attach_updates(self) -> None:
         """They wait for training to start: until then they would add time and nothing else."""
         if self.rank:
-            attach_updates(self.transformer, self.rank)
+            attach_updates(self._tuned_part(), self.rank)
 
     def forward(self, documents: Sequence[Words], run: Runner | None = None) -> list[Tensor]:
         """A row a token: the vector of its first piece, or zeros for whitespace."""

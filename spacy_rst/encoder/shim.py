@@ -30,10 +30,11 @@ class EncoderShim(TorchShim):
         *,
         learn_rate_factor: float,
         use_int8: bool,
+        layers: int | None,
         **network_settings: Any,
     ) -> None:
         super().__init__(partial(_build, **network_settings), learn_rate_factor=learn_rate_factor)
-        self.name, self.revision = name, revision
+        self.name, self.revision, self.layers = name, revision, layers
         self.use_int8 = use_int8
         # By process: a fork loses a runner's threads, and would hang in freeing it.
         self._runners: dict[int, Runner] = {}
@@ -53,8 +54,9 @@ class EncoderShim(TorchShim):
         self._runners.pop(os.getpid(), None)
 
     def start_from_pretrained(self) -> None:
-        self.create(**fetch_description(self.name, self.revision), identity=uuid.uuid4().hex)
-        self.network.transformer.load_state_dict(fetch_weights(self.name, self.revision))
+        source = self.name, self.revision, self.layers
+        self.create(**fetch_description(*source), identity=uuid.uuid4().hex)
+        self.network.transformer.load_state_dict(fetch_weights(*source))
         self.compact = False
 
     def encode(self, documents: list[Words], is_train: bool) -> list[Tensor]:
@@ -106,7 +108,7 @@ class EncoderShim(TorchShim):
         self.network.transformer.load_state_dict(weights)
 
     def _fixed_weights(self, fingerprint: str) -> dict[str, Tensor]:
-        weights = fetch_weights(self.name, self.revision)
+        weights = fetch_weights(self.name, self.revision, self.layers)
         if _fingerprint(weights) != fingerprint:
             raise RstError(
                 f"{self.name!r} is not the encoder that this model's update was trained on. "

@@ -18,15 +18,19 @@ def build_encoder(
     learn_rate_factor: float = 0.1,
     int8: bool = True,
     paragraphs: str = "auto",
+    layers: int | None = None,
+    tuned_layers: int | None = None,
 ) -> Model:
     """A Hugging Face encoder for the `transformer` component.
 
     name, revision: a model on the hub, or a folder.
     window, overlap: in word pieces.
-    rank: None trains every layer, 0 none, and any other number low-rank updates.
+    rank: None trains the weights, 0 none, and any other number low-rank updates.
     learn_rate_factor: the encoder's share of the optimizer's learning rate.
     int8: on a CPU, predict with 8-bit integers.
     paragraphs: what ends a paragraph, for the encoder and every component after it.
+    layers: keep at most so many layers, the lowest.
+    tuned_layers: only so many layers learn, the highest of those kept.
     """
     from ..encoder.model import encoder
 
@@ -37,6 +41,8 @@ def build_encoder(
         window=window,
         overlap=overlap,
         rank=rank,
+        layers=layers,
+        tuned_layers=tuned_layers,
         learn_rate_factor=learn_rate_factor,
         use_int8=int8,
     )
