@@ -74,11 +74,12 @@ def test_the_pipeline_loads_without_pickle_and_packages(output, tmp_path, monkey
     assert list(tmp_path.glob("en_gumdrop-*/en_gumdrop/*/udpipe_parser/model.udpipe"))
 
 
-def test_a_transformer_joins_the_saved_stacks(
-    release, udpipe_path, configs, output, encoder, tmp_path, capsys
+@pytest.mark.parametrize("reuse", [False, True])
+def test_a_transformer_joins_new_stacks_or_saved_ones(
+    release, udpipe_path, configs, output, encoder, tmp_path, capsys, reuse
 ):
     folder = shutil.copytree(output, tmp_path / "output")
-    gumdrop(release, NAME, folder, encoder, udpipe_path, configs=configs, reuse=True)
+    gumdrop(release, NAME, folder, encoder, udpipe_path, configs=configs, reuse=reuse)
     assert "transformer" in capsys.readouterr().out
     for members in srsly.read_json(folder / "scores.json")["test"].values():
         assert members["stack"] >= members["transformer"] > 0.9

@@ -13,6 +13,7 @@ from spacy.tokens import Doc
 from ....ensemble.features import Features
 from ....ensemble.folds import assign_folds
 from ....ensemble.protocols import Labels
+from ....ensemble.stack import STACK
 from ....pipeline.stacked import StackedTagger, unlabelled, with_syntax
 from ....pipeline.udpipe import UDPipeParser, UDPipeTagger
 from ....training.udpipe import train_udpipe
@@ -59,10 +60,13 @@ def fit_stacks(nlp: Language, corpus: Corpus, unseen_by: Sequence[Path]) -> None
     answers = sentencer.stack.fit(docs, labels, _labelled(sentencer, plain_dev, dev))
     for doc, guess in zip(docs, sentencer.stack.cross_predict(docs, labels, answers), strict=True):
         sentencer.task.annotate(doc.words, guess.argmax(1), overwrite=True)
+    for words in map(Words.of, plain_dev):  # by the members alone: a head is not trained yet
+        guess = sentencer.stack.opinions(Features(words), None)[STACK]
+        sentencer.task.annotate(words, guess.argmax(1), overwrite=True)
 
     both = [parse(with_syntax(doc)) for doc in train]
     both += [parsers[i % len(parsers)](doc) for i, doc in enumerate(plain)]
-    both_dev = [parse(with_syntax(doc)) for doc in dev] + [parse(sentencer(d)) for d in plain_dev]
+    both_dev = [parse(with_syntax(doc)) for doc in dev] + [parse(doc) for doc in plain_dev]
     for tagger in others:
         held_out = _labelled(tagger, both_dev, dev + dev)
         tagger.stack.fit(*_labelled(tagger, both, train + train), held_out if held_out[0] else None)
