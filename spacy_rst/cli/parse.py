@@ -1,7 +1,6 @@
 """`spacy-rst parse`: texts and treebank files in, trees out."""
 
 import hashlib
-import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
@@ -24,7 +23,7 @@ from ..corpus.reading import Reader
 from ..corpus.workers import run_here, run_on
 from ..errors import RstError
 from ..formats.files import check_encoding, warn_dropped
-from ..pipeline.loading import ENCODER_VARIABLE, use_gpu
+from ..pipeline.loading import use_gpu
 from ..words import check_paragraphs
 from .batch import Failures
 from .reporting import report
@@ -76,7 +75,7 @@ def parse(
         use_gpu(gpu_id)
     destination = Output.of(output, format)
     job = Job(Model.named(model, gpu_id), destination.format, paragraphs)
-    files = find_files(inputs)
+    files = find_files(inputs, destination.path)
     reader = Reader(job.model, encoding, jsonl)
     batches = in_batches(destination.assign(files, reader.items))
     failures = Failures()
@@ -112,7 +111,6 @@ def _settings(inputs: list[Path], reader: Reader, job: Job) -> Settings:
     return {
         "the inputs": hashlib.sha256(paths).hexdigest(),
         "the model or the version of spacy-rst": job.model.fingerprint,
-        ENCODER_VARIABLE: os.environ.get(ENCODER_VARIABLE),
         "--format": job.format,
         "--encoding": reader.encoding,
         "--jsonl": reader.jsonl,

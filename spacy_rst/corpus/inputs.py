@@ -36,9 +36,9 @@ class InputFile:
         return self.path.stat().st_size if is_file else 0
 
 
-def find_files(arguments: Iterable[Path]) -> list[InputFile]:
+def find_files(arguments: Iterable[Path], output: Path | None = None) -> list[InputFile]:
     """A name that does not exist stops the job before it starts."""
-    return [file for argument in arguments for file in _files_of(argument)]
+    return [file for argument in arguments for file in _files_of(argument, output)]
 
 
 def is_gzip(path: Path) -> bool:
@@ -54,11 +54,11 @@ def shown(path: Path) -> str:
     return os.fsencode(path.as_posix()).decode(errors="replace")
 
 
-def _files_of(argument: Path) -> Iterator[InputFile]:
+def _files_of(argument: Path, output: Path | None) -> Iterator[InputFile]:
     if argument == STANDARD_INPUT:
         yield InputFile(argument, Path("stdin"))
     elif argument.is_dir():
-        for path in _parsable_files(argument):
+        for path in _parsable_files(argument, output):
             yield InputFile(path, without_gzip(path.relative_to(argument)))
     elif argument.exists():
         yield InputFile(argument, without_gzip(Path(argument.name)))
@@ -66,10 +66,20 @@ def _files_of(argument: Path) -> Iterator[InputFile]:
         raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), str(argument))
 
 
-def _parsable_files(folder: Path) -> list[Path]:
+def _files_beside_output(folder: Path, output: Path | None) -> list[Path]:
+    """An output folder within the input holds an earlier run's results."""
+    paths = walk_files(folder)
+    if not (output and output.is_dir() and folder.resolve() in output.resolve().parents):
+        return paths
+    inner = folder / output.resolve().relative_to(folder.resolve())
+    warnings.warn(f"{output} is the output, so nothing in it is parsed.", stacklevel=2)
+    return [path for path in paths if inner not in path.parents]
+
+
+def _parsable_files(folder: Path, output: Path | None) -> list[Path]:
     known: list[Path] = []
     others: list[Path] = []
-    for path in walk_files(folder):
+    for path in _files_beside_output(folder, output):
         name = without_gzip(path)
         if has_format(name) or name.suffix.lower() in (".txt", *JSONL_SUFFIXES):
             known.append(path)

@@ -23,29 +23,26 @@ JOURNAL_SUFFIX = ".resume"
 JOURNAL_VERSION = 1
 
 Settings = dict[str, object]  # JSON values, under the names that a message gives them
+Run = Callable[[Iterable[Batch]], Iterable[Finished]]
 
 
 class Journal:
     def __init__(self, database: sqlite3.Connection) -> None:
         self._database = database
 
-    def resume(
-        self, batches: Iterable[Batch], run: Callable[[Iterable[Batch]], Iterable[Finished]]
-    ) -> Iterator[Finished]:
+    def resume(self, batches: Iterable[Batch], run: Run) -> Iterator[Finished]:
         """Every batch with its results: stored ones while the input is the same, then new ones."""
         remaining, done = iter(batches), 0
         for batch in remaining:
             if (results := self._stored(done, batch)) is None:
                 remaining = chain([batch], remaining)
                 break
-            yield batch, results
+            yield batch, self._retried(done, batch, results, run)
             done += 1
         if self._database.execute("DELETE FROM batches WHERE number >= ?", [done]).rowcount:
             warnings.warn("The input has changed: it is parsed again from there on.", stacklevel=2)
         for number, (batch, results) in enumerate(run(remaining), done):
-            packed = zlib.compress(srsly.msgpack_dumps([tuple(result) for result in results]), 1)
-            row = number, _digest(batch), packed
-            self._database.execute("INSERT INTO batches VALUES (?, ?, ?)", row)
+            self._store(number, batch, results)
             yield batch, results
 
     def results(self) -> Iterator[Result]:
@@ -54,6 +51,21 @@ class Journal:
 
     def is_empty(self) -> bool:
         return self._database.execute("SELECT 1 FROM batches").fetchone() is None
+
+    def _retried(self, number: int, batch: Batch, results: list[Result], run: Run) -> list[Result]:
+        """A sound document may have failed for a passing cause, such as a lack of memory."""
+        failed = [i for i, item in enumerate(batch) if results[i].problem and not item.problem]
+        if failed:
+            [(_, anew)] = run([[batch[index] for index in failed]])
+            for index, result in zip(failed, anew, strict=True):
+                results[index] = result
+            self._store(number, batch, results)
+        return results
+
+    def _store(self, number: int, batch: Batch, results: list[Result]) -> None:
+        packed = zlib.compress(srsly.msgpack_dumps([tuple(result) for result in results]), 1)
+        row = number, _digest(batch), packed
+        self._database.execute("INSERT OR REPLACE INTO batches VALUES (?, ?, ?)", row)
 
     def _stored(self, number: int, batch: Batch) -> list[Result] | None:
         query = "SELECT results FROM batches WHERE number = ? AND digest = ?"

@@ -11,7 +11,9 @@ import spacy
 from spacy.language import Language
 
 from .. import __version__
+from ..encoder.shim import EncoderShim
 from ..errors import RstError
+from ..neural.shim import pipeline_shims
 from ..pipeline.loading import load, locate, use_gpu
 
 LASTING_STRINGS = 200_000
@@ -38,7 +40,11 @@ def pipeline_of(model: Model) -> Language:
             "with. Install the same versions everywhere."
         )
     use_gpu(model.gpu_id)
-    return load(model.name)
+    nlp = load(model.name)
+    for shim in pipeline_shims(nlp):
+        if isinstance(shim, EncoderShim):
+            shim.runner()  # if this fails, no document is to blame
+    return nlp
 
 
 @lru_cache(maxsize=1)

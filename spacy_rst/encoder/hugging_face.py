@@ -73,8 +73,8 @@ def _fetching(name: str) -> Iterator[None]:
     except (OSError, ValueError) as error:
         raise RstError(
             f"Cannot load the encoder {name!r}: {str(error).splitlines()[0]} Without a network, "
-            "put its config.json and model.safetensors in a folder, and name the folder in the "
-            "`encoder` setting or in the environment variable SPACY_RST_ENCODER."
+            "put its files in a folder. Name that in spacy-rst's `encoder` setting or in the "
+            "environment variable SPACY_RST_ENCODER, or in a config as the encoder's `name`."
         ) from error
     finally:
         logging.set_verbosity(verbosity)

@@ -64,7 +64,7 @@ class EncoderShim(TorchShim):
             self.use_int8 = False  # the int8 copy would be stale after every step
             self._awaits_backward = True
             self.network.attach_updates()
-        return self.network.train(is_train)(documents, self._runner())
+        return self.network.train(is_train)(documents, self.runner())
 
     def backward(self, vectors: list[Tensor], gradients: list[Tensor]) -> None:
         live = [index for index, rows in enumerate(vectors) if rows.requires_grad]
@@ -80,7 +80,8 @@ class EncoderShim(TorchShim):
         else:
             super().finish_update(optimizer)
 
-    def _runner(self) -> Runner | None:
+    def runner(self) -> Runner | None:
+        """What runs in torch's place, if anything. It is built when first asked for."""
         if not (self.use_int8 and self.device.type == "cpu" and int8.supports(self.cfg["config"])):
             return None
         if os.getpid() not in self._runners:

@@ -48,6 +48,8 @@ def wait_until(condition, seconds=240):
 def obey(text):
     if "RAISE" in text:
         raise ZeroDivisionError("as told")
+    if "SHORTAGE" in text and (control() / "interrupt").exists():
+        raise MemoryError
     if "DIE" in text:
         os.kill(os.getpid(), signal.SIGKILL)
     if "HOLD" in text and (control() / "hold").exists():

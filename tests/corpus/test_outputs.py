@@ -53,6 +53,15 @@ def test_a_folder_keeps_the_layout_of_the_input(command):
     assert len(read("same/many.jsonl")) == 2
 
 
+def test_an_output_folder_within_the_input_is_not_parsed(command):
+    Path("in").mkdir()
+    Path("in/a.txt").write_text("We left because it rained.")
+    for _ in range(2):
+        result = command("in", "-o", Path("in/trees").absolute(), "-f", "jsonl")
+        assert (result.status, names("in")) == (0, ["a.txt", "trees/a.jsonl"])
+    assert "nothing in it is parsed" in result.err
+
+
 def test_ids_stay_in_the_folder_and_never_collide(command):
     docs = [doc_from(text) for text in ("one", "two", "three")]
     for doc, name in zip(docs, ["../up", "x", "X"], strict=True):

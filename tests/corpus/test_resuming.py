@@ -51,6 +51,13 @@ def test_an_earlier_failure_still_counts(command, interrupted):
     assert len(records(Path("out.jsonl"))) == COUNT - 1
 
 
+def test_a_passing_failure_is_tried_again(command, interrupted):
+    interrupted("-o", "out.jsonl", special={3: "SHORTAGE"})
+    assert command("in.jsonl", "-o", "out.jsonl").status == 0
+    assert len(logged("parsed")) == COUNT - 64 + 1
+    assert Path("out.jsonl").read_text() == command("in.jsonl", "-f", "jsonl").out
+
+
 @pytest.mark.parametrize(("count", "special"), [(COUNT, {40: "Changed."}), (32, {}), (35, {})])
 def test_changed_input_is_parsed_again_from_the_change(command, interrupted, count, special):
     interrupted("-o", "out.jsonl")

@@ -9,6 +9,7 @@ import toy
 import spacy_rst
 from spacy_rst import RstError
 from spacy_rst.cli.steps.bundle import bundle
+from spacy_rst.corpus.models import Model, pipeline_of
 from spacy_rst.neural.weights import pack, unpack
 from spacy_rst.training.runs import fine_tune, train_from_scratch
 
@@ -104,3 +105,13 @@ def test_bundling_spares_a_folder_that_is_no_pipeline(toy_model, tmp_path):
     with pytest.raises(RstError, match="not a pipeline"):
         bundle(toy_model, tmp_path)
     assert (tmp_path / "config.cfg").read_text() == "mine"
+
+
+def test_a_corpus_run_builds_the_int8_encoder_before_any_document(toy_model, monkeypatch):
+    def full_disk(*_):
+        raise OSError("No space left on device")
+
+    monkeypatch.setattr("spacy_rst.encoder.int8.Int8Runner", full_disk)
+    pipeline_of.cache_clear()
+    with pytest.raises(OSError, match="No space"):
+        pipeline_of(Model.named(str(toy_model)))
