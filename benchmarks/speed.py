@@ -21,8 +21,9 @@ from pathlib import Path
 from typing import Any
 
 Document = dict[str, Any]  # "text", and the texts of its "edus"
-Parse = Callable[[list[Document]], object]
+Prepare = Callable[[list[Document]], Callable[[], object]]  # gives the work to time
 
+THREAD_VARIABLES = ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS")
 FIRST = {"text": "We left because it rained.", "edus": ["We left", "because it rained."]}
 
 
@@ -30,25 +31,30 @@ class Stopwatch:
     """Adds up the time spent inside one method."""
 
     def __init__(self, owner: object, method: str) -> None:
-        self.seconds, self.timed = 0.0, getattr(owner, method)
-        setattr(owner, method, self)
+        self.seconds, original = 0.0, getattr(owner, method)
 
-    def __call__(self, *args: Any, **kwargs: Any) -> Any:
-        started = time.perf_counter()
-        result = self.timed(*args, **kwargs)
-        self.seconds += time.perf_counter() - started
-        return result
+        def timed(*args: Any, **kwargs: Any) -> Any:
+            started = time.perf_counter()
+            result = original(*args, **kwargs)
+            self.seconds += time.perf_counter() - started
+            return result
+
+        setattr(owner, method, timed)
 
 
-def load_ours(name: str) -> tuple[Parse, Stopwatch]:
+def load_ours(name: str) -> tuple[Prepare, Stopwatch]:
     import spacy_rst
+    from spacy_rst.encoder.int8 import Int8Runner
 
     nlp = spacy_rst.load(name)
-    encoder = Stopwatch(nlp.get_pipe("transformer"), "predict")
-    return lambda documents: list(nlp.pipe(d["text"] for d in documents)), encoder
+
+    def prepare(documents: list[Document]) -> Callable[[], object]:
+        return lambda: list(nlp.pipe(document["text"] for document in documents))
+
+    return prepare, Stopwatch(Int8Runner, "__call__")
 
 
-def load_dipo() -> tuple[Parse, Stopwatch]:
+def load_dipo() -> tuple[Prepare, Stopwatch]:
     from dipo.rst.data.tree import RstTree
     from dipo.rst.parsers.dmrst.configuration_dmrst import DMRSTConfig
     from dipo.rst.parsers.dmrst.modeling_dmrst import DMRSTParser
@@ -61,36 +67,41 @@ def load_dipo() -> tuple[Parse, Stopwatch]:
         DMRSTConfig("", "", relation_types=relations, model_name="FacebookAI/roberta-base")
     )
 
-    def parse(documents: list[Document]) -> None:
-        for document in documents:
-            edus = document["edus"]
-            chain = [(cut, "NS", relations[0][0]) for cut in range(1, len(edus))]
-            parser.predict(RstTree.from_parsing_actions(chain, edus, relation_types=relations))
+    def tree_over(edus: list[str]) -> RstTree:
+        chain = [(cut, "NS", relations[0][0]) for cut in range(1, len(edus))]
+        return RstTree.from_parsing_actions(chain, edus, relation_types=relations)
 
-    return parse, Stopwatch(parser.encoder, "forward")
+    def prepare(documents: list[Document]) -> Callable[[], object]:
+        trees = [tree_over(document["edus"]) for document in documents]
+        return lambda: list(map(parser.predict, trees))
+
+    return prepare, Stopwatch(parser.encoder, "forward")
 
 
 def measure(system: str, documents: list[Document]) -> dict[str, float]:
     started = time.perf_counter()
-    parse, encoder = load_dipo() if system == "dipo" else load_ours(system)
-    parse([FIRST])
-    ready, encoder.seconds = time.perf_counter(), 0.0
-    parse(documents)
-    seconds = time.perf_counter() - ready
+    prepare, encoder = load_dipo() if system == "dipo" else load_ours(system)
+    prepare([FIRST])()
+    first_result = time.perf_counter() - started
+    parse = prepare(documents)
+    started, encoder.seconds = time.perf_counter(), 0.0
+    parse()
+    seconds = time.perf_counter() - started
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     return {
         "words/s": sum(len(document["text"].split()) for document in documents) / seconds,
-        "first result, s": ready - started,
+        "first result, s": first_result,
         "peak MB": peak / (1e6 if sys.platform == "darwin" else 1e3),
         "encoder %": 100 * encoder.seconds / seconds,
     }
 
 
 def in_own_process(system: str, documents: list[Document], threads: int) -> dict[str, float]:
+    limits = dict.fromkeys(THREAD_VARIABLES, str(threads))
     output = subprocess.check_output(
         [sys.executable, __file__, "--measure", system],
         input=json.dumps(documents).encode(),
-        env={**os.environ, "OMP_NUM_THREADS": str(threads), "TOKENIZERS_PARALLELISM": "false"},
+        env={**os.environ, **limits, "TOKENIZERS_PARALLELISM": "false"},
     )
     return json.loads(output.splitlines()[-1])
 
@@ -119,7 +130,7 @@ def main() -> None:
     parser.add_argument("corpus", type=Path, nargs="?")
     parser.add_argument("--threads", type=int, default=1)
     parser.add_argument("--documents", type=int, help="take only the first so many")
-    parser.add_argument("--systems", nargs="+", default=["en_rst_small", "dipo"])
+    parser.add_argument("--systems", nargs="+", default=["en_rst_small", "en_rst_base", "dipo"])
     parser.add_argument("--long", action="store_true", help="time one long document instead")
     parser.add_argument("--measure", help=argparse.SUPPRESS)
     args = parser.parse_args()
