@@ -85,7 +85,7 @@ commands:
   - name: package
     help: "Build an installable package of the small model"
     script:
-      - "python -m spacy package training/en_rst_small packages --build wheel --force"
+      - "python -m spacy package training/en_rst_small packages --name rst_small_own --build wheel --force"
 
   - name: train-base
     help: "Train the base model on GUM"
@@ -102,7 +102,7 @@ commands:
   - name: package-base
     help: "Build an installable package of the base model, with its whole encoder"
     script:
-      - "python -m spacy package training/base/model-best packages --name rst_base --version 0.1.0 --build wheel --force"
+      - "python -m spacy package training/base/model-best packages --name rst_base_own --version 0.1.0 --build wheel --force"
 
   - name: silver
     help: "Build the silver treebank"
