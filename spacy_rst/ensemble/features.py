@@ -192,7 +192,8 @@ def _syntax(features: Features) -> dict:
     if not features.doc.has_annotation("DEP"):
         raise MissingAnnotation(
             "needs a dependency parse, and this Doc has none. "
-            "Put udpipe_parser or a spaCy parser earlier in the pipeline."
+            "Put udpipe_parser or a spaCy parser earlier in the pipeline. To train on a spaCy "
+            "parser's syntax, run it over the reference Docs first."
         )
     return syntax_columns(features.words)
 

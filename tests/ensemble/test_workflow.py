@@ -2,6 +2,7 @@ import pickle
 import shutil
 from pathlib import Path
 
+import numpy
 import pytest
 import spacy
 import srsly
@@ -14,6 +15,8 @@ from spacy_rst import RstError
 from spacy_rst.annotations import get_meta
 from spacy_rst.cli.steps.gumdrop import stacks
 from spacy_rst.cli.steps.gumdrop.__main__ import gumdrop
+from spacy_rst.ensemble.stack import Stack
+from spacy_rst.words import Words
 
 NAME = "eng.rst.toy"
 TEXT = "Cats sleep even though dogs run. Owls sing."
@@ -26,7 +29,7 @@ def configs(tmp_path_factory):
     folder = tmp_path_factory.mktemp("configs")
     for path in (Path(__file__).parents[2] / "configs").glob("gumdrop*.cfg"):
         text = path.read_text().replace("folds = 5", "folds = 2").replace("[5,7,9]", "[3,5]")
-        text = text.replace("rounds = 150", "rounds = 20").replace("= 40000", "= 20000")
+        text = text.replace("rounds = 150", "rounds = 20").replace("= 82000", "= 22000")
         (folder / path.name).write_text(text.replace("learn_rate = 0.001", "learn_rate = 0.01"))
     return folder
 
@@ -50,6 +53,13 @@ def encoder(toy, tmp_path):
         folder
     )
     BertTokenizer(vocab={piece: i for i, piece in enumerate(pieces)}).save_pretrained(folder)
+    return str(folder)
+
+
+def write_vectors(folder):
+    nlp = spacy.blank("de")  # not the corpus's language code
+    nlp.vocab.set_vector("cats", numpy.ones(4, "f"))
+    nlp.to_disk(folder)
     return str(folder)
 
 
@@ -79,7 +89,9 @@ def test_a_transformer_joins_new_stacks_or_saved_ones(
     release, udpipe_path, configs, output, encoder, tmp_path, capsys, reuse
 ):
     folder = shutil.copytree(output, tmp_path / "output")
-    gumdrop(release, NAME, folder, encoder, udpipe_path, configs=configs, reuse=reuse)
+    vectors = "" if reuse else write_vectors(tmp_path / "vectors")
+    gumdrop(release, NAME, folder, encoder, udpipe_path, "", vectors, configs, reuse)
+    assert spacy.load(folder / "model").vocab.has_vector("cats") != reuse
     assert "transformer" in capsys.readouterr().out
     for members in srsly.read_json(folder / "scores.json")["test"].values():
         assert members["stack"] >= members["transformer"] > 0.9
@@ -129,7 +141,39 @@ def test_a_bad_corpus_is_refused_before_any_training(release, configs, tmp_path,
     assert not (tmp_path / "out").exists()
 
 
+def test_a_tok_file_with_another_text_is_refused_before_any_training(release, configs, tmp_path):
+    path = shutil.copytree(release, tmp_path / "copy") / "data" / NAME / f"{NAME}_dev.tok"
+    path.write_text(path.read_text().replace("\t.\t", "\t...\t", 1))
+    with pytest.raises(RstError, match=r"dev\.conllu: dev0 has another text"):
+        gumdrop(tmp_path / "copy", NAME, tmp_path / "out", configs=configs)
+
+
+def test_reuse_refuses_stacks_that_were_made_otherwise(release, udpipe_path, configs, output):
+    with pytest.raises(RstError, match=r"trained with --udpipe = '.*toy\.udpipe', not ''"):
+        gumdrop(release, NAME, output, configs=configs, reuse=True)
+    with pytest.raises(RstError, match=f"trained with corpus = '{NAME}'"):
+        gumdrop(release, "eng.rst.other", output, udpipe=udpipe_path, configs=configs, reuse=True)
+
+
+def test_plain_training_copies_have_no_more_layout_than_the_tok_files(
+    release, udpipe_path, configs, tmp_path, monkeypatch
+):
+    path = shutil.copytree(release, tmp_path / "copy") / "data" / NAME / f"{NAME}_train.conllu"
+    path.write_text(path.read_text().replace("\n\n1\t", "\n\n# newpar\n1\t"))
+    assert Words.of(spacy_rst.read(path)[0]).paragraph_starts.sum() == 12
+
+    def fit(stack, docs, *_):
+        raise LookupError(max(doc.words.paragraph_starts.sum() for doc in docs))
+
+    monkeypatch.setattr(Stack, "fit", fit)
+    with pytest.raises(LookupError, match=r"^1$"):
+        gumdrop(tmp_path / "copy", NAME, tmp_path / "out", udpipe=udpipe_path, configs=configs)
+
+
 def test_wrong_paths_are_named(release, configs, tmp_path):
+    with pytest.raises(RstError, match="Cannot load the encoder"):
+        gumdrop(release, NAME, tmp_path / "out", str(tmp_path), configs=configs)
+    assert not (tmp_path / "out").exists()
     with pytest.raises(RstError, match=f"no corpus at .*Those beside it: {NAME}"):
         gumdrop(release, "eng.rst.other", tmp_path, configs=configs)
     with pytest.raises(RstError, match=r"no UDPipe model at no\.udpipe"):

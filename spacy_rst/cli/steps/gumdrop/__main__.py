@@ -8,9 +8,9 @@ import spacy
 import srsly
 import typer
 from spacy.language import Language
-from spacy.training.initialize import load_vectors_into_model
 from spacy.util import load_model_from_config
 
+from ....encoder.hugging_face import fetch_description, fetch_weights
 from ....formats.disrpt import relabelled
 from ....formats.output import write_whole
 from ....formats.source import Source
@@ -20,6 +20,7 @@ from ...reporting import run_step
 from .corpus import Corpus, language_of
 from .head import train_heads
 from .scores import annotate, format_scores
+from .sources import META_KEY, check_same_sources
 from .stacks import check_corpus, fit_stacks, stacked_taggers, udpipe_models
 
 TAGGERS = ("ensemble_sentencer", "edu_segmenter", "connective_tagger")
@@ -41,6 +42,10 @@ def gumdrop(
     reuse: Annotated[bool, _option("Keep the UDPipe models and stacks in OUTPUT.")] = False,
 ) -> None:
     """Train GumDrop on a DISRPT corpus, and label its test set with and without gold syntax."""
+    model = output / "model"
+    sources = {"corpus": corpus, "--udpipe": udpipe, "--raw-text": raw_text, "--vectors": vectors}
+    if reuse:
+        check_same_sources(model, sources)
     files = [configs / "gumdrop.cfg"]
     overrides: dict[str, Any] = {
         "nlp.lang": language_of(corpus),
@@ -53,18 +58,21 @@ def gumdrop(
         Path(raw_text).open().close()  # say now that it is missing, not minutes later
     nlp = load_model_from_config(merged_config(files, overrides), auto_fill=True)
     if vectors:
-        load_vectors_into_model(nlp, vectors)
+        nlp.vocab.vectors = spacy.load(vectors).vocab.vectors  # whatever its language code
     data = Corpus.read(disrpt, corpus, nlp)
     for name in set(TAGGERS) - set(data.components()):
         nlp.remove_pipe(name)
     check_corpus(nlp, data)
+    if encoder:  # one that cannot be had must not cost the members' training
+        fetch_description(encoder, None)
+        fetch_weights(encoder, None, layers=1)
 
-    model = output / "model"
     _train_members(nlp, data, output, Path(udpipe) if udpipe else None, reuse=reuse)
     if encoder:
         train_heads(nlp, data.docs["train", "conll"], **nlp.config["gumdrop"])
     _, dev_scores = annotate(nlp, data, "dev", weigh_heads=True)
     nlp.meta.update(name="gumdrop", description=f"GumDrop, trained on {corpus}.")
+    nlp.meta[META_KEY] = sources
     shutil.rmtree(model, ignore_errors=True)
     output.mkdir(parents=True, exist_ok=True)
     nlp.to_disk(model)
@@ -83,9 +91,8 @@ def _train_members(
     nlp: Language, data: Corpus, output: Path, udpipe: Path | None, *, reuse: bool
 ) -> None:
     train = list(filter(len, data.docs["train", "conll"]))
-    final, *unseen_by = (
-        [udpipe, udpipe] if udpipe else udpipe_models(train, output / "udpipe", reuse=reuse)
-    )
+    folder = output / "udpipe" / data.name
+    final, *unseen_by = [udpipe, udpipe] if udpipe else udpipe_models(train, folder, reuse=reuse)
     for name in ("udpipe_tagger", "udpipe_parser"):
         component: Any = nlp.get_pipe(name)
         component.path = final

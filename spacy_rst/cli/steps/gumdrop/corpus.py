@@ -12,6 +12,7 @@ from ....annotations import get_meta, read_field
 from ....ensemble.folds import is_masked, masked_error
 from ....errors import RstError
 from ....formats.files import read
+from ....words import Words
 
 SPLITS = ("train", "dev", "test")
 SUFFIXES = {"conll": (".conll", ".conllu"), "tok": (".tok",)}  # by scenario
@@ -19,6 +20,7 @@ SUFFIXES = {"conll": (".conll", ".conllu"), "tok": (".tok",)}  # by scenario
 
 @dataclass
 class Corpus:
+    name: str
     files: dict[tuple[str, str], Path]  # by split and scenario
     docs: dict[tuple[str, str], list[Doc]]
 
@@ -28,7 +30,7 @@ class Corpus:
         if not folder.is_dir():
             known = ", ".join(sorted(path.name for path in root.glob("data/*/"))) or "none"
             raise RstError(f"There is no corpus at {folder}. Those beside it: {known}.")
-        corpus, missing = cls({}, {}), []
+        corpus, missing = cls(name, {}, {}), []
         for split in SPLITS:
             for scenario, suffixes in SUFFIXES.items():
                 paths = [folder / f"{name}_{split}{suffix}" for suffix in suffixes]
@@ -40,13 +42,25 @@ class Corpus:
         if missing:  # only now, because a masked text is the deeper trouble
             raise RstError(f"{folder} lacks {', '.join(missing)}.")
         for split in ("dev", "test"):
-            parsed, plain = (corpus.docs[split, scenario] for scenario in SUFFIXES)
-            if len(parsed) != len(plain):
-                raise RstError(
-                    f"{corpus.files[split, 'conll']} has {len(parsed)} documents, and the .tok "
-                    f"file beside it has {len(plain)}. Both must hold the same documents."
-                )
+            corpus._check_same_documents(split)
         return corpus
+
+    def _check_same_documents(self, split: str) -> None:
+        parsed, plain = (self.docs[split, scenario] for scenario in SUFFIXES)
+        if len(parsed) != len(plain):
+            raise RstError(
+                f"{self.files[split, 'conll']} has {len(parsed)} documents, and the .tok "
+                f"file beside it has {len(plain)}. Both must hold the same documents."
+            )
+        for pair in zip(parsed, plain, strict=True):
+            if len({Words.of(doc).solid_offsets()[-1] for doc in pair}) > 1:
+                raise RstError(
+                    f"{self.files[split, 'conll']}: {get_meta(pair[0])['id']} has another text in "
+                    "the .tok file beside it. Both must hold the same documents, in one order."
+                )
+
+    def plain_has_paragraphs(self) -> bool:
+        return any(Words.of(doc).paragraph_starts[1:].any() for doc in self.docs["dev", "tok"])
 
     def components(self) -> list[str]:
         """The taggers that the corpus can teach."""

@@ -20,10 +20,10 @@ SHARE_AS_TYPED = 0.3  # of the passages, whose punctuation touches its word as i
 WARMUP = 0.1  # of the steps
 
 
-def train_heads(nlp: Language, docs: Sequence[Doc], *, epochs: float, extra_tokens: int) -> None:
-    """A small corpus needs more passes than a large one, which `extra_tokens` gives it."""
+def train_heads(nlp: Language, docs: Sequence[Doc], *, epochs: float, least_tokens: int) -> None:
+    """A small corpus needs more passes than a large one, which `least_tokens` gives it."""
     fix_random_seed(nlp.config["system"]["seed"] or 0)
-    steps = round((epochs * sum(map(len, docs)) + extra_tokens) / (PASSAGE * PASSAGES_A_STEP))
+    steps = round(max(epochs * sum(map(len, docs)), least_tokens) / (PASSAGE * PASSAGES_A_STEP))
     sample = list(_epoch(docs))
     nlp.get_pipe("transformer").initialize(lambda: sample, nlp=nlp)  # type: ignore[attr-defined]
     for tagger in stacked_taggers(nlp).values():

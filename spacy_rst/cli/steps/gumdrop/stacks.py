@@ -17,7 +17,7 @@ from ....ensemble.stack import STACK
 from ....pipeline.stacked import StackedTagger, unlabelled, with_syntax
 from ....pipeline.udpipe import UDPipeParser, UDPipeTagger
 from ....training.udpipe import train_udpipe
-from ....words import Words
+from ....words import Words, mark_paragraphs
 from ...reporting import report
 from .corpus import Corpus
 
@@ -54,8 +54,9 @@ def fit_stacks(nlp: Language, corpus: Corpus, unseen_by: Sequence[Path]) -> None
     sentencer, *others = stacked_taggers(nlp).values()
     tag, parse = nlp.get_pipe("udpipe_tagger"), nlp.get_pipe("udpipe_parser")
 
-    plain = [taggers[i % len(taggers)](unlabelled(doc)) for i, doc in enumerate(train)]
-    plain_dev = [tag(unlabelled(doc)) for doc in dev]
+    paragraphs = "auto" if corpus.plain_has_paragraphs() else "none"
+    plain = [taggers[i % len(taggers)](_plain(doc, paragraphs)) for i, doc in enumerate(train)]
+    plain_dev = [tag(_plain(doc, paragraphs)) for doc in dev]
     docs, labels = _labelled(sentencer, plain, train)
     answers = sentencer.stack.fit(docs, labels, _labelled(sentencer, plain_dev, dev))
     for doc, guess in zip(docs, sentencer.stack.cross_predict(docs, labels, answers), strict=True):
@@ -70,6 +71,13 @@ def fit_stacks(nlp: Language, corpus: Corpus, unseen_by: Sequence[Path]) -> None
     for tagger in others:
         held_out = _labelled(tagger, both_dev, dev + dev)
         tagger.stack.fit(*_labelled(tagger, both, train + train), held_out if held_out[0] else None)
+
+
+def _plain(doc: Doc, paragraphs: str) -> Doc:
+    """The members must not come to rely on paragraph breaks that only the parsed files mark."""
+    copy = unlabelled(doc)
+    mark_paragraphs(copy, paragraphs)
+    return copy
 
 
 def _labelled(
