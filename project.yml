@@ -10,7 +10,7 @@ vars:
   base_steps: 1416
   # pretrain: raw text that the teacher labels, or else a MEGA-DT folder
   raw_text: "assets/raw"
-  teacher: "training/en_rst_base"
+  teacher: "en_rst_base"
   mega_dt: ""
   silver_words: 900000
   pretrain_steps: 1500

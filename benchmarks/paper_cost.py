@@ -32,7 +32,7 @@ def main(corpus: str, *models: str) -> None:
     seconds = cpu_seconds(lambda: paper.update(examples, sgd=optimizer))
     print(f"the paper's classifier learns from it in {seconds:.1f} s")
     print(f"the paper's classifier parses it in {cpu_seconds(lambda: paper(doc.copy())):.1f} s")
-    for name in models or ["en_rst_small"]:
+    for name in models or ["en_rst_small", "en_rst_base"]:
         nlp = spacy_rst.load(name)
         nlp("The first call prepares the encoder.")
         print(f"{name} parses it in {cpu_seconds(lambda nlp=nlp: nlp(doc.copy())):.2f} s")

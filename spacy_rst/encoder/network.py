@@ -19,6 +19,7 @@ from .windows import batches_of, windows_over
 Runner = Callable[[Indices], Tensor]  # (windows, length) ids to (windows, length, width) vectors
 
 BATCH_PIECES = {"cpu": 1024, "cuda": 32_768}  # a CPU is fastest on what fits its cache
+INT8_BATCH_VALUES = 512 * 768  # pieces times width; malloc maps larger buffers anew each time
 SHORTEST_TRAINING_WINDOW = 0.6  # of the full window; varied cuts work as augmentation
 
 
@@ -72,8 +73,9 @@ class EncoderNetwork(nn.Module):
 
     def forward(self, documents: Sequence[Words], run: Runner | None = None) -> list[Tensor]:
         """A row a token: the vector of its first piece, or zeros for whitespace."""
-        run = run or self._run_torch
         device = self.transformer.device
+        pieces = INT8_BATCH_VALUES // self.width if run else BATCH_PIECES[device.type]
+        run = run or self._run_torch
         size, overlap = self.window, self.overlap
         if self.training:
             size, overlap = round(size * random.uniform(SHORTEST_TRAINING_WINDOW, 1)), 0
@@ -85,7 +87,7 @@ class EncoderNetwork(nn.Module):
         ]
         vectors = [torch.zeros(len(words.doc), self.width, device=device) for words in documents]
         edges = self.tokenizer.opening, self.tokenizer.closing
-        for batch in batches_of(windows, pieces=BATCH_PIECES[device.type]):
+        for batch in batches_of(windows, pieces=pieces):
             ids = numpy.array([[edges[0], *window.ids.tolist(), edges[1]] for window in batch])
             for window, states in zip(batch, run(ids), strict=True):
                 tokens, positions, weights = (

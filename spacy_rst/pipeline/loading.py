@@ -21,7 +21,7 @@ def load(
 ) -> Language:
     """Load a pipeline with all its discourse components.
 
-    model: "en_rst_small", an installed pipeline package, or a pipeline's folder.
+    model: "en_rst_small", "en_rst_base", an installed pipeline package, or a pipeline's folder.
     encoder: a folder with the Hugging Face encoder that a low-rank model would download.
     paragraphs: what ends a paragraph: "auto", "blank_lines", "line_breaks" or "none".
     """

@@ -25,7 +25,7 @@ def silver(
     output: Path,
     gold: Annotated[Path, typer.Option(help="The folder with dev.spacy and test.spacy.")],
     raw_text: Annotated[str, typer.Option(help="A folder of .txt or JSONL, or one file.")] = "",
-    teacher: str = "training/en_rst_base",
+    teacher: str = "en_rst_base",
     mega_dt: Annotated[str, typer.Option(help="Use this folder, and no teacher.")] = "",
     max_words: Annotated[int, typer.Option(help="0 takes all the text.")] = 0,
     gpu_id: int = -1,
