@@ -13,7 +13,7 @@ vars:
   teacher: "en_rst_base"
   mega_dt: ""
   silver_words: 900000
-  pretrain_steps: 1500
+  pretrain_steps: 2400
   finetune_steps: 531
   # What `pretrain` trains, and on which gold. A test puts a toy encoder and corpus here.
   config: "configs/small.cfg"

@@ -15,6 +15,7 @@ from ..errors import RstError
 from ..neural.shim import TorchShim
 from ..words import Words
 from . import int8
+from .centring import centred_weights
 from .hugging_face import fetch_description, fetch_weights
 from .low_rank import has_updates, merge_updates
 from .network import EncoderNetwork, Runner
@@ -86,6 +87,7 @@ class EncoderShim(TorchShim):
             return None
         if os.getpid() not in self._runners:
             weights = merge_updates(self.network.transformer.state_dict())
+            weights = centred_weights(self.network, weights)
             self._runners[os.getpid()] = int8.Int8Runner(self.cfg["config"], weights)
         return self._runners[os.getpid()]
 

@@ -1,0 +1,45 @@
+from copy import deepcopy
+
+import pytest
+import spacy
+import torch
+
+from spacy_rst.encoder.centring import centred_weights
+from spacy_rst.encoder.int8 import Int8Runner
+
+IDS = torch.arange(40).view(2, 20) % 15 + 5
+
+
+@pytest.fixture
+def network(toy_model):
+    """The toy encoder with a channel that is large for every token, as RoBERTa has."""
+    network = spacy.load(toy_model).get_pipe("transformer").model.shims[0].network.eval()
+    network.requires_grad_(False)
+    network.transformer.embeddings.LayerNorm.bias[3] = 300
+    layer = network.transformer.encoder.layer[0]
+    for reader in (
+        layer.attention.self.query,
+        layer.attention.self.key,
+        layer.attention.self.value,
+    ):
+        reader.weight[:, 3] /= 100  # as in a trained network, or the channel would swamp attention
+    layer.attention.output.dense.bias[3] = -300
+    layer.attention.output.LayerNorm.bias[5] = 4
+    layer.output.LayerNorm.bias[7] = -4
+    return network
+
+
+def test_torch_gives_the_same_vectors(network):
+    twin = deepcopy(network.transformer)
+    twin.load_state_dict(centred_weights(network, network.transformer.state_dict()))
+    assert twin.embeddings.LayerNorm.bias.abs().max() < 3
+    torch.testing.assert_close(twin(IDS)[0], network.transformer(IDS)[0], atol=2e-3, rtol=0)
+
+
+def test_int8_loses_less(network):
+    weights, exact = network.transformer.state_dict(), network.transformer(IDS)[0]
+    plain, centred = (
+        (Int8Runner(network.transformer.config.to_dict(), kind)(IDS.numpy()) - exact).norm()
+        for kind in (weights, centred_weights(network, weights))
+    )
+    assert centred < plain / 3
