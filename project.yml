@@ -14,7 +14,7 @@ vars:
   mega_dt: ""
   silver_words: 900000
   pretrain_steps: 2400
-  finetune_steps: 531
+  finetune_steps: 354
   # What `pretrain` trains, and on which gold. A test puts a toy encoder and corpus here.
   config: "configs/small.cfg"
   gold: "corpus/gum"

@@ -10,6 +10,7 @@ from spacy.training import Example
 from spacy.util import load_config, load_model_from_config, resolve_dot_names
 from thinc.api import Config
 
+from ..pipeline.parser import RstParser
 from .loop import train
 
 RECIPE_SECTIONS = ("paths", "corpora", "training")
@@ -30,9 +31,10 @@ def train_from_scratch(config: Config, output: Path) -> Path:
 
 
 def fine_tune(nlp: Language, config: Config, output: Path) -> Path:
-    """The components stay those of `nlp`; the parser takes the corpus's own relations."""
+    """The networks stay those of `nlp`; the parser takes the corpus's own relations."""
     nlp.config = Config({**nlp.config, **{section: config[section] for section in RECIPE_SECTIONS}})
     _drop_untaught(nlp)
+    _take_exploration(nlp, config.interpolate()["components"])
 
     def adopt_labels() -> None:
         for _, component in nlp.pipeline:
@@ -40,6 +42,14 @@ def fine_tune(nlp: Language, config: Config, output: Path) -> Path:
                 component.adopt_labels(_gold(nlp))
 
     return train(nlp, output, prepare=adopt_labels)
+
+
+def _take_exploration(nlp: Language, components: dict[str, Any]) -> None:
+    """It is a setting of the parser, but belongs to a run's recipe."""
+    for name, component in nlp.pipeline:
+        rate = components.get(name, {}).get("exploration")
+        if rate is not None and isinstance(component, RstParser):
+            component.exploration = nlp.get_pipe_config(name)["exploration"] = rate
 
 
 def _gold(nlp: Language) -> Iterable[Example]:

@@ -93,6 +93,13 @@ def test_fine_tuning_takes_the_corpuss_own_relations(toy_model, toy_encoder, tmp
     assert [toy.outline(nlp(doc.text)) for doc in docs] == [toy.outline(doc) for doc in docs]
 
 
+def test_fine_tuning_explores_as_its_own_config_says(toy_model, toy_encoder, toy_gold, tmp_path):
+    nlp = spacy.load(toy_model, config={"components.rst_parser.exploration": 0})
+    config = toy.config(toy_encoder, toy_gold, components__rst_parser__exploration=2.5, **SHORT)
+    saved = spacy.load(fine_tune(nlp, config, tmp_path))
+    assert nlp.get_pipe("rst_parser").exploration == saved.get_pipe("rst_parser").exploration == 2.5
+
+
 def test_shared_relations_keep_their_weights_under_new_labels(toy_model):
     nlp = spacy.load(toy_model)
     nlp.get_pipe("rst_parser").adopt_labels(toy.examples(nlp)[2:])
