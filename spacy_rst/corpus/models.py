@@ -14,7 +14,7 @@ from .. import __version__
 from ..encoder.shim import EncoderShim
 from ..errors import RstError
 from ..neural.shim import pipeline_shims
-from ..pipeline.loading import load, locate, use_gpu
+from ..pipeline.loading import CARD, load, locate, use_gpu
 
 LASTING_STRINGS = 200_000
 
@@ -66,7 +66,8 @@ def _fingerprint(name: str) -> str:
     digest = hashlib.sha256(__version__.encode())
     for path in sorted(folder.rglob("*"), key=Path.as_posix):
         below = path.relative_to(folder)
-        if path.is_file() and not any(part.startswith(".") for part in below.parts):
+        is_hidden = any(part.startswith(".") for part in below.parts)
+        if path.is_file() and not is_hidden and path.name != CARD:
             with path.open("rb") as file:
                 content = hashlib.file_digest(file, "sha256").digest()
             digest.update(os.fsencode(below.as_posix()) + content)

@@ -10,6 +10,7 @@ from ..errors import RstError
 from ..words import check_paragraphs
 
 MODELS = Path(__file__).parent.parent / "models"
+CARD = "README.md"  # in a model's folder
 ENCODER_VARIABLE = "SPACY_RST_ENCODER"
 
 

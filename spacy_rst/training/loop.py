@@ -15,15 +15,19 @@ from thinc.api import Config, fix_random_seed
 from tqdm import tqdm
 
 from ..errors import RstError
+from ..pipeline.loading import CARD
 from .checkpoints import Checkpoints, Progress
 
 Corpus = Callable[[Language], Iterator[Example]]
 
 
-def train(nlp: Language, output: Path, *, prepare: Callable[[], object]) -> Path:
+def train(
+    nlp: Language, output: Path, *, prepare: Callable[[], object], reshapes: bool = False
+) -> Path:
     """Train as `nlp.config` says, and return the folder of the pipeline that did best on dev.
 
-    `prepare` gives the pipeline its first weights; it is skipped when a checkpoint has them.
+    `prepare` gives the pipeline its first weights; it is skipped when a checkpoint has them,
+    unless it `reshapes` the pipeline to fit them.
     """
     config = nlp.config.interpolate()
     settings = registry.resolve(config["training"], schema=ConfigSchemaTraining)
@@ -34,10 +38,10 @@ def train(nlp: Language, output: Path, *, prepare: Callable[[], object]) -> Path
     checkpoints = Checkpoints(output)
     progress = checkpoints.last_progress(_recipe(config))
     fix_random_seed(settings["seed"] or 0)
+    if reshapes or not progress.step:
+        prepare()
     if progress.step:
         checkpoints.restore(nlp, progress)
-    else:
-        prepare()
     optimizer = settings["optimizer"]
     for _ in range(progress.step):
         optimizer.step_schedules()
@@ -110,5 +114,6 @@ def _recipe(config: Config) -> str:
     files = [file for path in paths for file in (path, *sorted(path.rglob("*"))) if file.is_file()]
     digest = hashlib.sha256(json.dumps(config, sort_keys=True).encode())
     for file in files:
-        digest.update(file.read_bytes())
+        if file.name != CARD:
+            digest.update(file.read_bytes())
     return digest.hexdigest()

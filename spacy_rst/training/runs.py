@@ -41,7 +41,7 @@ def fine_tune(nlp: Language, config: Config, output: Path) -> Path:
             if hasattr(component, "adopt_labels"):
                 component.adopt_labels(_gold(nlp))
 
-    return train(nlp, output, prepare=adopt_labels)
+    return train(nlp, output, prepare=adopt_labels, reshapes=True)
 
 
 def _take_exploration(nlp: Language, components: dict[str, Any]) -> None:

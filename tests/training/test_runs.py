@@ -10,6 +10,7 @@ from spacy.tokens import DocBin
 from spacy_rst import RstError
 from spacy_rst.annotations import read_field, write_fields
 from spacy_rst.cli.steps.bundle import bundle
+from spacy_rst.cli.steps.score import score
 from spacy_rst.encoder.hugging_face import fetch_weights
 from spacy_rst.training.runs import fine_tune, train_from_scratch
 
@@ -91,6 +92,32 @@ def test_fine_tuning_takes_the_corpuss_own_relations(toy_model, toy_encoder, tmp
     assert "connective_tagger" not in nlp.pipe_names
     assert "NS:causal-cause" not in nlp.get_pipe("rst_parser").labels
     assert [toy.outline(nlp(doc.text)) for doc in docs] == [toy.outline(doc) for doc in docs]
+
+
+def test_fine_tuning_to_other_relations_resumes(toy_model, toy_encoder, tmp_path, monkeypatch):
+    gold = toy.write_gold(tmp_path / "gold", toy.gold_docs()[2:])
+    config = toy.config(toy_encoder, gold, **SHORT)
+    fine_tune(spacy.load(toy_model), config, tmp_path / "whole")
+    with monkeypatch.context() as patch, pytest.raises(KilledError):
+        kill_at(patch, Language, "update", 4)
+        fine_tune(spacy.load(toy_model), config, tmp_path / "killed")
+    fine_tune(spacy.load(toy_model), config, tmp_path / "killed")
+    whole, resumed = (
+        parser_weights(tmp_path / run / "checkpoints" / "6" / "pipeline")
+        for run in ("whole", "killed")
+    )
+    assert all(resumed[key].equal(weight) for key, weight in whole.items())
+
+
+def test_scoring_gives_a_model_the_input_that_dev_gave_it(toy_encoder, toy_gold, tmp_path, capsys):
+    settings = {"training__max_steps": 1, "paths__silver": str(toy_gold / "train.spacy")}
+    config = toy.config(toy_encoder, toy_gold, "pretrain.cfg", **settings)
+    model = train_from_scratch(config, tmp_path / "run")
+    capsys.readouterr()
+    score(str(model), toy.write_gold(tmp_path / "other", toy.gold_docs()[2:]) / "dev.spacy")
+    figures = dict(map(str.split, capsys.readouterr().out.splitlines()))
+    assert figures["edu_f"] == "100.0"  # after one step, only gold EDUs score that
+    assert "parseval_span" in figures
 
 
 def test_fine_tuning_explores_as_its_own_config_says(toy_model, toy_encoder, toy_gold, tmp_path):

@@ -10,10 +10,10 @@ import typer
 from ... import __version__
 from ...errors import RstError
 from ...neural.shim import pipeline_shims
+from ...pipeline.loading import CARD
 from ...training.averaging import average_into
 from ..reporting import run_step
 
-CARD = "README.md"
 PIPELINE_FILES = ("config.cfg", "meta.json", "tokenizer")
 
 
