@@ -4,6 +4,7 @@ import os
 import re
 import warnings
 from collections import defaultdict
+from collections.abc import Callable, Sequence
 from hashlib import sha256
 from itertools import pairwise
 from pathlib import Path
@@ -17,7 +18,7 @@ from ..formats.files import list_files
 from ..words import Words, write_sentence_starts
 
 SPLITS = ("train", "dev", "test")
-SPLIT_FOLDERS = {
+SPLIT_NAMES = {
     **dict.fromkeys(["train", "training"], "train"),  # RST-DT says TRAINING
     **dict.fromkeys(["dev", "development", "val", "valid", "validation"], "dev"),
     "test": "test",
@@ -27,11 +28,14 @@ SENTENCE_END = re.compile(r"""[.!?…。！？؟।][\s"'”’“»«)\]）」�
 
 
 def split_files(folder: Path) -> dict[str, list[Path]]:
-    """The subfolders train, dev and test if there are such, else a split by the files' names."""
-    found: dict[str | None, list[Path]] = defaultdict(list)
-    for file in list_files(folder):
-        top = "".join(file.relative_to(folder).parts[:-1][:1]).lower()
-        found[SPLIT_FOLDERS.get(top)].append(file)
+    """The split that the folders or the files are named after, or else a drawn one."""
+    files = list_files(folder)
+    found = _named_splits(files, lambda file: file.relative_to(folder).parts[:-1])
+    if set(found) == {None}:
+        by_file = _named_splits(files, lambda file: re.split(r"[-_. ]", file.stem)[-1:])
+        # One name alone, such as driving_test.rs3, makes no split.
+        if "train" in by_file and by_file.keys() & {"dev", "test"}:
+            found = by_file
     others = found.pop(None, [])
     if not found:
         return _drawn(others, folder)
@@ -55,6 +59,16 @@ def add_sentences(doc: Doc) -> None:
         if SENTENCE_END.search(before[-4:].text) and not edu.text[0].islower():
             starts[edu.start] = 1
     write_sentence_starts(doc, starts)
+
+
+def _named_splits(
+    files: list[Path], names_of: Callable[[Path], Sequence[str]]
+) -> dict[str | None, list[Path]]:
+    found: dict[str | None, list[Path]] = defaultdict(list)
+    for file in files:
+        splits = (SPLIT_NAMES.get(name.lower()) for name in names_of(file))
+        found[next(filter(None, splits), None)].append(file)
+    return found
 
 
 def _drawn(files: list[Path], folder: Path, *, test: bool = True) -> dict[str, list[Path]]:

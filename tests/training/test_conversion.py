@@ -8,6 +8,7 @@ from spacy_rst import RstError
 from spacy_rst.annotations import get_meta
 from spacy_rst.cli.steps.convert_gum import convert_gum
 from spacy_rst.cli.steps.convert_treebank import convert_treebank
+from spacy_rst.training.treebank import split_files
 
 SENTENCES = [
     ("Late", ["Late|Discourse=x"], True),
@@ -88,6 +89,31 @@ def test_subfolders_fix_the_split(tmp_path):
     with pytest.warns(UserWarning, match="double0.rs3"):
         convert_treebank(tmp_path / "bank", tmp_path / "corpus")
     assert sizes(tmp_path / "corpus") == {"train": 2, "dev": 1, "test": 2}
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["train.jsonl", "dev.jsonl", "test.jsonl"],
+        ["deu.rst.pcc_train.conll", "deu.rst.pcc_dev.conll", "deu.rst.pcc_test.conll"],
+        ["v1/TRAINING/a.dis", "v1/dev/b.dis", "v1/TEST/news/c.dis"],
+    ],
+)
+def test_a_treebanks_own_split_is_kept(names, tmp_path):
+    for name in names:
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).touch()
+    expected = zip(["train", "dev", "test"], names, strict=True)
+    assert split_files(tmp_path) == {split: [tmp_path / name] for split, name in expected}
+
+
+def test_a_text_about_a_test_makes_no_split(tmp_path):
+    bank = write_treebank(tmp_path / "bank", 2)
+    (tmp_path / "bank" / "driving_test.rs3").touch()
+    assert {split: len(files) for split, files in split_files(bank).items()} == {
+        "train": 2,
+        "dev": 1,
+    }
 
 
 def test_one_text_in_two_formats_stays_in_one_split(tmp_path):
