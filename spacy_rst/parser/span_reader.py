@@ -5,7 +5,7 @@ layout features.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy
@@ -16,7 +16,7 @@ from torch.utils.checkpoint import checkpoint
 from ..encoder.hugging_face import build_network
 from ..encoder.pieces import PieceTokenizer
 from ..encoder.precision import fast_precision
-from ..words import Indices
+from ..words import Indices, Words
 from .classifier import Logits
 from .layout import ABSENT, PAPER_FEATURES, Layout, Units
 from .transitions import Action
@@ -33,12 +33,17 @@ def fit(pieces: Indices, length: int, padding: int) -> list[int]:
     return [*pieces, *[padding] * (length - len(pieces))]
 
 
+def _flat(words: Words) -> Words:
+    """Only the layout features tell this classifier of paragraphs."""
+    return replace(words, paragraph_starts=numpy.zeros_like(words.paragraph_starts))
+
+
 class SpanTexts:
     """The encoder's input for any focus in a batch of documents."""
 
     def __init__(self, documents: Sequence[Units], tokenizer: PieceTokenizer) -> None:
         self.tokenizer = tokenizer
-        pieces = [tokenizer(units.words) for units in documents]
+        pieces = [tokenizer(_flat(units.words)) for units in documents]
         self.ids = numpy.concatenate([found.ids for found in pieces])
         edges, before = [], 0
         for units, found in zip(documents, pieces, strict=True):

@@ -27,14 +27,19 @@ def paper_pipeline(encoder, *overlays):
     return nlp
 
 
-def sequence_for(encoder, sizes, focus):
+def sequence_for(encoder, sizes, focus, gap=" "):
     """The encoder's input, as pieces, over EDUs of `sizes` one-piece words; and those words."""
     tokenizer = PieceTokenizer(fetch_description(str(encoder), None)["tokenizer"])
     texts = [CYCLE[i % len(CYCLE)] for i in range(sum(sizes))]
-    words = Words.of(spacy.blank("en")(" ".join(texts)))
+    words = Words.of(spacy.blank("en")(gap.join(texts)))
     units = Units.of(words, numpy.cumsum([0, *sizes[:-1]]), words.paragraph_starts)
     ids = SpanTexts([units], tokenizer).sequence(numpy.array(focus))
     return [tokenizer.tokenizer.id_to_token(i) for i in ids], texts
+
+
+def test_paragraph_breaks_add_no_piece(toy_encoder):
+    spans = toy_encoder, [3, 2, 4, 6], [0, 2, 3, 0, 2]
+    assert sequence_for(*spans, gap="\n\n") == sequence_for(*spans)
 
 
 def test_short_spans_are_padded_with_masks_at_fixed_positions(toy_encoder):
