@@ -4,6 +4,8 @@ description: "Train, pretrain, evaluate and package discourse parsers. docs/trai
 vars:
   gpu_id: -1
   seed: 0
+  # Of raw text or treebank files that are not in UTF-8
+  encoding: ""
   # all, base, pretrain
   gum: "assets/gum"
   small_steps: 1416
@@ -107,7 +109,7 @@ commands:
   - name: silver
     help: "Build the silver treebank"
     script:
-      - "python -m spacy_rst.cli.steps.silver corpus/silver --raw-text '${vars.raw_text}' --teacher '${vars.teacher}' --mega-dt '${vars.mega_dt}' --gold '${vars.gold}' --max-words ${vars.silver_words} --gpu-id ${vars.gpu_id}"
+      - "python -m spacy_rst.cli.steps.silver corpus/silver --raw-text '${vars.raw_text}' --teacher '${vars.teacher}' --mega-dt '${vars.mega_dt}' --gold '${vars.gold}' --max-words ${vars.silver_words} --encoding '${vars.encoding}' --gpu-id ${vars.gpu_id}"
 
   - name: train-silver
     help: "Pretrain on the silver treebank"
@@ -134,7 +136,7 @@ commands:
   - name: convert-treebank
     help: "Convert a folder of treebank files to .spacy files"
     script:
-      - "python -m spacy_rst.cli.steps.convert_treebank '${vars.treebank}' corpus/treebank --lang ${vars.lang}"
+      - "python -m spacy_rst.cli.steps.convert_treebank '${vars.treebank}' corpus/treebank --lang ${vars.lang} --encoding '${vars.encoding}'"
 
   - name: finetune-treebank
     help: "Fine-tune a trained model on that treebank, with its own relations"

@@ -6,6 +6,7 @@ from threading import RLock
 from typing import Any
 
 import torch
+from safetensors import SafetensorError
 from torch import Tensor, nn
 
 from ..errors import RstError
@@ -70,11 +71,12 @@ def _fetching(name: str) -> Iterator[None]:
     logging.set_verbosity_error()  # it would list the language-model head that we do not want
     try:
         yield
-    except (OSError, ValueError) as error:
+    except (OSError, ValueError, SafetensorError) as error:
         raise RstError(
             f"Cannot load the encoder {name!r}: {str(error).splitlines()[0]} Without a network, "
-            "put its files in a folder. Name that in spacy-rst's `encoder` setting or in the "
-            "environment variable SPACY_RST_ENCODER, or in a config as the encoder's `name`."
+            "put its files in a folder. To load a model with spacy-rst, name that in the `encoder` "
+            "setting or the environment variable SPACY_RST_ENCODER. To train one, or to use "
+            "spacy.load, make it the encoder's `name` in the config."
         ) from error
     finally:
         logging.set_verbosity(verbosity)

@@ -56,6 +56,8 @@ def write_silver(
             path = output / f"{number:06}.spacy"
             if not path.exists():
                 write_whole(path, DocBin(docs=label(shard)).to_bytes())
+            elif _texts(DocBin().from_disk(path).get_docs(shard[0].vocab)) != _texts(shard):
+                raise _other_corpus(output)
             progress.update(counts.words - progress.n)
     if not counts.documents:
         raise RstError(
@@ -96,12 +98,20 @@ def _runs(text: str) -> Iterator[int]:
     return (hash(tuple(words[start : start + SHARED_WORDS])) for start in starts)
 
 
+def _texts(docs: Iterable[Doc]) -> list[str]:
+    return [doc.text for doc in docs]
+
+
+def _other_corpus(output: Path) -> RstError:
+    return RstError(
+        f"{output} holds a silver corpus from other text, another teacher or other settings. "
+        "Choose a new output folder, or delete this one."
+    )
+
+
 def _claim(output: Path, recipe: dict[str, Any]) -> None:
     path = output / "recipe.json"
     if any(output.glob("*.spacy")) and not (path.exists() and srsly.read_json(path) == recipe):
-        raise RstError(
-            f"{output} holds a silver corpus from other text, another teacher or other settings. "
-            "Choose a new output folder, or delete this one."
-        )
+        raise _other_corpus(output)
     output.mkdir(parents=True, exist_ok=True)
     write_whole(path, srsly.json_dumps(recipe, indent=2).encode())

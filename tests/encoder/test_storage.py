@@ -78,6 +78,13 @@ def test_a_missing_encoder_names_the_folder_setting(low_rank, tmp_path, monkeypa
         spacy_rst.load(low_rank[1])
 
 
+def test_an_encoder_that_is_cut_short_is_named(low_rank, toy_encoder, tmp_path):
+    weights = shutil.copytree(toy_encoder, tmp_path / "cut") / "model.safetensors"
+    weights.write_bytes(weights.read_bytes()[:500])
+    with pytest.raises(RstError, match=r"Cannot load the encoder .*cut"):
+        spacy_rst.load(low_rank[1], encoder=weights.parent)
+
+
 def test_loading_never_unpickles(toy_model, monkeypatch):
     for name in ("pickle.loads", "pickle.load", "torch.load", "srsly.pickle_loads"):
         monkeypatch.setattr(name, lambda *_, **__: pytest.fail("unpickled"))

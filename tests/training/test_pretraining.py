@@ -3,8 +3,10 @@
 import json
 import runpy
 import shlex
+import shutil
 import subprocess
 import sys
+from collections import Counter
 
 import pytest
 import spacy
@@ -15,6 +17,7 @@ import spacy_rst
 from spacy_rst import RstError
 from spacy_rst.annotations import get_meta
 from spacy_rst.cli.steps.silver import silver
+from spacy_rst.corpus.models import Model
 
 RAW = [
     "The walk was good because it rained. We left.",
@@ -117,3 +120,28 @@ def test_labelling_resumes_and_refuses_other_text(toy_model, toy_gold, tmp_path)
     assert [doc.text for doc in spacy_rst.read(second)] == expected == RAW
     with pytest.raises(RstError, match="other text"):
         silver(output, toy_gold, str(write_jsonl(raw, RAW)), str(toy_model))
+
+
+def test_other_text_of_the_same_size_is_refused(toy_model, toy_gold, tmp_path):
+    raw, output = write_jsonl(tmp_path / "raw.jsonl", ["We left."]), tmp_path / "silver"
+    silver(output, toy_gold, str(raw), str(toy_model))
+    with pytest.raises(RstError, match="other text"):
+        silver(output, toy_gold, str(write_jsonl(raw, ["We sang."])), str(toy_model))
+
+
+def test_a_new_card_makes_no_new_teacher(toy_model, tmp_path):
+    teacher = str(shutil.copytree(toy_model, tmp_path / "teacher"))
+    before = Model.named(teacher)
+    (tmp_path / "teacher" / "README.md").write_text("New scores.")
+    assert Model.named(teacher) == before
+
+
+def test_a_limit_draws_from_all_parts_of_a_folder(toy_model, toy_gold, tmp_path):
+    for genre in ("essay", "news"):
+        (tmp_path / "raw" / genre).mkdir(parents=True)
+        for number in range(64):
+            (tmp_path / "raw" / genre / f"{number}.txt").write_text(f"{genre} café", "latin-1")
+    output, raw = tmp_path / "silver", str(tmp_path / "raw")
+    silver(output, toy_gold, raw, str(toy_model), max_words=128, encoding="latin-1")
+    texts = [doc.text for shard in sorted(output.glob("*.spacy")) for doc in spacy_rst.read(shard)]
+    assert Counter(texts) == {"essay café": 32, "news café": 32}

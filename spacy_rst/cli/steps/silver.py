@@ -3,22 +3,26 @@
 from collections.abc import Iterator
 from functools import partial
 from itertools import chain, zip_longest
+from math import ceil
 from pathlib import Path
 from typing import Annotated
 
 import srsly
 import typer
 from spacy.tokens import Doc
+from spacy.util import minibatch
 
 from ...annotations import update_meta
 from ...corpus.inputs import InputFile, find_files
 from ...corpus.models import Model, pipeline_of, tokenizer_of
 from ...corpus.reading import Reader
 from ...errors import RstError
-from ...formats.files import list_files, read
+from ...formats.files import check_encoding, list_files, read
 from ...training.silver import HeldOut, without_relations, write_silver
 from ..batch import Failures, read_each
 from ..reporting import run_step
+
+FILES_OPEN = 64
 
 
 def silver(
@@ -28,17 +32,21 @@ def silver(
     teacher: str = "en_rst_base",
     mega_dt: Annotated[str, typer.Option(help="Use this folder, and no teacher.")] = "",
     max_words: Annotated[int, typer.Option(help="0 takes all the text.")] = 0,
+    encoding: Annotated[str, typer.Option(help="Of the text, if it is not UTF-8.")] = "",
     gpu_id: int = -1,
 ) -> None:
     if not (mega_dt or raw_text):
         raise RstError("Name the text to label with --raw-text, or MEGA-DT with --mega-dt.")
+    check_encoding(encoding or None)
     failures = Failures()
     if mega_dt:
         model, files = None, _mega_dt_files(Path(mega_dt))
-        docs: Iterator[Doc] = (d for _, found in read_each(files, read, failures) for d in found)
+        trees = read_each(files, partial(read, encoding=encoding or None), failures)
+        docs: Iterator[Doc] = (doc for _, found in trees for doc in found)
     else:
         model, inputs = Model.named(teacher, gpu_id), find_files([Path(raw_text)])
-        files, docs = [file.path for file in inputs], _raw_docs(inputs, model, failures)
+        files = [file.path for file in inputs]
+        docs = _raw_docs(inputs, Reader(model, encoding or None), failures)
     held_out = _held_out_docs(gold)
     counts = write_silver(
         docs,
@@ -67,10 +75,12 @@ def _labelled(teacher: Model, docs: list[Doc]) -> Iterator[Doc]:
     return pipeline_of(teacher).pipe(docs)
 
 
-def _raw_docs(files: list[InputFile], teacher: Model, failures: Failures) -> Iterator[Doc]:
-    """One document from each file in turn, so that a limit on words keeps every genre."""
-    reader, nlp = Reader(teacher), tokenizer_of(teacher)
-    for item in filter(None, chain.from_iterable(zip_longest(*map(reader.items, files)))):
+def _raw_docs(files: list[InputFile], reader: Reader, failures: Failures) -> Iterator[Doc]:
+    """One document from each stretch of files in turn, so that a limit keeps every genre."""
+    teacher, size = reader.model, ceil(len(files) / FILES_OPEN)
+    nlp = tokenizer_of(teacher)
+    stretches = [chain.from_iterable(map(reader.items, some)) for some in minibatch(files, size)]
+    for item in filter(None, chain.from_iterable(zip_longest(*stretches))):
         if item.problem or item.kind == "docbin":
             failures.add(item.problem or f"{item.place}: this is a treebank file, not raw text.")
             continue
