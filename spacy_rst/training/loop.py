@@ -15,7 +15,6 @@ from thinc.api import Config, fix_random_seed
 from tqdm import tqdm
 
 from ..errors import RstError
-from ..pipeline.loading import CARD
 from .checkpoints import Checkpoints, Progress
 
 Corpus = Callable[[Language], Iterator[Example]]
@@ -114,6 +113,6 @@ def _recipe(config: Config) -> str:
     files = [file for path in paths for file in (path, *sorted(path.rglob("*"))) if file.is_file()]
     digest = hashlib.sha256(json.dumps(config, sort_keys=True).encode())
     for file in files:
-        if file.name != CARD:
+        if file.suffix != ".md":  # a model's card may change
             digest.update(file.read_bytes())
     return digest.hexdigest()

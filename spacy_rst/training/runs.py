@@ -10,7 +10,6 @@ from spacy.training import Example
 from spacy.util import load_config, load_model_from_config, resolve_dot_names
 from thinc.api import Config
 
-from ..pipeline.parser import RstParser
 from .loop import train
 
 RECIPE_SECTIONS = ("paths", "corpora", "training")
@@ -48,7 +47,7 @@ def _take_exploration(nlp: Language, components: dict[str, Any]) -> None:
     """It is a setting of the parser, but belongs to a run's recipe."""
     for name, component in nlp.pipeline:
         rate = components.get(name, {}).get("exploration")
-        if rate is not None and isinstance(component, RstParser):
+        if rate is not None and hasattr(component, "exploration"):
             component.exploration = nlp.get_pipe_config(name)["exploration"] = rate
 
 
