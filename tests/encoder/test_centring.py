@@ -16,6 +16,11 @@ def network(toy_model):
     network = spacy.load(toy_model).get_pipe("transformer").model.shims[0].network.eval()
     network.requires_grad_(False)
     network.transformer.embeddings.LayerNorm.bias[3] = 300
+    for linear in network.transformer.modules():
+        if isinstance(linear, torch.nn.Linear):
+            # A trained row has few weights near its largest. Many would overflow the 16-bit sums
+            # of an Intel CPU without VNNI, and that error would hide the one under test.
+            linear.weight[:, 0] = 2 * linear.weight.abs().amax(1)
     layer = network.transformer.encoder.layer[0]
     for reader in (
         layer.attention.self.query,
