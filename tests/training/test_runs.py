@@ -120,6 +120,19 @@ def test_scoring_gives_a_model_the_input_that_dev_gave_it(toy_encoder, toy_gold,
     assert "parseval_span" in figures
 
 
+def test_scoring_reads_the_file_that_it_is_given(toy_model, toy_gold, tmp_path, capsys):
+    nlp = spacy.load(toy_model, config={"corpora.dev.path": str(toy_gold / "dev.spacy")})
+    nlp.to_disk(tmp_path / "model")
+    docs = toy.gold_docs()
+    for doc in docs:
+        doc._.connectives = [doc[-1:]]  # no model takes the last token for one
+    printed = []
+    for gold in (toy_gold, toy.write_gold(tmp_path / "other", docs)):
+        score(str(tmp_path / "model"), gold / "dev.spacy")
+        printed.append(dict(map(str.split, capsys.readouterr().out.splitlines()))["connective_f"])
+    assert float(printed[0]) > float(printed[1]) == 0
+
+
 def test_fine_tuning_explores_as_its_own_config_says(toy_model, toy_encoder, toy_gold, tmp_path):
     nlp = spacy.load(toy_model, config={"components.rst_parser.exploration": 0})
     config = toy.config(toy_encoder, toy_gold, components__rst_parser__exploration=2.5, **SHORT)

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import spacy
-from spacy.util import resolve_dot_names
+from spacy.util import dot_to_object, resolve_dot_names
 
 from ...pipeline.loading import locate, use_gpu
 from ..reporting import run_step
@@ -11,9 +11,12 @@ from ..reporting import run_step
 
 def score(model: str, corpus: Path, gpu_id: int = -1) -> None:
     use_gpu(gpu_id)
-    nlp = spacy.load(locate(model), config={"paths.dev": str(corpus)})
+    nlp = spacy.load(locate(model))
     config = nlp.config.interpolate()
-    (examples,) = resolve_dot_names(config, [config["training"]["dev_corpus"]])
+    reader = config["training"]["dev_corpus"]
+    # A saved config may no longer refer to `paths.dev`, so the reader's own path is set.
+    dot_to_object(config, reader)["path"] = str(corpus)
+    (examples,) = resolve_dot_names(config, [reader])
     scores = nlp.evaluate(examples(nlp))
     for name in config["training"]["score_weights"]:
         if isinstance(scores.get(name), float):
