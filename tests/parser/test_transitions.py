@@ -14,7 +14,7 @@ from spacy_rst.tree.flat import from_flat
 
 VOCAB = spacy.blank("en").vocab
 # Catalan(size - 1) shapes, times 3 ** (size - 1) nuclearities
-TREE_COUNTS = {1: 1, 2: 3, 3: 18, 4: 135, 5: 1134, 6: 10206}
+TREE_COUNTS = {1: 1, 2: 3, 3: 18, 4: 135, 5: 1134, 6: 10206, 7: 96228}
 SHIFT = Transition(Action.SHIFT)
 
 
