@@ -59,10 +59,10 @@ def load_dipo() -> tuple[Prepare, Stopwatch]:
     from dipo.rst.parsers.dmrst.configuration_dmrst import DMRSTConfig
     from dipo.rst.parsers.dmrst.modeling_dmrst import DMRSTParser
 
-    from spacy_rst.formats.inventory import GUM
+    from spacy_rst.tree.inventory import GUM
 
     kinds = {"satellite": "rst", "multinuclear": "multinuc"}
-    relations = [(name, kind) for role, kind in kinds.items() for name in GUM[role]]
+    relations = [(name, kind) for role, kind in kinds.items() for name in GUM.to_lists()[role]]
     parser = DMRSTParser(
         DMRSTConfig("", "", relation_types=relations, model_name="FacebookAI/roberta-base")
     )

@@ -24,6 +24,13 @@ _LAZY = {
 
 __all__ = ["Node", "RstError", *_LAZY]
 
+
+def _diagram(node: Node) -> str:
+    """What Jupyter shows, in a box that scrolls."""
+    return f'<div style="overflow: auto">{__getattr__("render")(node)}</div>'
+
+
+Node._repr_html_ = _diagram  # type: ignore[attr-defined]
 register_extensions()
 
 

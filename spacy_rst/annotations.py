@@ -1,96 +1,77 @@
-"""The discourse record on a Doc, and the extensions that are views of it.
+"""The discourse layers of a Doc, and the extensions that are views of them."""
 
-The record holds character offsets in the `attrs` of an empty SpanGroup. Real spans would go
-stale when tokens merge, and `user_data` is left out of a default DocBin.
-"""
-
-from collections.abc import Iterable, Sequence
-from itertools import pairwise
-from numbers import Real
+from collections.abc import Callable, Iterable
+from itertools import chain
 from typing import Any
 
-import numpy
-from spacy.attrs import IDX, LENGTH
-from spacy.tokens import Doc, Span, SpanGroup
+from spacy.tokens import Doc, Span
 
 from .errors import RstError
+from .record import Json, JsonForm, Layer
+from .spans import extent_to_json, extents_from_json, offsets_of, ordered, quoted, spans_at
+from .tree.exchange import check_tree, tree_from_json, tree_to_json
 from .tree.flat import FlatTree, from_flat, to_flat
+from .tree.inventory import Inventory
 from .tree.node import Node, leaves
-
-RECORD_KEY = "spacy_rst"
-RECORD_VERSION = 1
-
-
-def read_field(doc: Doc, field: str) -> Any:
-    """One field of the record, or None if it was never set."""
-    return _record(doc).get(field)
-
-
-def write_fields(doc: Doc, **fields: Any) -> None:
-    """Set fields of the record; None removes one. Copies of a Doc never share the change."""
-    record = {**_record(doc), **fields, "version": RECORD_VERSION}
-    kept = {field: value for field, value in record.items() if value is not None}
-    doc.spans[RECORD_KEY] = SpanGroup(doc, name=RECORD_KEY, attrs=kept)
 
 
 def get_meta(doc: Doc) -> dict[str, Any]:
     """Facts about the document that files carry, such as its "id". The values are JSON."""
-    return dict(read_field(doc, "meta") or {})
+    return dict(META.get(doc) or {})
 
 
 def update_meta(doc: Doc, **facts: Any) -> None:
-    write_fields(doc, meta={**get_meta(doc), **facts})
+    META.set(doc, {**get_meta(doc), **facts})
 
 
 def get_edus(doc: Doc) -> list[Span]:
-    return [edu for edu in _stored_spans(doc, "edus") if edu is not None]
+    return [edu for edu in spans_at(doc, EDUS.get(doc)) if edu is not None]
 
 
 def set_edus(doc: Doc, edus: Iterable[Span] | None) -> None:
     """Store EDUs that cover the text. New EDUs drop the tree that stood on the old ones."""
-    spans = _ordered(doc, edus or [], "EDU")
+    spans = ordered(doc, edus or [], "EDU")
     edges = [0, *(edge for span in spans for edge in (span.start, span.end)), len(doc)]
     for start, end in zip(edges[::2], edges[1::2], strict=True):
         if spans and start < end and doc[start:end].text.strip():
             raise RstError(
-                f"No EDU covers {_quoted(doc[start:end])}. EDUs must cover the whole text: "
+                f"No EDU covers {quoted(doc[start:end])}. EDUs must cover the whole text: "
                 "extend a neighbouring EDU or add one."
             )
-    offsets = _offsets(spans) or None
-    if offsets != read_field(doc, "edus"):
-        # After tokens merge, the same EDUs can have other offsets than the stored ones.
-        root = get_tree(doc) if read_field(doc, "tree") and spans == get_edus(doc) else None
-        write_fields(doc, edus=offsets, tree=to_flat(root) if root else None)
+    # After tokens merge, the same EDUs can have other offsets than the stored ones.
+    if spans != get_edus(doc):
+        EDUS.set(doc, offsets_of(spans) or None)
 
 
 def get_connectives(doc: Doc) -> list[Span]:
-    return [span for span in _stored_spans(doc, "connectives") if span is not None]
+    return [span for span in spans_at(doc, CONNECTIVES.get(doc)) if span is not None]
 
 
 def set_connectives(doc: Doc, connectives: Iterable[Span] | None) -> None:
     """An empty list says that there are none; None says that nobody has looked."""
-    spans = None if connectives is None else _offsets(_ordered(doc, connectives, "connective"))
-    write_fields(doc, connectives=spans)
+    spans = None if connectives is None else offsets_of(ordered(doc, connectives, "connective"))
+    CONNECTIVES.set(doc, spans)
 
 
 def get_tree(doc: Doc) -> Node | None:
-    tree = read_field(doc, "tree")
-    return None if tree is None else from_flat(tree, _stored_spans(doc, "edus"))
+    tree = TREE.get(doc)
+    return None if tree is None else from_flat(tree, spans_at(doc, EDUS.get(doc)))
 
 
 def set_tree(doc: Doc, root: Node | None) -> None:
     """Store a tree. Its leaves become the Doc's EDUs."""
     if root is None:
-        write_fields(doc, tree=None)
+        TREE.set(doc, None)
         return
-    _check_tree(root)
+    check_tree(root)
     set_edus(doc, [leaf.span for leaf in leaves(root)])
-    write_fields(doc, tree=to_flat(root))
+    set_flat_tree(doc, to_flat(root))
 
 
 def set_flat_tree(doc: Doc, tree: FlatTree) -> None:
     """Store a well-formed tree over `doc._.edus` without building its nodes."""
-    write_fields(doc, edus=_offsets(get_edus(doc)), tree=tree)
+    EDUS.set(doc, offsets_of(get_edus(doc)))
+    TREE.set(doc, tree)
 
 
 def register_extensions() -> None:
@@ -99,96 +80,55 @@ def register_extensions() -> None:
     Doc.set_extension("connectives", getter=get_connectives, setter=set_connectives, force=True)
 
 
-def _record(doc: Doc) -> dict[str, Any]:
-    if RECORD_KEY not in doc.spans:
-        return {}
-    record = doc.spans[RECORD_KEY].attrs
-    # `Doc.from_docs` and `Doc.from_json` keep the group and lose its attrs.
-    if record and record.get("version") != RECORD_VERSION:
-        raise RstError(
-            f"This Doc's discourse record has format version {record.get('version')}, and this "
-            f"spacy-rst reads version {RECORD_VERSION}. Upgrade spacy-rst."
-        )
-    return record
+def _spans_from_json(doc: Doc, document: Json, name: str) -> list[Any]:
+    return [doc.char_span(*at, alignment_mode="expand") for at in extents_from_json(document, name)]
 
 
-def _offsets(spans: Sequence[Span]) -> list[int]:
-    return [offset for span in spans for offset in (span.start_char, span.end_char)]
+def _spans_form(
+    name: str, get: Callable[[Doc], list[Span]], set: Callable[[Doc, list[Span]], None]
+) -> JsonForm:
+    return JsonForm(
+        lambda doc: [{**extent_to_json(span), "text": span.text} for span in get(doc)],
+        lambda doc, document: set(doc, _spans_from_json(doc, document, name)),
+        lambda document: chain.from_iterable(extents_from_json(document, name)),
+    )
 
 
-def _stored_spans(doc: Doc, field: str) -> list[Span | None]:
-    """A token merged across a boundary goes to the first span; one that loses all is None."""
-    offsets = read_field(doc, field)
-    if not offsets:
-        return []
-    starts, lengths = doc.to_array([IDX, LENGTH]).astype(numpy.int64).T
-    firsts = numpy.searchsorted(starts + lengths, offsets[::2], side="right")
-    ends = numpy.searchsorted(starts, offsets[1::2], side="left")
-    firsts[1:] = numpy.maximum(firsts[1:], ends[:-1])
-    return [_trimmed(doc, a, b) for a, b in zip(firsts.tolist(), ends.tolist(), strict=True)]
+def _read_tree(doc: Doc, document: Json) -> None:
+    if document["tree"]:
+        extents = extents_from_json(document, "edus")
+        by_extent = dict(
+            zip(sorted(extents), get_edus(doc), strict=True)
+        )  # the Doc has sorted them
+        set_tree(doc, tree_from_json(document["tree"], [by_extent[extent] for extent in extents]))
 
 
-def _trimmed(doc: Doc, start: int, end: int) -> Span | None:
-    while start < end and doc[start].text.isspace():
-        start += 1
-    while start < end and doc[end - 1].text.isspace():
-        end -= 1
-    return Span(doc, start, end) if start < end else None
-
-
-def _ordered(doc: Doc, spans: Iterable[Span], kind: str) -> list[Span]:
-    if isinstance(spans, Span) or not isinstance(spans, Iterable):
-        raise RstError(f"The {kind}s must be a list of Spans, not {type(spans).__name__}.")
-    kept = []
-    for span in spans:
-        if not isinstance(span, Span) or span.doc is not doc:
-            raise RstError(f"Each {kind} must be a Span of this Doc, such as doc[0:3]: {span!r}")
-        trimmed = _trimmed(doc, span.start, span.end)
-        if trimmed is None:
-            raise RstError(f"The {kind} at token {span.start} holds no text. Leave it out.")
-        kept.append(trimmed)
-    kept.sort(key=lambda span: span.start)
-    for left, right in pairwise(kept):
-        if right.start < left.end:
-            raise RstError(
-                f"The {kind}s {_quoted(left)} and {_quoted(right)} overlap. "
-                f"End each {kind} before the next one starts."
-            )
-    return kept
-
-
-def _check_tree(root: Node) -> None:
-    if not isinstance(root, Node):
-        raise RstError(f"A tree must be a spacy_rst.Node or None, not {type(root).__name__}.")
-    for node in root.walk():
-        if not isinstance(node.span, Span) or not all(isinstance(c, Node) for c in node.children):
-            raise RstError("Each Node takes a Span, such as doc[0:3], and Nodes as its children.")
-        if not _is_probability(node.score):
-            raise RstError(
-                f"The node over {_quoted(node.span)} has the score {node.score!r}. "
-                "A score is a probability from 0 to 1, or None."
-            )
-        if node.children and (fault := _fault(node.children)):
-            raise RstError(f"The node over {_quoted(node.span)} {fault}.")
-    if any(a.span.start > b.span.start for a, b in pairwise(leaves(root))):
-        raise RstError("The tree's leaves are out of order. List children in text order.")
-
-
-def _is_probability(score: Any) -> bool:
-    return score is None or (isinstance(score, Real) and 0 <= float(score) <= 1)
-
-
-def _fault(children: Sequence[Node]) -> str | None:
-    if len(children) == 1:
-        return "has one child. Use the child in its place"
-    if any(child.role not in ("nucleus", "satellite") for child in children):
-        return 'has a child whose role is neither "nucleus" nor "satellite"'
-    if all(child.role == "satellite" for child in children):
-        return "has no nucleus. Make one of its children the nucleus"
-    if not all(isinstance(child.relation, str) and child.relation.strip() for child in children):
-        return 'has a child with no relation. A satellite\'s nucleus takes "span"'
-    return None
-
-
-def _quoted(span: Span) -> str:
-    return f"{span[:10].text[:60]!r} (tokens {span.start} to {span.end})"
+# Spans are stored as the start and end of each in turn.
+EDUS: Layer[list[int]] = Layer(
+    "edus", formats=("json",), json=_spans_form("edus", get_edus, set_edus)
+)
+CONNECTIVES: Layer[list[int]] = Layer(
+    "connectives",
+    title="connectives",
+    formats=("json", "tok", "conll", "conllu"),
+    json=_spans_form("connectives", get_connectives, set_connectives),
+)
+TREE: Layer[FlatTree] = Layer(
+    "tree",
+    title="trees",
+    formats=("json", "rs3", "rs4", "dis", "rsd"),
+    stands_on=(EDUS,),
+    json=JsonForm(lambda doc: (root := get_tree(doc)) and tree_to_json(root), _read_tree),
+)
+META: Layer[dict[str, Any]] = Layer(
+    "meta",
+    title="metadata",
+    formats=("json",),
+    is_notable=lambda meta: meta.keys() - {"id", "disrpt_spelling"},
+)
+# The relations that the tree's file or parser declares. Annotators can choose only among these.
+RELATIONS: Layer[Inventory] = Layer(
+    "relations", formats=("json",), pack=Inventory.to_lists, unpack=Inventory.from_lists
+)
+# What a file held that a Doc cannot, to tell whoever writes the Doc again.
+UNREAD: Layer[list[str]] = Layer("unread")

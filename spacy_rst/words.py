@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from spacy.attrs import IDX, LENGTH, ORTH, SENT_START
 from spacy.tokens import Doc, Span
 
-from .annotations import read_field, write_fields
 from .errors import RstError
+from .record import Layer
 
 Paragraphs = Literal["auto", "blank_lines", "line_breaks", "none"]
 Flags = NDArray[numpy.bool_]
@@ -46,7 +46,7 @@ class Words:
         for word in numpy.flatnonzero(numpy.diff(tokens) > 1).tolist():
             gap = "".join(texts[tokens[word] + 1 : tokens[word + 1]])
             line_breaks[word + 1] = len(LINE_BREAK.findall(gap)) + gap.count(PARAGRAPH_SEPARATOR)
-        paragraph_starts = _paragraph_starts(line_breaks, read_field(doc, "paragraphs") or "auto")
+        paragraph_starts = _paragraph_starts(line_breaks, PARAGRAPHS.get(doc) or "auto")
         return cls(doc, [texts[i] for i in tokens.tolist()], tokens, space_before, paragraph_starts)
 
     def __len__(self) -> int:
@@ -85,16 +85,20 @@ def write_sentence_starts(doc: Doc, starts: NDArray[Any]) -> None:
     doc.from_array([SENT_START], values)
 
 
-def check_paragraphs(paragraphs: str) -> None:
+def check_paragraphs(paragraphs: str) -> str:
     if paragraphs not in get_args(Paragraphs):
         choices = ", ".join(get_args(Paragraphs))
         raise RstError(f"Unknown `paragraphs` setting {paragraphs!r}. Choose from: {choices}.")
+    return paragraphs
+
+
+PARAGRAPHS: Layer[str] = Layer("paragraphs", formats=("json",), unpack=check_paragraphs)
 
 
 def mark_paragraphs(doc: Doc, paragraphs: str) -> None:
     """Note on the Doc how its paragraphs are laid out, for every later reader of it."""
     if paragraphs != "auto":
-        write_fields(doc, paragraphs=paragraphs)
+        PARAGRAPHS.set(doc, paragraphs)
 
 
 def _paragraph_starts(line_breaks: Indices, paragraphs: str) -> Flags:

@@ -20,6 +20,7 @@ def public_surface():
         if factory.__module__.startswith("spacy_rst"):
             settings = Language.get_factory_meta(name).default_config
             lines += [f"factory {name}", *(f"factory {name} {key}" for key in settings)]
+            lines += [f"factory {name} {key} = {_shown(value)}" for key, value in settings.items()]
     for kind in registry.get_registry_names():
         for name, function in getattr(registry, kind).get_all().items():
             if name.startswith("spacy_rst."):
@@ -27,6 +28,8 @@ def public_surface():
     for name, command in typer.main.get_command(build_app()).commands.items():
         flags = [flag for option in command.params for flag in option.opts]
         lines += [f"spacy-rst {name}", *(f"spacy-rst {name} {flag}" for flag in flags)]
+        optional = [option for option in command.params if not option.required]
+        lines += [f"spacy-rst {name} {o.opts[0]} = {_shown(o.default)}" for o in optional]
     return sorted(set(lines))
 
 
@@ -38,7 +41,13 @@ def _signature(name, function):
         place = "keyword" if argument.kind == argument.KEYWORD_ONLY else position
         need = "required" if argument.default is argument.empty else "optional"
         lines.append(f"{name} {place}: {argument.name}, {need}")
+        if need == "optional":
+            lines.append(f"{name} {argument.name} = {_shown(argument.default)}")
     return lines
+
+
+def _shown(default):
+    return default.__name__ if callable(default) else repr(default)
 
 
 if __name__ == "__main__":

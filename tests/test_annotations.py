@@ -8,7 +8,8 @@ from spacy.vocab import Vocab
 from strategies import VOCAB, brackets_of, deep_doc, doc_from, docs_with_trees
 
 from spacy_rst import Node, RstError
-from spacy_rst.annotations import RECORD_KEY, get_meta, update_meta
+from spacy_rst.annotations import get_meta, update_meta
+from spacy_rst.record import RECORD_KEY
 from spacy_rst.tree.node import leaves
 
 COPIES = {

@@ -1,48 +1,18 @@
 """Many files in, and a file or a folder out. A broken file does not stop the others."""
 
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
 
-import typer
 from spacy.tokens import Doc
 
 from ..annotations import get_meta
 from ..errors import RstError
 from ..formats.output import Inputs, file_name, write_whole
 from ..formats.table import FORMATS, Format, format_named, format_of, has_format
-from .reporting import report
-
-FileDocs = tuple[Path, list[Doc]]
-
-
-@dataclass
-class Failures:
-    """Reports each problem at once, and makes the exit status tell."""
-
-    count: int = 0
-
-    def add(self, problem: object) -> None:
-        self.count += 1
-        report(problem)
-
-    def exit_if_any(self) -> None:
-        if self.count:
-            raise typer.Exit(1)
-
-
-def read_each(
-    files: Iterable[Path], read: Callable[[Path], list[Doc]], failures: Failures
-) -> Iterator[FileDocs]:
-    for file in files:
-        try:
-            docs = read(file)
-        except (RstError, OSError) as problem:
-            failures.add(problem)
-        else:
-            yield file, docs
+from ..jobs.failures import Failures, FileDocs
 
 
 @dataclass

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from functools import partial
+from functools import partial, reduce
+from operator import or_
 from pathlib import Path
 from typing import Annotated
 from warnings import catch_warnings
@@ -10,13 +11,15 @@ from warnings import catch_warnings
 import typer
 from spacy.tokens import Doc
 
-from ..annotations import read_field, write_fields
+from ..annotations import RELATIONS
 from ..errors import RstError
 from ..formats.files import check_encoding, list_files, read, warn_dropped
-from ..formats.inventory import GUM, Inventory, merged, used_relations
+from ..formats.inventory import used_relations
 from ..formats.output import Inputs
 from ..formats.table import FORMATS
-from .batch import Destination, Failures, FileDocs, read_each
+from ..jobs.failures import Failures, FileDocs, read_each
+from ..tree.inventory import GUM, Inventory
+from .batch import Destination
 
 
 def convert(
@@ -48,8 +51,8 @@ def convert(
         for file, docs in found:
             for doc in docs:
                 dropped.update(dict.fromkeys(destination.format.dropped(doc)))
-                if inventory and read_field(doc, "relations") is None:
-                    write_fields(doc, relations=inventory)
+                if inventory and RELATIONS.get(doc) is None:
+                    RELATIONS.set(doc, inventory)
             yield file, docs
 
     destination.write(prepared(read_each(files, read_file, failures)), input, failures)
@@ -61,10 +64,10 @@ def _shared_inventory(
     files: list[Path], read_file: Callable[[Path], list[Doc]]
 ) -> Inventory | None:
     """The relations of all files that have no header of their own, unless they are GUM's."""
-    inventory = merged([])
+    inventory = Inventory()
     for file in files:
         if file.suffix.lower() not in (".rs3", ".rs4", ".edus"):
             # The pass that converts the file reports its faults.
             with suppress(RstError, OSError), catch_warnings(action="ignore"):
-                inventory = merged([inventory, *map(used_relations, read_file(file))])
-    return None if merged([inventory, GUM]) == GUM else inventory
+                inventory = reduce(or_, map(used_relations, read_file(file)), inventory)
+    return None if inventory <= GUM else inventory

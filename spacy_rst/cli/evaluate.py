@@ -15,13 +15,13 @@ from spacy.tokens import Doc
 
 import spacy_rst
 
-from ..annotations import get_meta, read_field, write_fields
+from ..annotations import EDUS, TREE, get_meta
 from ..errors import RstError
 from ..formats.files import check_encoding, list_files, read
 from ..formats.segments import tokenized
 from ..formats.table import has_format
-from .batch import Failures, read_each
-from .reporting import report
+from ..jobs.failures import Failures, read_each, report
+from ..words import PARAGRAPHS
 from .scoreboard import Scoreboard, check_same_text, tables
 
 
@@ -100,7 +100,7 @@ class Predictions:
         if found[0] in self._taken:
             raise RstError(f"it repeats the name of {self._taken[found[0]]}. Remove one.")
         self._taken[found[0]] = gold.place
-        if gold.doc._.rst_tree and not read_field(found[0].doc, "tree"):
+        if gold.doc._.rst_tree and not TREE.get(found[0].doc):
             report(f"{found[0].place} has no tree, so it misses every node.", kind="Warning")
         return found[0].doc
 
@@ -130,14 +130,15 @@ def _is_model(name: str) -> bool:
 
 def _parsed(nlp: Language, gold_edus: bool, gold: Document) -> Doc:
     """The model sees the text and its layout, and nothing else of the gold but perhaps EDUs."""
-    edges = list(read_field(gold.doc, "edus") or ()) if gold_edus else []
+    edges = list(EDUS.get(gold.doc) or ()) if gold_edus else []
     doc = tokenized(gold.doc.text, nlp, edges)
-    write_fields(doc, edus=edges or None, paragraphs=read_field(gold.doc, "paragraphs"))
+    EDUS.set(doc, edges or None)
+    PARAGRAPHS.copy(gold.doc, doc)
     doc = nlp(doc)
-    if edges and list(read_field(doc, "edus") or ()) != edges:
+    if edges and list(EDUS.get(doc) or ()) != edges:
         raise RstError("the model replaced the gold EDUs. Turn off its `overwrite` setting.")
-    if doc.text.strip() and not read_field(doc, "edus"):
+    if doc.text.strip() and not EDUS.get(doc):
         raise RstError("the model found no EDUs. It needs an edu_segmenter or an rst_parser.")
-    if read_field(gold.doc, "tree") and not read_field(doc, "tree"):
+    if TREE.get(gold.doc) and not TREE.get(doc):
         warnings.warn("The model builds no tree, so it misses every node.", stacklevel=1)
     return doc

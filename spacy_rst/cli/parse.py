@@ -11,22 +11,21 @@ from typing import Annotated
 import typer
 from tqdm import tqdm
 
-from ..corpus.cluster import Cluster
-from ..corpus.inputs import InputFile, find_files
-from ..corpus.items import Batch, Finished, Result, in_batches
-from ..corpus.job import Job
-from ..corpus.journal import Settings, open_journal
-from ..corpus.models import Model
-from ..corpus.outputs import EXTENSIONS, Output
-from ..corpus.processes import Processes
-from ..corpus.reading import Reader
-from ..corpus.workers import run_here, run_on
 from ..errors import RstError
 from ..formats.files import check_encoding, warn_dropped
+from ..jobs.cluster import Cluster
+from ..jobs.failures import Failures, report
+from ..jobs.inputs import InputFile, find_files
+from ..jobs.items import Batch, Finished, Result, in_batches
+from ..jobs.job import Job
+from ..jobs.journal import Settings, open_journal
+from ..jobs.models import Model
+from ..jobs.outputs import EXTENSIONS, Output
+from ..jobs.processes import Processes
+from ..jobs.reading import Reader
+from ..jobs.workers import run_here, run_on
 from ..pipeline.loading import use_gpu
 from ..words import check_paragraphs
-from .batch import Failures
-from .reporting import report
 
 
 def parse(

@@ -1,6 +1,5 @@
 """How commands report trouble: a line on standard error, and no traceback."""
 
-import re
 import sys
 import warnings
 from collections.abc import Callable
@@ -9,16 +8,7 @@ import typer
 from thinc.api import ConfigValidationError
 
 from ..errors import RstError
-
-CONTROL_CHARACTER = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
-
-
-def report(problem: object, *, kind: str = "Error") -> None:
-    """Messages quote users' text and file names, which must not drive the terminal."""
-    if isinstance(problem, OSError) and problem.filename:
-        problem = f"{problem.filename}: {problem.strerror}"
-    message = CONTROL_CHARACTER.sub(lambda found: ascii(found[0])[1:-1], str(problem))
-    print(f"{kind}: {message}", file=sys.stderr)
+from ..jobs.failures import report
 
 
 def run(app: Callable[[], object]) -> None:

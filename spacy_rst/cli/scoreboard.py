@@ -1,19 +1,18 @@
 """The scores that `spacy-rst evaluate` gathers, as JSON and as tables."""
 
 import warnings
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from itertools import zip_longest
 from typing import Any
 
 from spacy.tokens import Doc
 
 from ..errors import RstError
-from ..tree.metrics import MEASURES, VARIANTS, Tally, TreeScores, relation_class, solid_extent
-from ..tree.node import SPAN, UNATTACHED
-from ..tree.rstdt import is_rstdt, rstdt_class
+from ..tree.metrics import MEASURES, VARIANTS, Tally, TreeScores, solid_extent
+from ..tree.rstdt import is_rstdt
 
 VERSION = 1
-CLASSES: dict[str, Callable[[str], str]] = {"prefix": relation_class, "rstdt": rstdt_class}
+CLASSES = ("prefix", "rstdt")
 TITLES = {"parseval": "Parseval", "rst_parseval": "RST-Parseval"}
 EXCERPT = 30
 
@@ -25,8 +24,7 @@ class Scoreboard:
         self.classes = classes
         self.documents = 0
         self.edus = Tally()
-        # "auto" is settled by all the gold labels, so until then it is scored both ways.
-        self.trees = {n: TreeScores(CLASSES[n]) for n in CLASSES if classes in ("auto", n)}
+        self.trees = TreeScores()
 
     def add(self, predicted: Doc, gold: Doc) -> None:
         if gold.text.strip() and not gold._.edus:
@@ -35,31 +33,27 @@ class Scoreboard:
         self.documents += 1
         self.edus.add(_edu_starts(predicted), _edu_starts(gold))
         if gold_tree := gold._.rst_tree:
-            for scores in self.trees.values():
-                scores.add(predicted._.rst_tree, gold_tree)
+            self.trees.add(predicted._.rst_tree, gold_tree)
 
     def to_json(self, skipped: int) -> dict[str, Any]:
         classes = self._chosen_classes()
-        trees = self.trees[classes]
+        trees, class_of = self.trees, self.trees.class_rule(classes)
         return {
             "version": VERSION,
             "documents": self.documents,
             "skipped": skipped,
             "classes": classes,
             "edus": _scores(self.edus),
-            **{v: {m: _scores(trees.tallies[v, m]) for m in MEASURES} for v in VARIANTS},
-            "by_class": _commonest_first(trees.by_class),
-            "by_relation": _commonest_first(trees.by_relation),
+            **{v: {m: _scores(trees.tally(v, m, class_of)) for m in MEASURES} for v in VARIANTS},
+            "by_class": _commonest_first(trees.by_label(class_of)),
+            "by_relation": _commonest_first(trees.by_label()),
         }
 
     def _chosen_classes(self) -> str:
-        tallies = next(iter(self.trees.values())).by_relation
-        labels = {name: tallies[name] for name in tallies if name not in (SPAN, UNATTACHED)}
-        foreign = sorted(name for name in labels if not is_rstdt(name))
-        in_gold = {name for name in labels if labels[name].gold}
+        foreign = sorted(name for name in self.trees.inventory().names if not is_rstdt(name))
         classes = self.classes
         if classes == "auto":
-            classes = "rstdt" if in_gold and in_gold.isdisjoint(foreign) else "prefix"
+            classes = self.trees.inventory(gold_only=True).scheme
         if classes == "rstdt" and foreign:
             message = f"Not RST-DT's labels, so each is its own class: {', '.join(foreign)}."
             warnings.warn(message, stacklevel=1)

@@ -14,8 +14,8 @@ from ..formats.files import check_encoding, list_files, read
 from ..formats.output import Inputs, write_whole
 from ..formats.source import Source
 from ..formats.table import FORMATS, has_format
+from ..jobs.failures import Failures, read_each
 from ..rendering.page import render_page
-from .batch import Failures, read_each
 
 
 def view(

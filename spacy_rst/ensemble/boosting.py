@@ -5,7 +5,7 @@ from typing import Any
 import numpy
 import xgboost
 
-from .protocols import Floats, Labels, binary
+from .protocols import Floats, WordLabels, binary
 
 
 class Booster:
@@ -16,7 +16,7 @@ class Booster:
         self.settings = {"max_bin": 32, "seed": 0, **settings}
         self.model = xgboost.Booster()
 
-    def fit(self, table: Floats, labels: Labels, n_labels: int) -> None:
+    def fit(self, table: Floats, labels: WordLabels, n_labels: int) -> None:
         objective: dict[str, Any] = {"objective": "multi:softprob", "num_class": n_labels}
         if n_labels == 2:
             objective = {"objective": "binary:logistic"}

@@ -14,16 +14,17 @@ from numpy.typing import NDArray
 from spacy.strings import hash_string  # type: ignore[attr-defined]
 from spacy.tokens import Doc
 
-from ..annotations import get_meta, read_field
+from ..annotations import get_meta
 from ..errors import RstError
+from ..record import Layer
 from ..words import Words
 from .syntax import SYNTAX_COLUMNS, syntax_columns
 
 Columns = dict[str, NDArray]
 
-# Fields of the Doc's record that the UDPipe components write.
-UDPIPE_STARTS = "udpipe_starts"
-UDPIPE_PARSED = "udpipe_parsed"
+# Scratch that the UDPipe components leave for the stacks.
+UDPIPE_STARTS: Layer[list[int]] = Layer("udpipe_starts")
+UDPIPE_PARSED: Layer[bool] = Layer("udpipe_parsed")
 
 OPENING_QUOTES = {"“": "”", "„": "“", "«": "»", "»": "«", "「": "」", '"': '"', "``": "''"}
 OPENING_BRACKETS = {"(": ")", "[": "]", "（": "）", "【": "】", "-LRB-": "-RRB-"}
@@ -184,7 +185,7 @@ def _sentences(features: Features) -> dict:
         "sentence_position": sentence / (sentence[-1] + 1),
         "words_before": before,
         "words_after": lengths - before - 1,
-        "udpipe_parsed": [bool(read_field(features.doc, UDPIPE_PARSED))] * len(features),
+        "udpipe_parsed": [bool(UDPIPE_PARSED.get(features.doc))] * len(features),
     }
 
 
@@ -199,7 +200,7 @@ def _syntax(features: Features) -> dict:
 
 
 def _udpipe_starts(features: Features) -> dict:
-    offsets = read_field(features.doc, UDPIPE_STARTS)
+    offsets = UDPIPE_STARTS.get(features.doc)
     if offsets is None:
         raise MissingAnnotation(
             "needs UDPipe's sentence starts, and this Doc has none. "

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from ..errors import RstError
 from .features import Features
-from .protocols import Labels
+from .protocols import WordLabels
 
 
 def is_masked(texts: Sequence[str]) -> bool:
@@ -23,7 +23,7 @@ def masked_error(what: object) -> RstError:
 
 
 def assign_folds(
-    docs: Sequence[Features], labels: Sequence[Labels], folds: int, kind: str
+    docs: Sequence[Features], labels: Sequence[WordLabels], folds: int, kind: str
 ) -> NDArray[numpy.int64]:
     """Each document's fold. Copies of a text, such as two parses of it, share one."""
     if masked := sum(is_masked(doc.texts) for doc in docs):

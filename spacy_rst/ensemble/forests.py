@@ -9,7 +9,7 @@ import srsly
 from numpy.typing import NDArray
 from scipy.special import softmax
 
-from .protocols import Floats, Labels
+from .protocols import Floats, WordLabels
 
 ROWS_AT_ONCE = 4096
 
@@ -22,7 +22,7 @@ class Forest:
         self.settings = settings
         self.nodes: dict[str, NDArray] = {}
 
-    def fit(self, table: Floats, labels: Labels, n_labels: int) -> None:
+    def fit(self, table: Floats, labels: WordLabels, n_labels: int) -> None:
         model = self._fitted(table, labels)
         trees = [estimator.tree_ for estimator in model.estimators_]
         shares = [tree.value[:, 0] / len(trees) for tree in trees]
@@ -37,7 +37,7 @@ class Forest:
     def from_bytes(self, data: bytes) -> None:
         self.nodes = srsly.msgpack_loads(data)
 
-    def _fitted(self, table: Floats, labels: Labels) -> Any:
+    def _fitted(self, table: Floats, labels: WordLabels) -> Any:
         from sklearn import ensemble  # slow to import, and needed only for training
 
         estimator = getattr(ensemble, self.estimator)
@@ -74,7 +74,7 @@ class Forest:
 class BoostedForest(Forest):
     """Gradient boosting: the leaves add to a label's score."""
 
-    def fit(self, table: Floats, labels: Labels, n_labels: int) -> None:
+    def fit(self, table: Floats, labels: WordLabels, n_labels: int) -> None:
         model = self._fitted(table, labels)
         scored = model.classes_[-model.estimators_.shape[1] :]  # of two labels, only the second
         trees, values = [], []

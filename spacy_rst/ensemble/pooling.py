@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from scipy.optimize import minimize
 from scipy.special import log_softmax
 
-from .protocols import Floats, Labels
+from .protocols import Floats, WordLabels
 
 FLOOR = 1e-4  # an answer of exactly 0 must not veto the others
 
@@ -24,7 +24,7 @@ def pool(answers: Sequence[Floats], contexts: Floats, weights: NDArray | None) -
     return _pooled(logs, contexts @ weights).astype(numpy.float32)
 
 
-def fit_pool(answers: Sequence[Floats], contexts: Floats, labels: Labels) -> NDArray:
+def fit_pool(answers: Sequence[Floats], contexts: Floats, labels: WordLabels) -> NDArray:
     """The weights that make the labels likeliest, drawn towards equal ones."""
     logs = _logs(answers)
     equal = _equal(logs, contexts)

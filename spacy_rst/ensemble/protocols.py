@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from .features import Features
 
-Labels = NDArray[numpy.int64]  # one a word: 0 for most, 1 for a start, 2 inside a connective
+WordLabels = NDArray[numpy.int64]  # one a word: 0 for most, 1 for a start, 2 inside a connective
 Floats = NDArray[numpy.float32]
 
 
@@ -16,7 +16,7 @@ Floats = NDArray[numpy.float32]
 class Member(Protocol):
     """A member may also have `tune(docs, labels, dev_docs, dev_labels)`, which is called once."""
 
-    def fit(self, docs: Sequence[Features], labels: Sequence[Labels], n_labels: int) -> None:
+    def fit(self, docs: Sequence[Features], labels: Sequence[WordLabels], n_labels: int) -> None:
         """Learn afresh. This is called once a fold, so nothing may survive from the last call."""
 
     def predict(self, doc: Features) -> Floats:
@@ -29,7 +29,7 @@ class Member(Protocol):
 
 @runtime_checkable
 class Metalearner(Protocol):
-    def fit(self, table: Floats, labels: Labels, n_labels: int) -> None:
+    def fit(self, table: Floats, labels: WordLabels, n_labels: int) -> None:
         """Learn afresh. The first `n_labels` columns are the members' pooled log-probabilities."""
 
     def predict(self, table: Floats) -> Floats:

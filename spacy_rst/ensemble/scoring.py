@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy
 
-from .protocols import Labels
+from .protocols import WordLabels
 
 
-def f_score(gold: Sequence[Labels], guessed: Sequence[Labels]) -> float:
+def f_score(gold: Sequence[WordLabels], guessed: Sequence[WordLabels]) -> float:
     truth, guesses = numpy.concatenate(gold), numpy.concatenate(guessed)
     hits = numpy.count_nonzero((truth == guesses) & (truth > 0))
     total = int(numpy.count_nonzero(truth) + numpy.count_nonzero(guesses))

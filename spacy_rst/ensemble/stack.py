@@ -14,21 +14,22 @@ from numpy.typing import NDArray
 from tqdm import tqdm
 
 from ..errors import RstError
+from ..versions import Versions
 from .features import Features, MissingAnnotation, available, joined
 from .folds import assign_folds
 from .metalearners import make_metalearner
 from .pooling import fit_pool, pool
-from .protocols import Floats, Labels, Member
+from .protocols import Floats, Member, WordLabels
 from .scoring import f_score
 from .table import Table
-from .tasks import Task
+from .tasks import StackRecipe
 
-FORMAT_VERSION = 1
+VERSIONS = Versions("This stack")
 TOP_WORDS = 100
 HEAD, STACK = "transformer", "stack"  # opinions beside the members'
 
 Answers = dict[str, Floats]  # by member, for one document
-Labelled = tuple[Sequence[Features], Sequence[Labels]]
+Labelled = tuple[Sequence[Features], Sequence[WordLabels]]
 
 
 class Stack:
@@ -36,7 +37,7 @@ class Stack:
 
     def __init__(
         self,
-        task: Task,
+        task: StackRecipe,
         members: Mapping[str, Member],
         *,
         metalearners: Sequence[str] | None = None,
@@ -63,7 +64,7 @@ class Stack:
         self.head_weights: NDArray | None = None
 
     def fit(
-        self, docs: Sequence[Features], labels: Sequence[Labels], dev: Labelled | None = None
+        self, docs: Sequence[Features], labels: Sequence[WordLabels], dev: Labelled | None = None
     ) -> list[Answers]:
         """Returns the members' out-of-fold answers. Without `dev`, one fold makes the choices."""
         folds = assign_folds(docs, labels, self.folds, self.task.name)
@@ -93,7 +94,7 @@ class Stack:
     def fit_metalearner(
         self,
         docs: Sequence[Features],
-        labels: Sequence[Labels],
+        labels: Sequence[WordLabels],
         answers: Sequence[Answers],
         dev: Labelled | None = None,
     ) -> None:
@@ -112,7 +113,7 @@ class Stack:
         self.candidates[self.chosen].fit(rows, gold, self.task.n_labels)
 
     def cross_predict(
-        self, docs: Sequence[Features], labels: Sequence[Labels], answers: Sequence[Answers]
+        self, docs: Sequence[Features], labels: Sequence[WordLabels], answers: Sequence[Answers]
     ) -> list[Floats]:
         """What the stack would say about its training documents if they were new to it."""
         if len(self.members) == 1:
@@ -127,7 +128,7 @@ class Stack:
         return numpy.split(probabilities, numpy.cumsum([len(doc) for doc in docs[:-1]]))
 
     def fit_head(
-        self, docs: Sequence[Features], labels: Sequence[Labels], heads: Sequence[Floats]
+        self, docs: Sequence[Features], labels: Sequence[WordLabels], heads: Sequence[Floats]
     ) -> None:
         """Weigh the transformer's head against the rest, on documents that neither has seen.
 
@@ -159,7 +160,7 @@ class Stack:
         return {**opinions, STACK: stacked}
 
     def to_bytes(self) -> bytes:
-        state: dict = {"version": FORMAT_VERSION, "members": None}
+        state: dict = VERSIONS.stamped({"members": None})
         if self.is_fitted:
             state |= {
                 "members": {name: member.to_bytes() for name, member in self.members.items()},
@@ -173,12 +174,7 @@ class Stack:
         return srsly.msgpack_dumps(state)
 
     def from_bytes(self, data: bytes) -> None:
-        state = srsly.msgpack_loads(data)
-        if state["version"] != FORMAT_VERSION:
-            raise RstError(
-                f"This stack has format version {state['version']}, and this spacy-rst reads "
-                f"version {FORMAT_VERSION}. Upgrade spacy-rst."
-            )
+        state = VERSIONS.upgraded(srsly.msgpack_loads(data))
         if state["members"] is None:
             return
         if set(state["members"]) != set(self.members):
@@ -207,14 +203,16 @@ class Stack:
             )
         return answer
 
-    def _choose(self, rows: Floats, gold: Labels, dev_rows: Floats, dev_gold: Labels) -> None:
+    def _choose(
+        self, rows: Floats, gold: WordLabels, dev_rows: Floats, dev_gold: WordLabels
+    ) -> None:
         scores = {}
         for name, metalearner in self.candidates.items():
             metalearner.fit(rows, gold, self.task.n_labels)
             scores[name] = f_score([dev_gold], [metalearner.predict(dev_rows).argmax(1)])
         self.chosen = max(scores, key=scores.__getitem__)
 
-    def _row_folds(self, docs: Sequence[Features], labels: Sequence[Labels]) -> NDArray:
+    def _row_folds(self, docs: Sequence[Features], labels: Sequence[WordLabels]) -> NDArray:
         folds = assign_folds(docs, labels, self.folds, self.task.name)
         return folds.repeat([len(doc) for doc in docs])
 
@@ -243,7 +241,7 @@ class Stack:
         return numpy.hstack([pooled, numpy.concatenate(trigrams), self.table.rows(docs)])
 
 
-def _split(kept: NDArray, docs: Sequence[Features], labels: Sequence[Labels]) -> list[list]:
+def _split(kept: NDArray, docs: Sequence[Features], labels: Sequence[WordLabels]) -> list[list]:
     return [list(compress(part, mask)) for mask in (kept, ~kept) for part in (docs, labels)]
 
 

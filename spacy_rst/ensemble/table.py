@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from scipy.stats import entropy
 
 from .features import Features, is_category, joined
-from .protocols import Floats, Labels
+from .protocols import Floats, WordLabels
 from .vocabulary import Categories, frequent, numbered
 
 MAX_THEILS_U = 0.98
@@ -35,7 +35,7 @@ class Table:
 
     @classmethod
     def fit(
-        cls, names: Sequence[str], docs: Sequence[Features], labels: Labels, *, top_words: int
+        cls, names: Sequence[str], docs: Sequence[Features], labels: WordLabels, *, top_words: int
     ) -> "Table":
         kinds = dict.fromkeys(map(_kind, names))
         dropped = redundant({kind: joined(docs, kind) for kind in kinds if kind != "word"})

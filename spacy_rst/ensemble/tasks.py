@@ -6,7 +6,7 @@ from .features import window
 
 
 @dataclass(frozen=True)
-class Task:
+class StackRecipe:
     name: str
     n_labels: int
     features: tuple[str, ...]
@@ -24,20 +24,20 @@ _UNIT_FEATURES = (
     *("sentence_start", "sentence_length", "sentence_position"),
 )
 
-SENTENCES = Task(
+SENTENCES = StackRecipe(
     "sentence",
     n_labels=2,
     features=_SENTENCE_FEATURES,
     switches=(),
     metalearners=("xgboost", "random_forest", "extra_trees", "gradient_boosting"),
 )
-EDUS = Task(
+EDUS = StackRecipe(
     "EDU",
     n_labels=2,
     features=_UNIT_FEATURES,
     switches=("sentence_start", "udpipe_parsed"),
     metalearners=("xgboost",),
 )
-CONNECTIVES = Task(
+CONNECTIVES = StackRecipe(
     "connective", n_labels=3, features=_UNIT_FEATURES, switches=(), metalearners=("random_forest",)
 )

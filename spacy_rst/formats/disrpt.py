@@ -14,7 +14,7 @@ from spacy.parts_of_speech import IDS as UNIVERSAL_TAGS
 from spacy.tokens import Doc, Span, Token
 from spacy.vocab import Vocab
 
-from ..annotations import get_connectives, get_edus, get_meta, read_field, update_meta
+from ..annotations import CONNECTIVES, get_connectives, get_edus, get_meta, update_meta
 from ..errors import RstError
 from ..words import Words
 from .source import Source
@@ -265,7 +265,7 @@ def _labels(words: Words, spelling: str) -> list[list[str]]:
     if edus := get_edus(words.doc):
         starts = words.flags_at([edu.start for edu in edus]).tolist()
         layers.append([EDU_LABELS[spelling][start] for start in starts])
-    if read_field(words.doc, "connectives") is not None:
+    if CONNECTIVES.get(words.doc) is not None:
         outside, begin, inside = CONNECTIVE_LABELS[spelling]
         layers.append([outside] * len(words))
         for first, end in words.extents(get_connectives(words.doc)).tolist():

@@ -11,7 +11,7 @@ import spacy
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..annotations import get_meta, read_field, update_meta
+from ..annotations import get_meta, update_meta
 from ..errors import RstError
 from .output import write_whole
 from .source import Source
@@ -41,9 +41,7 @@ def write(docs: Doc | Iterable[Doc], path: str | os.PathLike[str]) -> None:
         for doc in [docs] if isinstance(docs, Doc) or not isinstance(docs, Iterable) else docs:
             if not isinstance(doc, Doc):
                 raise RstError(f"write() takes a Doc or several, not {type(doc).__name__}.")
-            dropped.update(dict.fromkeys(read_field(doc, "unread") or ()))
-            if "trees" not in format.layers and read_field(doc, "tree"):
-                dropped["trees"] = None
+            dropped.update(dict.fromkeys(format.dropped(doc)))
             yield doc
 
     write_whole(Path(path), format.serialize(checked()))

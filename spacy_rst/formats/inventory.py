@@ -1,69 +1,31 @@
 """The relations that an .rs3 header declares. Annotators can choose only among these."""
 
-from collections.abc import Iterable
-from typing import TypedDict
-
 from spacy.tokens import Doc
 
-from ..annotations import get_tree, read_field
+from ..annotations import RELATIONS, get_tree
+from ..tree.inventory import GUM, Inventory
 from ..tree.node import SPAN, Node, separate_roots
 from .units import UNLABELLED
 
 
-class Inventory(TypedDict):
-    """Kept in the "relations" field of a Doc's record."""
-
-    satellite: list[str]
-    multinuclear: list[str]
-
-
-_GUM_SATELLITE = """
-    adversative-antithesis adversative-concession attribution-negative attribution-positive
-    causal-cause causal-result context-background context-circumstance contingency-condition
-    elaboration-additional elaboration-attribute evaluation-comment explanation-evidence
-    explanation-justify explanation-motivation mode-manner mode-means organization-heading
-    organization-phatic organization-preparation purpose-attribute purpose-goal
-    restatement-partial topic-question topic-solutionhood
-"""
-_GUM_MULTINUCLEAR = """
-    adversative-contrast joint-disjunction joint-list joint-other joint-sequence
-    restatement-repetition same-unit
-"""
-GUM = Inventory(satellite=_GUM_SATELLITE.split(), multinuclear=_GUM_MULTINUCLEAR.split())
-
-
-def merged(inventories: Iterable[Inventory]) -> Inventory:
-    satellite: set[str] = set()
-    multinuclear: set[str] = set()
-    for inventory in inventories:
-        satellite.update(inventory["satellite"])
-        multinuclear.update(inventory["multinuclear"])
-    return Inventory(satellite=sorted(satellite), multinuclear=sorted(multinuclear))
-
-
 def used_relations(doc: Doc) -> Inventory:
-    used = Inventory(satellite=[], multinuclear=[])
+    used: dict[str, set[str]] = {"satellite": set(), "nucleus": set()}
     root = get_tree(doc)
     for tree in separate_roots(root) if root else ():
         for node in tree.walk():
             for child, name in zip(node.children, written_names(node), strict=True):
-                if name != SPAN:
-                    used["satellite" if child.role == "satellite" else "multinuclear"].append(name)
-    return merged([used])
+                used[child.role].add(name)
+    return Inventory.of(used["satellite"], used["nucleus"] - {SPAN})
 
 
 def whole_inventory(doc: Doc) -> Inventory:
     """What the Doc uses and its source declared. With no declaration, GUM's if that fits."""
-    used = used_relations(doc)
-    declared = read_field(doc, "relations")
-    if declared is None and merged([used, GUM]) == GUM:
+    used, declared = used_relations(doc), RELATIONS.get(doc)
+    if declared is None and used <= GUM:
         return GUM
-    whole = merged([used, declared or used])
+    whole = used | (declared or used)
     # rstWeb cannot open a file unless it declares a relation of each kind.
-    return Inventory(
-        satellite=whole["satellite"] or ["elaboration"],
-        multinuclear=whole["multinuclear"] or ["joint"],
-    )
+    return Inventory.of(whole.satellite or ["elaboration"], whole.multinuclear or ["joint"])
 
 
 def written_names(node: Node) -> list[str]:

@@ -14,9 +14,10 @@ from itertools import count
 from lxml import etree
 from spacy.tokens import Doc
 
-from ..annotations import get_tree, write_fields
+from ..annotations import RELATIONS, get_tree
+from ..tree.inventory import Inventory
 from ..tree.node import SPAN, Node, fold, separate_roots
-from .inventory import Inventory, merged, whole_inventory, written_names
+from .inventory import whole_inventory, written_names
 from .segments import Segment, segments_of
 from .source import Source
 from .units import Unit, assemble, check_parents, note_unread
@@ -53,11 +54,10 @@ def read(source: Source) -> list[Doc]:
         types[rel.get("name", "").strip()].add(rel.get("type", "schema").lower())
     segments = [element.segment for element in elements.values() if element.segment]
     doc = assemble(segments, _roots(elements, dict(types), source), source)
-    declared = Inventory(
-        satellite=[name for name in types if name and "rst" in types[name]],
-        multinuclear=[name for name in types if name and "multinuc" in types[name]],
+    satellite, multinuclear = (
+        [name for name in types if name and kind in types[name]] for kind in ("rst", "multinuc")
     )
-    write_fields(doc, relations=merged([declared]) if any(declared.values()) else None)
+    RELATIONS.set(doc, Inventory.of(satellite, multinuclear) if satellite or multinuclear else None)
     note_unread(doc, *(UNREAD[tag] for tag in UNREAD if xml.find(f".//{{*}}{tag}") is not None))
     return [doc]
 
@@ -66,8 +66,8 @@ def write(doc: Doc) -> bytes:
     xml = etree.Element("rst")
     relations = etree.SubElement(etree.SubElement(xml, "header"), "relations")
     inventory = whole_inventory(doc)
-    for kind, names in (("rst", inventory["satellite"]), ("multinuc", inventory["multinuclear"])):
-        for name in names:
+    for kind, names in (("rst", inventory.satellite), ("multinuc", inventory.multinuclear)):
+        for name in sorted(names):
             etree.SubElement(relations, "rel", name=_legal(name), type=kind)
     body = etree.SubElement(xml, "body")
     for number, segment in enumerate(segments_of(doc), 1):
@@ -194,8 +194,8 @@ def _nuclear_relations(
 
 
 def _add_groups(body: etree._Element, root: Node, inventory: Inventory) -> None:
-    multinuclear = set(inventory["multinuclear"])
-    ambiguous = multinuclear.intersection(inventory["satellite"])
+    multinuclear = inventory.multinuclear
+    ambiguous = multinuclear.intersection(inventory.satellite)
     segments: Iterator[etree._Element] = iter(list(body))
     ids = map(str, count(len(body) + 1))
 

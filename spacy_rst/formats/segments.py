@@ -9,7 +9,7 @@ import numpy
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..annotations import get_edus, write_fields
+from ..annotations import EDUS, get_edus
 from ..errors import RstError
 from ..words import LINE_BREAK, Words, write_sentence_starts
 
@@ -58,7 +58,7 @@ def doc_of(segments: Iterable[Segment], nlp: Language) -> Doc:
             sentence_starts += [solid[n] for n in segment.sentence_starts if n < len(solid)]
         gap = BLANK_LINE if padded.endswith(BLANK_LINE) else " "
     doc = tokenized("".join(pieces), nlp, edges, sentence_starts)
-    write_fields(doc, edus=edges or None)
+    EDUS.set(doc, edges or None)
     return doc
 
 

@@ -8,8 +8,9 @@ from typing import TypeVar
 
 from spacy.tokens import Doc
 
-from ..annotations import get_meta, read_field
+from ..annotations import TREE, UNREAD
 from ..errors import RstError
+from ..record import LAYERS
 from ..words import Words
 from . import dis, disrpt, docbin, edus, jsonl, rs3, rsd
 from .source import Source
@@ -17,18 +18,15 @@ from .source import Source
 T = TypeVar("T")
 Writer = Callable[[Iterable[Doc]], Iterator[bytes]]
 
-# What a Doc can hold beside its text and EDUs, and how to tell whether it does.
-LAYERS: dict[str, Callable[[Doc], object]] = {
-    "trees": lambda doc: read_field(doc, "tree"),
-    "scores": lambda doc: any((read_field(doc, "tree") or {}).get("scores", ())),
-    "connectives": lambda doc: read_field(doc, "connectives"),
+# What a Doc holds outside the record's own layers, and how to tell whether it does.
+TRAITS: dict[str, Callable[[Doc], object]] = {
+    "scores": lambda doc: (tree := TREE.get(doc)) and any(tree["scores"]),
     "sentences": jsonl.has_sentences,
     "paragraphs": lambda doc: Words.of(doc).paragraph_starts[1:].any(),
-    "metadata": lambda doc: get_meta(doc).keys() - {"id", "disrpt_spelling"},
     "syntax": lambda doc: len(doc) and any(map(doc.has_annotation, ("POS", "TAG", "DEP"))),
     "entities": lambda doc: doc.ents,
 }
-JSON_LAYERS = set(LAYERS) - {"syntax", "entities"}
+JSON_TRAITS = {"scores", "sentences", "paragraphs"}
 
 
 @dataclass(frozen=True)
@@ -36,14 +34,15 @@ class Format:
     name: str
     read: Callable[[Source], list[Doc]]
     serialize: Writer  # lazily, where the format allows
-    layers: set[str]
+    traits: set[str]
     holds_several: bool = True
     also_drops: Callable[[Doc], list[str]] = lambda doc: []
 
     def dropped(self, doc: Doc) -> list[str]:
         """What the Doc or the file it came from holds, and this format's writer leaves out."""
-        lost = [name for name, has in LAYERS.items() if name not in self.layers and has(doc)]
-        return [*(read_field(doc, "unread") or ()), *lost, *self.also_drops(doc)]
+        layers = [str(layer.title) for layer in LAYERS.values() if layer.is_lost_in(self.name, doc)]
+        traits = [name for name, has in TRAITS.items() if name not in self.traits and has(doc)]
+        return [*(UNREAD.get(doc) or ()), *layers, *traits, *self.also_drops(doc)]
 
 
 def only_document(documents: Iterable[T], format_name: str) -> T:
@@ -57,32 +56,32 @@ def only_document(documents: Iterable[T], format_name: str) -> T:
 
 
 def _one_document(
-    name: str, read: Callable[[Source], list[Doc]], write: Callable[[Doc], bytes], layers: set[str]
+    name: str, read: Callable[[Source], list[Doc]], write: Callable[[Doc], bytes], traits: set[str]
 ) -> Format:
     def serialize(docs: Iterable[Doc]) -> Iterator[bytes]:
         yield write(only_document(docs, name))
 
-    return Format(name, read, serialize, layers, holds_several=False)
+    return Format(name, read, serialize, traits, holds_several=False)
 
 
-def _disrpt(name: str, layers: set[str]) -> Format:
-    return Format(name, disrpt.read, lambda docs: disrpt.serialize(docs, name), layers)
+def _disrpt(name: str, traits: set[str]) -> Format:
+    return Format(name, disrpt.read, lambda docs: disrpt.serialize(docs, name), traits)
 
 
 FORMATS = {
     format.name: format
     for format in (
-        _one_document("rs3", rs3.read, rs3.write, {"trees", "paragraphs"}),
-        _one_document("rs4", rs3.read, rs3.write, {"trees", "paragraphs"}),
-        _one_document("dis", dis.read, dis.write, {"trees", "paragraphs"}),
-        replace(_one_document("rsd", rsd.read, rsd.write, {"trees"}), also_drops=rsd.dropped),
+        _one_document("rs3", rs3.read, rs3.write, {"paragraphs"}),
+        _one_document("rs4", rs3.read, rs3.write, {"paragraphs"}),
+        _one_document("dis", dis.read, dis.write, {"paragraphs"}),
+        replace(_one_document("rsd", rsd.read, rsd.write, set()), also_drops=rsd.dropped),
         _one_document("edus", edus.read, edus.write, set()),
-        _disrpt("tok", {"connectives"}),
-        _disrpt("conll", {"connectives", "sentences", "paragraphs", "syntax"}),
-        _disrpt("conllu", {"connectives", "sentences", "paragraphs", "syntax"}),
-        Format("json", jsonl.read_json, jsonl.write_json, JSON_LAYERS),
-        Format("jsonl", jsonl.read_jsonl, jsonl.write_jsonl, JSON_LAYERS),
-        Format("spacy", docbin.read, docbin.write, set(LAYERS)),
+        _disrpt("tok", set()),
+        _disrpt("conll", {"sentences", "paragraphs", "syntax"}),
+        _disrpt("conllu", {"sentences", "paragraphs", "syntax"}),
+        Format("json", jsonl.read_json, jsonl.write_json, JSON_TRAITS),
+        Format("jsonl", jsonl.read_jsonl, jsonl.write_jsonl, JSON_TRAITS),
+        Format("spacy", docbin.read, docbin.write, set(TRAITS)),
     )
 }
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from spacy.tokens import Doc, Span
 
-from ..annotations import get_edus, read_field, set_flat_tree, write_fields
+from ..annotations import UNREAD, get_edus, set_flat_tree
 from ..tree.flat import to_flat
 from ..tree.node import SPAN, UNATTACHED, Node, Role, join
 from .segments import Segment, doc_of
@@ -78,8 +78,7 @@ def check_parents(
 
 
 def note_unread(doc: Doc, *things: str) -> None:
-    """Remember what a file held that a Doc cannot, to tell whoever writes the Doc again."""
-    write_fields(doc, unread=[*(read_field(doc, "unread") or ()), *things] or None)
+    UNREAD.set(doc, [*(UNREAD.get(doc) or ()), *things] or None)
 
 
 def _walk(top: Unit) -> list[Unit]:

@@ -11,10 +11,11 @@ from thinc.api import Model, Optimizer, Shim, get_torch_default_device
 from torch import Tensor, nn
 
 from ..errors import RstError
+from ..versions import Versions
 from .dropout import speed_up_dropout
 from .weights import pack, unpack
 
-FORMAT_VERSION = 1
+VERSIONS = Versions("This network")
 
 if hasattr(os, "register_at_fork"):
     # With `n_process`, a child that used its parent's pool of threads would wait for ever.
@@ -90,7 +91,7 @@ class TorchShim(Shim):
             self._model.to(self.device)
 
     def to_bytes(self) -> bytes:
-        stored: dict[str, Any] = {"version": FORMAT_VERSION}
+        stored = VERSIONS.stamped({})
         if self.is_built:
             settings, weights = self._contents()
             packed = pack(weights, compact=self.compact)
@@ -98,12 +99,7 @@ class TorchShim(Shim):
         return srsly.msgpack_dumps(stored)
 
     def from_bytes(self, data: bytes) -> "TorchShim":
-        stored = srsly.msgpack_loads(data)
-        if stored.get("version") != FORMAT_VERSION:
-            raise RstError(
-                f"These weights have format version {stored.get('version')}, and this spacy-rst "
-                f"reads version {FORMAT_VERSION}. Upgrade spacy-rst."
-            )
+        stored = VERSIONS.upgraded(srsly.msgpack_loads(data))
         if "weights" in stored:
             self.compact = stored["compact"]
             with torch.random.fork_rng(devices=[]):  # loading leaves the user's seed alone

@@ -6,7 +6,7 @@ import numpy
 import torch
 from torch import Tensor
 
-from ..tree.metrics import relation_class
+from ..tree.inventory import Inventory
 from ..tree.node import SPAN
 from .transitions import REDUCES, Action, Transition
 
@@ -21,13 +21,6 @@ def labels_for(transitions: Iterable[Transition]) -> list[str]:
     return sorted(named) or [label_for(Transition(action, SPAN)) for action in REDUCES]
 
 
-def inventory_of(labels: Sequence[str]) -> dict[str, list[str]]:
-    return {
-        "satellite": sorted({label[3:] for label in labels if not label.startswith("NN")}),
-        "multinuclear": sorted(label[3:] for label in labels if label.startswith("NN")),
-    }
-
-
 class Labels:
     """Labels such as "NS:causal-cause", in the order of the network's outputs."""
 
@@ -36,7 +29,11 @@ class Labels:
         self.relations = [label.partition(":")[2] for label in self.index]
         actions = numpy.array([Action[label[:2]] for label in self.index])
         self.of_action = actions == numpy.arange(len(Action))[:, None]  # (actions, labels)
-        classes = numpy.array([relation_class(relation) for relation in self.relations])
+        self.inventory = Inventory.of(
+            (label[3:] for label in self.index if not label.startswith("NN")),
+            (label[3:] for label in self.index if label.startswith("NN")),
+        )
+        classes = numpy.array([self.inventory.class_of(relation) for relation in self.relations])
         self.same_class = classes == classes[:, None]  # (labels, labels)
 
 

@@ -24,7 +24,7 @@ from .layout import (
 from .transitions import Action
 
 EDU_SLOTS = 7  # the first, last and nuclear EDUs of S2 and of S1; the queue's front
-MEAN_SLOTS = 4  # S2, S1, and the queue up to the end of its sentence and of its paragraph
+# Then four means: S2, S1, and the queue up to the end of its sentence and of its paragraph.
 OWNERS = [0, 0, 0, 1, 1, 1, 2, 0, 1, 2, 2]  # whose each slot is: S2's, S1's or the queue's
 FEATURES = PAPER_FEATURES + LENGTH_FEATURES
 FEATURE_VALUES = len(LENGTH_BOUNDS) + 1

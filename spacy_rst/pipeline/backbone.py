@@ -12,10 +12,10 @@ from spacy.tokens import Doc
 from spacy.util import load_model_from_config
 from thinc.api import Config, get_current_ops, use_ops
 
-from ..errors import RstError
+from ..versions import Versions
 from .loading import load
 
-FORMAT_VERSION = 1
+VERSIONS = Versions("This component")
 
 _in_use: "WeakValueDictionary[object, Backbone]" = WeakValueDictionary()
 _loading = RLock()
@@ -36,12 +36,7 @@ class Backbone:
 
     @classmethod
     def from_bytes(cls, data: bytes) -> "Backbone":
-        stored = srsly.msgpack_loads(data)
-        if stored["version"] != FORMAT_VERSION:
-            raise RstError(
-                f"This component has format version {stored['version']}, and this spacy-rst "
-                f"reads version {FORMAT_VERSION}. Upgrade spacy-rst."
-            )
+        stored = VERSIONS.upgraded(srsly.msgpack_loads(data))
         key = hashlib.sha256(data).digest(), get_current_ops().name
         backbone = _in_use.setdefault(key, cls(stored["model"], None))
         if backbone._nlp is None:
@@ -51,7 +46,7 @@ class Backbone:
 
     def to_bytes(self) -> bytes:
         stored = {"config": self.nlp.config.to_str(), "pipeline": self.nlp.to_bytes()}
-        return srsly.msgpack_dumps({"version": FORMAT_VERSION, "model": self.model, **stored})
+        return srsly.msgpack_dumps(VERSIONS.stamped({"model": self.model, **stored}))
 
     @property
     def is_loaded(self) -> bool:

@@ -12,12 +12,12 @@ from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer
 from torch import Tensor
 
-from ..annotations import get_edus, read_field, set_flat_tree, write_fields
+from ..annotations import RELATIONS, TREE, get_edus, set_flat_tree
 from ..errors import RstError
 from ..neural.head import shim_of
 from ..parser.classifier import Classifier
 from ..parser.decoding import decode
-from ..parser.labels import Labels, inventory_of, labels_for, reorder_outputs
+from ..parser.labels import Labels, labels_for, reorder_outputs
 from ..parser.layout import Units
 from ..parser.learning import gather_lessons, loss_of
 from ..parser.oracle import Oracle
@@ -67,11 +67,11 @@ class RstParser(TrainablePipe):
         return [tree_of(next(parses)) if units else None for units in documents]
 
     def set_annotations(self, docs: Iterable[Doc], trees: Sequence[FlatTree | None]) -> None:
-        inventory = inventory_of(self.labels)  # annotation tools offer what a file declares
+        inventory = Labels(self.labels).inventory  # annotation tools offer what a file declares
         for doc, tree in zip(docs, trees, strict=True):
             if tree is not None:
                 set_flat_tree(doc, tree)
-                write_fields(doc, relations=inventory)
+                RELATIONS.set(doc, inventory)
 
     def update(
         self,
@@ -123,7 +123,7 @@ class RstParser(TrainablePipe):
         self.cfg["labels"] = labels
 
     def has_gold(self, example: Example) -> bool:
-        tree = read_field(example.reference, "tree")
+        tree = TREE.get(example.reference)
         return tree is not None and len(tree["arities"]) > 1
 
     def _labels_in(self, examples: Iterable[Example]) -> list[str]:

@@ -16,7 +16,7 @@ from spacy.training import Example
 from spacy.util import minibatch
 from thinc.api import Model, noop
 
-from ..annotations import read_field
+from ..annotations import EDUS
 from ..errors import RstError
 from ..words import mark_paragraphs, write_sentence_starts
 from .backbone import Backbone
@@ -81,7 +81,7 @@ class Pretrained(TrainablePipe):
     def update(
         self, examples: Iterable[Example], *, losses: dict[str, float] | None = None, **_: Any
     ) -> dict[str, float]:
-        if any(read_field(example.reference, "edus") for example in examples):
+        if any(EDUS.get(example.reference) for example in examples):
             warnings.warn(
                 f"{self.name!r} holds a pretrained model and does not learn. To train it, set "
                 "`pretrained` to null, or fine-tune the pipeline from spacy_rst.load().",

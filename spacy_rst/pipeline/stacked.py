@@ -12,13 +12,13 @@ from spacy.training import Example, validate_get_examples
 from spacy.vocab import Vocab
 from thinc.api import Model, noop
 
-from ..annotations import read_field, write_fields
+from ..annotations import META
 from ..ensemble import tasks as stack_tasks
 from ..ensemble.features import UDPIPE_PARSED, UDPIPE_STARTS, Features
-from ..ensemble.protocols import Floats, Labels, Member
+from ..ensemble.protocols import Floats, Member, WordLabels
 from ..ensemble.stack import HEAD, STACK, Stack
 from ..errors import RstError
-from ..words import Indices, Words
+from ..words import PARAGRAPHS, Indices, Words
 from .tagger import Tagger
 from .tasks import TASKS, Edus
 
@@ -144,7 +144,7 @@ class StackedTagger(Tagger):
 
     def _labelled(
         self, examples: Iterable[Example], nlp: Language | None
-    ) -> tuple[list[Features], list[Labels]]:
+    ) -> tuple[list[Features], list[WordLabels]]:
         """What the reference lacks is filled in by the UDPipe components before this one."""
         earlier = nlp.pipeline[: nlp.pipe_names.index(self.name)] if nlp else []
         fillers = [pipe for _, pipe in earlier if getattr(pipe, "fills_in_syntax", False)]
@@ -168,8 +168,9 @@ def unlabelled(doc: Doc, attributes: Sequence[str] = ()) -> Doc:
     if attributes and len(doc):
         values: Any = doc.to_array(list(attributes))
         copy.from_array(list(attributes), values)
-    fields = ["meta", "paragraphs", *([UDPIPE_STARTS, UDPIPE_PARSED] if attributes else [])]
-    write_fields(copy, **{field: read_field(doc, field) for field in fields})
+    layers: list[Any] = [UDPIPE_STARTS, UDPIPE_PARSED] if attributes else []
+    for layer in (META, PARAGRAPHS, *layers):
+        layer.copy(doc, copy)
     return copy
 
 

@@ -7,7 +7,7 @@ import numpy
 from spacy.attrs import SENT_START
 from spacy.tokens import Doc
 
-from ..annotations import read_field, set_connectives, set_edus
+from ..annotations import CONNECTIVES, EDUS, set_connectives, set_edus
 from ..training.gold import gold_connectives, gold_edu_starts, gold_sentence_starts
 from ..words import Indices, Words, write_sentence_starts
 
@@ -63,7 +63,7 @@ class Edus:
         return None if starts is None else starts.astype(int)
 
     def is_preset(self, doc: Doc) -> bool:
-        return read_field(doc, "edus") is not None
+        return EDUS.get(doc) is not None
 
     def annotate(self, words: Words, labels: Indices, *, overwrite: bool) -> None:
         if overwrite or not self.is_preset(words.doc):
@@ -89,7 +89,7 @@ class Connectives:
         return labels
 
     def is_preset(self, doc: Doc) -> bool:
-        return read_field(doc, "connectives") is not None
+        return CONNECTIVES.get(doc) is not None
 
     def annotate(self, words: Words, labels: Indices, *, overwrite: bool) -> None:
         if not overwrite and self.is_preset(words.doc):

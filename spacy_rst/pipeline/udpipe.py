@@ -17,13 +17,13 @@ from spacy_udpipe import UDPipeModel
 from spacy_udpipe.utils import get_path
 from ufal.udpipe import Model, ProcessingError, Sentence
 
-from ..annotations import read_field, write_fields
 from ..ensemble.features import UDPIPE_PARSED, UDPIPE_STARTS
 from ..errors import RstError
+from ..record import Layer
 from ..words import Words
 
 MODEL_FILE = "model.udpipe"
-UDPIPE_TAGGED = "udpipe_tagged"  # in the Doc's record: its tags are a first guess, not the user's
+UDPIPE_TAGGED: Layer[bool] = Layer("udpipe_tagged")  # the tags are a first guess, not the user's
 LONGEST_SENTENCE = 200  # words; UDPipe's time grows faster than the length, so longer ones are cut
 LONGEST_WORD = 100  # characters
 
@@ -101,22 +101,22 @@ class _UDPipe:
 
     def _may_tag(self, doc: Doc) -> bool:
         is_tagged = doc.has_annotation("POS") or doc.has_annotation("TAG")
-        return self.overwrite or not is_tagged or bool(read_field(doc, UDPIPE_TAGGED))
+        return self.overwrite or not is_tagged or bool(UDPIPE_TAGGED.get(doc))
 
 
 class UDPipeTagger(_UDPipe):
     def __call__(self, doc: Doc) -> Doc:
         words = Words.of(doc)
-        if not len(words) or (read_field(doc, UDPIPE_STARTS) and not self.overwrite):
+        if not len(words) or (UDPIPE_STARTS.get(doc) and not self.overwrite):
             return doc
         offsets = words.solid_offsets()[:-1]
         starts = numpy.flatnonzero(numpy.isin(offsets, self._starts(words)))
-        write_fields(doc, **{UDPIPE_STARTS: offsets[starts].tolist()})
+        UDPIPE_STARTS.set(doc, offsets[starts].tolist())
         if self._may_tag(doc):
             for first, end in pairwise([*starts.tolist(), len(words)]):
                 for piece in _pieces(first, end):
                     _set_tags(words, piece, self._tagged(words.texts[piece]))
-            write_fields(doc, **{UDPIPE_TAGGED: True})
+            UDPIPE_TAGGED.set(doc, True)
         return doc
 
     def _starts(self, words: Words) -> list[int]:
@@ -175,7 +175,8 @@ class UDPipeParser(_UDPipe):
         labels = numpy.array([doc.vocab.strings.add(dep) for dep in deps], numpy.uint64)
         arcs: Any = numpy.column_stack([steps, labels])
         doc.from_array(["HEAD", "DEP"], arcs)
-        write_fields(doc, **{UDPIPE_PARSED: True, UDPIPE_TAGGED: None})
+        UDPIPE_PARSED.set(doc, True)
+        UDPIPE_TAGGED.set(doc, None)
         return doc
 
 

@@ -10,8 +10,9 @@ from spacy.language import Language
 
 from ..errors import RstError
 from ..neural.shim import pipeline_shims
+from ..versions import Versions
 
-FORMAT_VERSION = 1
+VERSIONS = Versions("This checkpoint")
 
 
 @dataclass
@@ -36,8 +37,9 @@ class Checkpoints:
         steps = [int(path.name) for path in self.folder.glob("*") if path.name.isdigit()]
         if not steps:
             return Progress(recipe)
-        stored = srsly.read_json(self._path(max(steps)) / "progress.json")
-        if stored.pop("version") != FORMAT_VERSION or stored["recipe"] != recipe:
+        stored = VERSIONS.upgraded(srsly.read_json(self._path(max(steps)) / "progress.json"))
+        del stored["version"]
+        if stored["recipe"] != recipe:
             raise RstError(
                 f"{self.folder} holds a run with another config, other data or another starting "
                 "model. Choose a new output folder, or delete this one to start afresh."
@@ -55,7 +57,7 @@ class Checkpoints:
         nlp.to_disk(draft / "pipeline")
         for index, shim in enumerate(pipeline_shims(nlp)):
             (draft / f"moments-{index}.safetensors").write_bytes(shim.moments_to_bytes())
-        srsly.write_json(draft / "progress.json", {"version": FORMAT_VERSION, **asdict(progress)})
+        srsly.write_json(draft / "progress.json", VERSIONS.stamped(asdict(progress)))
         draft.rename(self._path(progress.step))
         for path in self.folder.iterdir():
             if path.name.isdigit() and int(path.name) not in (progress.step, progress.best_step):

@@ -9,7 +9,7 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.util import minibatch
 
-from ..annotations import write_fields
+from ..annotations import CONNECTIVES, TREE
 from ..errors import RstError
 from ..formats import docbin
 from ..formats.source import Source
@@ -48,5 +48,6 @@ def read_examples(
 
 def _segmented(reference: Doc) -> Doc:
     doc = reference.copy()
-    write_fields(doc, tree=None, connectives=None)
+    TREE.set(doc, None)
+    CONNECTIVES.set(doc, None)
     return doc

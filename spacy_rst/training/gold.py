@@ -7,7 +7,7 @@ Each function returns None where the reference does not have the annotation.
 import numpy
 from spacy.tokens import Doc
 
-from ..annotations import get_connectives, get_edus, get_meta, read_field
+from ..annotations import CONNECTIVES, EDUS, TREE, get_connectives, get_edus, get_meta
 from ..errors import RstError
 from ..tree.flat import from_flat
 from ..tree.node import Node
@@ -28,7 +28,7 @@ def gold_edu_starts(words: Words, reference: Doc) -> Flags | None:
 
 def gold_connectives(words: Words, reference: Doc) -> Indices | None:
     """A row a connective: its first word, and the word after its last."""
-    if read_field(reference, "connectives") is None:
+    if CONNECTIVES.get(reference) is None:
         return None
     gold = Words.of(reference)
     firsts, ends = gold.extents(get_connectives(reference)).T
@@ -38,7 +38,7 @@ def gold_connectives(words: Words, reference: Doc) -> Indices | None:
 
 def gold_tree(words: Words, reference: Doc) -> Node | None:
     """An EDU that lies inside one word is left out."""
-    tree, starts = read_field(reference, "tree"), _edu_starts(words, reference)
+    tree, starts = TREE.get(reference), _edu_starts(words, reference)
     if tree is None or starts is None:
         return None
     extents = zip(starts.tolist(), [*starts[1:].tolist(), len(words)], strict=True)
@@ -51,7 +51,7 @@ def teaches_trees_only(reference: Doc) -> bool:
 
 
 def _edu_starts(words: Words, reference: Doc) -> Indices | None:
-    if not read_field(reference, "edus"):
+    if not EDUS.get(reference):
         return None
     gold = Words.of(reference)
     return _moved(words, gold, gold.extents(get_edus(reference))[:, 0])

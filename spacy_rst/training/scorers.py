@@ -6,8 +6,8 @@ from typing import Any
 from spacy.tokens import Doc, Span
 from spacy.training import Example
 
-from ..annotations import get_connectives, get_edus, get_tree, read_field
-from ..tree.metrics import Tally, TreeScores, solid_extent
+from ..annotations import CONNECTIVES, get_connectives, get_edus, get_tree
+from ..tree.metrics import MEASURES, VARIANTS, Tally, TreeScores, solid_extent
 
 Scores = dict[str, float | None]
 Items = Callable[[Doc], set[Any] | None]  # None: the Doc does not have the annotation
@@ -31,7 +31,7 @@ def score_connectives(examples: Iterable[Example], **_: Any) -> Scores:
     """Precision, recall and F1 of whole connectives."""
 
     def extents(doc: Doc) -> set[tuple[int, int]] | None:
-        if read_field(doc, "connectives") is None:
+        if CONNECTIVES.get(doc) is None:
             return None
         return set(map(solid_extent(doc), get_connectives(doc)))
 
@@ -44,10 +44,8 @@ def score_trees(examples: Iterable[Example], **_: Any) -> Scores:
     for example in examples:
         if (gold := get_tree(example.reference)) is not None:
             scores.add(get_tree(example.predicted), gold)
-    return {
-        f"{variant}_{measure}": tally.f1 if tally.gold else None
-        for (variant, measure), tally in scores.tallies.items()
-    }
+    tallies = {f"{v}_{m}": scores.tally(v, m) for v in VARIANTS for m in MEASURES}
+    return {name: tally.f1 if tally.gold else None for name, tally in tallies.items()}
 
 
 def _starts(doc: Doc, spans: Iterable[Span]) -> set[int]:

@@ -10,13 +10,14 @@ from spacy.tokens import Doc, DocBin
 from spacy.util import minibatch
 from tqdm import tqdm
 
-from ..annotations import read_field, update_meta, write_fields
+from ..annotations import TREE, update_meta
 from ..errors import RstError
 from ..formats.output import write_whole
 from ..tree.node import SPAN
+from ..versions import Versions
 from .treebank import add_sentences
 
-FORMAT_VERSION = 1
+VERSIONS = Versions("This silver corpus")
 SHARD_DOCUMENTS = 32
 SHARED_WORDS = 12  # a run of this many words in common counts as overlap
 
@@ -48,7 +49,7 @@ def write_silver(
     recipe: dict[str, Any],
 ) -> Counts:
     """Shards that an earlier run of the same `recipe` finished are not labelled again."""
-    _claim(output, {"version": FORMAT_VERSION, "max_words": max_words, **recipe})
+    _claim(output, VERSIONS.stamped({"max_words": max_words, **recipe}))
     counts = Counts()
     with tqdm(total=max_words or None, unit="word", unit_scale=True, mininterval=5) as progress:
         kept = _kept(docs, held_out, max_words, counts)
@@ -70,9 +71,9 @@ def write_silver(
 def without_relations(docs: list[Doc]) -> list[Doc]:
     """Make MEGA-DT's documents teach structure and nuclearity, and nothing else."""
     for doc in docs:
-        if tree := read_field(doc, "tree"):
+        if tree := TREE.get(doc):
             relations = [relation and SPAN for relation in tree["relations"]]
-            write_fields(doc, tree={**tree, "relations": relations})
+            TREE.set(doc, {**tree, "relations": relations})
         update_meta(doc, trees_only=True)
         add_sentences(doc)
     return docs
@@ -111,7 +112,8 @@ def _other_corpus(output: Path) -> RstError:
 
 def _claim(output: Path, recipe: dict[str, Any]) -> None:
     path = output / "recipe.json"
-    if any(output.glob("*.spacy")) and not (path.exists() and srsly.read_json(path) == recipe):
+    stored = VERSIONS.stamped(VERSIONS.upgraded(srsly.read_json(path))) if path.exists() else None
+    if any(output.glob("*.spacy")) and stored != recipe:
         raise _other_corpus(output)
     output.mkdir(parents=True, exist_ok=True)
     write_whole(path, srsly.json_dumps(recipe, indent=2).encode())

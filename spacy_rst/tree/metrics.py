@@ -5,14 +5,16 @@ nuclearity and relation that hold between its children. RST-Parseval scores ever
 root, EDUs included, each with its own role and relation; it reads ten points higher or more.
 """
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Set
-from dataclasses import dataclass, field
+from collections import Counter, defaultdict
+from collections.abc import Callable, Set
+from dataclasses import astuple, dataclass
+from functools import partial
 from itertools import accumulate
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from spacy.tokens import Doc, Span
 
+from .inventory import Inventory
 from .node import Node, label_of
 
 VARIANTS = ("parseval", "rst_parseval")
@@ -41,6 +43,9 @@ class Tally:
         self.predicted += len(predicted)
         self.gold += len(gold)
 
+    def __add__(self, other: "Tally") -> "Tally":
+        return Tally(*map(sum, zip(astuple(self), astuple(other), strict=True)))
+
     @property
     def precision(self) -> float:
         return self.shared / self.predicted if self.predicted else 0.0
@@ -52,11 +57,6 @@ class Tally:
     @property
     def f1(self) -> float:
         return 2 * self.shared / (self.predicted + self.gold) if self.shared else 0.0
-
-
-def relation_class(relation: str) -> str:
-    """GUM's rule: the name up to its first hyphen, except for same-unit."""
-    return relation if relation.lower() == "same-unit" else relation.split("-")[0]
 
 
 def solid_extent(doc: Doc) -> Callable[[Span], tuple[int, int]]:
@@ -81,39 +81,59 @@ def constituents(root: Node | None) -> dict[str, list[Constituent]]:
     return found
 
 
-@dataclass
+ClassOf = Callable[[str], str]
+Label = tuple[str, str]  # nuclearity, and the relation in lower case
+
+
 class TreeScores:
-    """Tallies over a corpus, keyed by variant and measure. The case of labels does not count."""
+    """Counts how each constituent is labelled on both sides. None: that side lacks it.
 
-    class_of: Callable[[str], str] = relation_class
-    tallies: dict[tuple[str, str], Tally] = field(
-        default_factory=lambda: {(v, m): Tally() for v in VARIANTS for m in MEASURES}
-    )
-    # Original Parseval's "relation" and "relation_class" measures, split by label.
-    by_relation: dict[str, Tally] = field(default_factory=lambda: defaultdict(Tally))
-    by_class: dict[str, Tally] = field(default_factory=lambda: defaultdict(Tally))
+    `class_of` defaults to the classes of the relations that were seen.
+    """
 
-    def add(self, predicted: Node | None, gold: Node | None) -> None:
-        found, wanted = constituents(predicted), constituents(gold)
-        for (variant, measure), tally in self.tallies.items():
-            tally.add(self._items(found[variant], measure), self._items(wanted[variant], measure))
-        for tallies, label in ((self.by_relation, str), (self.by_class, self.class_of)):
-            ours, theirs = (_by_label(side["parseval"], label) for side in (found, wanted))
-            for name in {*ours, *theirs}:
-                tallies[name].add(ours[name], theirs[name])
-
-    def _items(self, found: Iterable[Constituent], measure: str) -> set[object]:
-        with_nuclearity = measure.startswith(("nuclearity", "full"))
-        with_relation = measure.startswith(("relation", "full"))
-        label = self.class_of if measure.endswith("_class") else str
-        return {
-            (start, end, with_nuclearity and nuclearity, with_relation and label(relation.lower()))
-            for start, end, nuclearity, relation in found
+    def __init__(self) -> None:
+        self.pairs: dict[str, Counter[tuple[Label | None, Label | None]]] = {
+            variant: Counter() for variant in VARIANTS
         }
 
+    def add(self, predicted: Node | None, gold: Node | None) -> None:
+        sides = constituents(predicted), constituents(gold)
+        for variant, pairs in self.pairs.items():
+            ours, theirs = (
+                {found[:2]: (found.nuclearity, found.relation.lower()) for found in side[variant]}
+                for side in sides
+            )
+            pairs.update((ours.get(extent), theirs.get(extent)) for extent in {*ours, *theirs})
 
-def _by_label(found: Iterable[Constituent], label: Callable[[str], str]) -> dict[str, set[object]]:
-    extents: dict[str, set[object]] = defaultdict(set)
-    for start, end, _, relation in found:
-        extents[label(relation.lower())].add((start, end))
-    return extents
+    def inventory(self, *, gold_only: bool = False) -> Inventory:
+        pairs = self.pairs["parseval"]
+        return Inventory.of(label[1] for pair in pairs for label in pair[gold_only:] if label)
+
+    def class_rule(self, scheme: str | None = None) -> ClassOf:
+        """Unless a scheme is named, the gold labels decide it."""
+        scheme = scheme or self.inventory(gold_only=True).scheme
+        return partial(self.inventory().class_of, scheme=scheme)
+
+    def tally(self, variant: str, measure: str, class_of: ClassOf | None = None) -> Tally:
+        name_of = (class_of or self.class_rule()) if measure.endswith("_class") else str
+
+        def seen(label: Label) -> object:
+            nuclearity = measure.startswith(("nuclearity", "full")) and label[0]
+            return nuclearity, measure.startswith(("relation", "full")) and name_of(label[1])
+
+        return sum(self._tallies(variant, seen).values(), Tally())
+
+    def by_label(self, name_of: ClassOf = str) -> dict[str, Tally]:
+        """Original Parseval's "relation" measure, split by relation or by class."""
+        return self._tallies("parseval", lambda label: name_of(label[1]))
+
+    def _tallies(self, variant: str, key: Callable[[Label], Any]) -> dict[Any, Tally]:
+        tallies: dict[Any, Tally] = defaultdict(Tally)
+        for (ours, theirs), count in self.pairs[variant].items():
+            if ours:
+                tallies[key(ours)].predicted += count
+            if theirs:
+                tallies[key(theirs)].gold += count
+            if ours and theirs and key(ours) == key(theirs):
+                tallies[key(ours)].shared += count
+        return tallies

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from importlib import import_module
 from itertools import zip_longest
 from typing import Literal, TypeVar
 
@@ -86,12 +85,6 @@ class Node:
     def __repr__(self) -> str:
         text = self.span[:12].text + (" …" if len(self.span) > 12 else "")
         return f"Node({self.role}, {self.relation}, {self.nuclearity or 'EDU'}, {text!r})"
-
-    def _repr_html_(self) -> str:
-        """Jupyter shows the diagram, in a box that scrolls."""
-        # Through the package's public name, because rendering is a layer above this one.
-        svg = import_module("spacy_rst").render(self)
-        return f'<div style="overflow: auto">{svg}</div>'
 
 
 def join(

@@ -6,7 +6,7 @@ from strategies import doc_from
 
 from spacy_rst import read, write
 from spacy_rst.cli.parse import parse
-from spacy_rst.corpus import models
+from spacy_rst.jobs import models
 
 TEXTS = [
     "We stayed in because it rained. Later, when the sun came out, we went for a walk.",

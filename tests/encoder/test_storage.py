@@ -9,7 +9,7 @@ import toy
 import spacy_rst
 from spacy_rst import RstError
 from spacy_rst.cli.steps.bundle import bundle
-from spacy_rst.corpus.models import Model, pipeline_of
+from spacy_rst.jobs.models import Model, pipeline_of
 from spacy_rst.neural.weights import pack, unpack
 from spacy_rst.training.runs import fine_tune, train_from_scratch
 

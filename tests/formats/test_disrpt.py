@@ -3,8 +3,8 @@ import spacy
 from hypothesis import given
 from strategies import docs_with_trees
 
-from spacy_rst import RstError, write
-from spacy_rst.annotations import get_meta, read_field
+from spacy_rst import RstError, annotations, write
+from spacy_rst.annotations import get_meta
 from spacy_rst.formats import disrpt
 from spacy_rst.formats.source import Source
 
@@ -63,7 +63,7 @@ def test_reads_edus_sentences_and_syntax(tmp_path, label, saving):
     assert texts(rain._.edus) == ["We left", "as it rained.", "#"]
     assert texts(rain.sents) == ["We left as it rained.", "#"]
     assert (rain[4].head.text, rain[4].dep_, rain[4].pos_) == ("left", "advcl", "VERB")
-    assert read_field(rain, "connectives") is None
+    assert annotations.CONNECTIVES.get(rain) is None
     assert get_meta(sun)["id"] == "sun"
 
 
@@ -73,7 +73,7 @@ def test_reads_connectives_past_multiword_tokens_and_empty_nodes(tmp_path, label
     assert talk.text == "Even so it's but"
     assert texts(talk._.connectives) == ["Even so", "but"]
     assert not talk.has_annotation("SENT_START")
-    assert read_field(none, "connectives") == []
+    assert annotations.CONNECTIVES.get(none) == []
     assert talk._.edus == []
 
 

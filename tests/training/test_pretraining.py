@@ -17,7 +17,7 @@ import spacy_rst
 from spacy_rst import RstError
 from spacy_rst.annotations import get_meta
 from spacy_rst.cli.steps.silver import silver
-from spacy_rst.corpus.models import Model
+from spacy_rst.jobs.models import Model
 
 RAW = [
     "The walk was good because it rained. We left.",

@@ -8,7 +8,7 @@ from spacy.language import Language
 from spacy.tokens import DocBin
 
 from spacy_rst import RstError
-from spacy_rst.annotations import read_field, write_fields
+from spacy_rst.annotations import TREE
 from spacy_rst.cli.steps.bundle import bundle
 from spacy_rst.cli.steps.score import score
 from spacy_rst.encoder.hugging_face import fetch_weights
@@ -82,9 +82,10 @@ def test_an_empty_silver_corpus_is_an_error_before_training(toy_encoder, toy_gol
 def test_fine_tuning_takes_the_corpuss_own_relations(toy_model, toy_encoder, tmp_path):
     docs = toy.gold_docs()
     for doc in docs:
-        tree = read_field(doc, "tree")
+        tree = TREE.get(doc)
         renamed = [name and name.replace("causal-cause", "Grund") for name in tree["relations"]]
-        write_fields(doc, tree={**tree, "relations": renamed}, connectives=None)
+        TREE.set(doc, {**tree, "relations": renamed})
+        doc._.connectives = None
     gold = toy.write_gold(tmp_path / "gold", docs)
     config = toy.config(toy_encoder, gold, training__max_steps=30)
     with pytest.warns(UserWarning, match="no gold for connective_tagger"):

@@ -11,9 +11,9 @@ from ...ensemble.folds import is_masked, masked_error
 from ...errors import RstError
 from ...formats.files import read
 from ...formats.output import write_whole
+from ...jobs.failures import Failures, read_each
 from ...training.treebank import SPLITS, add_sentences, split_files
 from ...words import Words
-from ..batch import Failures, read_each
 from ..reporting import run_step
 
 

@@ -13,13 +13,13 @@ from spacy.tokens import Doc
 from spacy.util import minibatch
 
 from ...annotations import update_meta
-from ...corpus.inputs import InputFile, find_files
-from ...corpus.models import Model, pipeline_of, tokenizer_of
-from ...corpus.reading import Reader
 from ...errors import RstError
 from ...formats.files import check_encoding, list_files, read
+from ...jobs.failures import Failures, read_each
+from ...jobs.inputs import InputFile, find_files
+from ...jobs.models import Model, pipeline_of, tokenizer_of
+from ...jobs.reading import Reader
 from ...training.silver import HeldOut, without_relations, write_silver
-from ..batch import Failures, read_each
 from ..reporting import run_step
 
 FILES_OPEN = 64

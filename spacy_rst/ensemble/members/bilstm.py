@@ -11,7 +11,7 @@ from scipy.special import softmax
 from torch import Tensor, nn
 
 from ..features import Features
-from ..protocols import Floats, Labels
+from ..protocols import Floats, WordLabels
 from . import crf
 from .neural import Embedding, Inputs, NeuralMember
 
@@ -62,7 +62,7 @@ class BiLSTMMember(NeuralMember):
     def build(self) -> nn.Module:
         return _Network(self.inputs, **self.shape)
 
-    def fit(self, docs: Sequence[Features], labels: Sequence[Labels], n_labels: int) -> None:
+    def fit(self, docs: Sequence[Features], labels: Sequence[WordLabels], n_labels: int) -> None:
         self.inputs = Inputs.fit(FEATURES, docs)
         self.shape["n_labels"] = n_labels
         tensors = self._tensors(docs)

@@ -7,7 +7,7 @@ import srsly
 from numpy.typing import NDArray
 
 from ..features import Features, available, joined
-from ..protocols import Floats, Labels, binary
+from ..protocols import Floats, WordLabels, binary
 from ..vocabulary import Categories, frequent, numbered
 
 TOP_WORDS = 200
@@ -19,7 +19,7 @@ class CounterMember:
         self.weights = numpy.zeros(0)
         self.bias = 0.0
 
-    def fit(self, docs: Sequence[Features], labels: Sequence[Labels], n_labels: int) -> None:
+    def fit(self, docs: Sequence[Features], labels: Sequence[WordLabels], n_labels: int) -> None:
         from sklearn.linear_model import RidgeCV
 
         names = available(["word", "pos"], docs)

@@ -7,7 +7,7 @@ import numpy
 import srsly
 
 from ..features import Features
-from ..protocols import Floats, Labels
+from ..protocols import Floats, WordLabels
 
 LONGEST = 5  # words
 
@@ -16,7 +16,7 @@ class FrequencyMember:
     def __init__(self) -> None:
         self.phrases: dict[str, tuple[float, int]] = {}
 
-    def fit(self, docs: Sequence[Features], labels: Sequence[Labels], n_labels: int) -> None:
+    def fit(self, docs: Sequence[Features], labels: Sequence[WordLabels], n_labels: int) -> None:
         marked: Counter[str] = Counter()
         for doc, gold in zip(docs, labels, strict=True):
             for first in numpy.flatnonzero(gold == 1).tolist():

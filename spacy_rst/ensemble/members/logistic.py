@@ -9,7 +9,7 @@ from scipy import sparse
 from scipy.special import expit
 
 from ..features import CHARACTER_TYPES, Features, available, joined, window
-from ..protocols import Floats, Labels, binary
+from ..protocols import Floats, WordLabels, binary
 from ..vocabulary import Categories, frequent, numbered
 
 CATEGORIES = window(["first", "last", "case", "pos", "tag"], 2)
@@ -24,7 +24,7 @@ class LogisticMember:
         self.weights = numpy.zeros(0)
         self.bias = 0.0
 
-    def tune(self, docs: Sequence[Features], labels: Sequence[Labels], *_: object) -> None:
+    def tune(self, docs: Sequence[Features], labels: Sequence[WordLabels], *_: object) -> None:
         from sklearn.model_selection import GridSearchCV
 
         self._learn_categories(docs)
@@ -33,7 +33,7 @@ class LogisticMember:
         )
         self.strength = search.fit(self._rows(docs), numpy.concatenate(labels)).best_params_["C"]
 
-    def fit(self, docs: Sequence[Features], labels: Sequence[Labels], n_labels: int) -> None:
+    def fit(self, docs: Sequence[Features], labels: Sequence[WordLabels], n_labels: int) -> None:
         self._learn_categories(docs)
         model = self._estimator().fit(self._rows(docs), numpy.concatenate(labels))
         self.weights, self.bias = model.coef_[0], float(model.intercept_[0])

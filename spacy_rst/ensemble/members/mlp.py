@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from ..features import Features
-from ..protocols import Floats, Labels
+from ..protocols import Floats, WordLabels
 from ..scoring import f_score
 from .neural import Embedding, Inputs, NeuralMember
 
@@ -46,9 +46,9 @@ class MLPMember(NeuralMember):
     def tune(
         self,
         docs: Sequence[Features],
-        labels: Sequence[Labels],
+        labels: Sequence[WordLabels],
         dev_docs: Sequence[Features],
-        dev_labels: Sequence[Labels],
+        dev_labels: Sequence[WordLabels],
     ) -> None:
         def score(window: int) -> float:
             self.shape["window"] = window
@@ -58,7 +58,7 @@ class MLPMember(NeuralMember):
         if len(self.windows) > 1:
             self.shape["window"] = max(self.windows, key=score)
 
-    def fit(self, docs: Sequence[Features], labels: Sequence[Labels], n_labels: int) -> None:
+    def fit(self, docs: Sequence[Features], labels: Sequence[WordLabels], n_labels: int) -> None:
         self.inputs = Inputs.fit(FEATURES, docs)
         self.shape["n_labels"] = int(n_labels)
         numbers, vectors = self._padded(docs)

@@ -10,7 +10,7 @@ import srsly
 
 from ...errors import RstError
 from ..features import Features
-from ..protocols import Floats, Labels, binary
+from ..protocols import Floats, WordLabels, binary
 
 WORD = re.compile(r"[\u2e80-\u9fff]|\w+|\S")  # Chinese has no spaces, so a character is a word
 SENTENCE_END = re.compile(r"[.?!。？！]")
@@ -24,7 +24,7 @@ class ParagraphStartsMember:
         self.text = text
         self.starters: dict[str, tuple[float, int]] | None = None
 
-    def fit(self, docs: Sequence[Features], labels: Sequence[Labels], n_labels: int) -> None:
+    def fit(self, docs: Sequence[Features], labels: Sequence[WordLabels], n_labels: int) -> None:
         if self.text is None:
             self.starters = _starters(_sentences(docs, labels))
         elif self.starters is None:  # the same in every fold
@@ -62,7 +62,7 @@ def _starters(paragraphs: Iterable[str]) -> dict[str, tuple[float, int]]:
     }
 
 
-def _sentences(docs: Sequence[Features], labels: Sequence[Labels]) -> Iterator[str]:
+def _sentences(docs: Sequence[Features], labels: Sequence[WordLabels]) -> Iterator[str]:
     for doc, starts in zip(docs, labels, strict=True):
         edges = [*numpy.flatnonzero(starts).tolist(), len(doc)]
         yield from (" ".join(doc.texts[part]) for part in map(slice, edges, edges[1:]))

@@ -8,7 +8,7 @@ import srsly
 from nltk.tokenize import punkt
 
 from ..features import Features
-from ..protocols import Floats, Labels, binary
+from ..protocols import Floats, WordLabels, binary
 
 
 class _AnyScript(punkt.PunktLanguageVars):
@@ -19,7 +19,7 @@ class PunktMember:
     def __init__(self) -> None:
         self.parameters = punkt.PunktParameters()
 
-    def fit(self, docs: Sequence[Features], labels: Sequence[Labels], n_labels: int) -> None:
+    def fit(self, docs: Sequence[Features], labels: Sequence[WordLabels], n_labels: int) -> None:
         text = "\n\n".join(" ".join(doc.texts) for doc in docs)
         self.parameters = punkt.PunktTrainer(text, lang_vars=_AnyScript()).get_params()
 

@@ -8,7 +8,7 @@ import srsly
 
 from ..boosting import Booster
 from ..features import Features, available, window
-from ..protocols import Floats, Labels
+from ..protocols import Floats, WordLabels
 from ..table import Table
 
 TOP_WORDS = 200
@@ -38,7 +38,7 @@ class SubtreeMember:
             rounds=rounds, from_pooled=False, eta=0.12, max_depth=6, colsample_bytree=0.3
         )
 
-    def fit(self, docs: Sequence[Features], labels: Sequence[Labels], n_labels: int) -> None:
+    def fit(self, docs: Sequence[Features], labels: Sequence[WordLabels], n_labels: int) -> None:
         for doc in docs:
             doc["dep"]  # raises if there is no parse; any other feature may be absent
         gold = numpy.concatenate(labels)

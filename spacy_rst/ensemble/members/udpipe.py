@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from ..features import Features
-from ..protocols import Floats, Labels, binary
+from ..protocols import Floats, WordLabels, binary
 
 
 class UDPipeMember:
     """The model belongs to the component, so there is nothing to fit or save here."""
 
-    def fit(self, docs: Sequence[Features], labels: Sequence[Labels], n_labels: int) -> None:
+    def fit(self, docs: Sequence[Features], labels: Sequence[WordLabels], n_labels: int) -> None:
         pass
 
     def predict(self, doc: Features) -> Floats:

@@ -17,7 +17,7 @@ from ....formats.source import Source
 from ....pipeline.stacked import STACK_FILE
 from ....training.runs import merged_config
 from ...reporting import run_step
-from .corpus import Corpus, language_of
+from .corpus import DisrptCorpus, language_of
 from .head import train_heads
 from .scores import annotate, format_scores
 from .sources import META_KEY, check_same_sources
@@ -59,7 +59,7 @@ def gumdrop(
     nlp = load_model_from_config(merged_config(files, overrides), auto_fill=True)
     if vectors:
         nlp.vocab.vectors = spacy.load(vectors).vocab.vectors  # whatever its language code
-    data = Corpus.read(disrpt, corpus, nlp)
+    data = DisrptCorpus.read(disrpt, corpus, nlp)
     for name in set(TAGGERS) - set(data.components()):
         nlp.remove_pipe(name)
     check_corpus(nlp, data)
@@ -88,7 +88,7 @@ def gumdrop(
 
 
 def _train_members(
-    nlp: Language, data: Corpus, output: Path, udpipe: Path | None, *, reuse: bool
+    nlp: Language, data: DisrptCorpus, output: Path, udpipe: Path | None, *, reuse: bool
 ) -> None:
     train = list(filter(len, data.docs["train", "conll"]))
     folder = output / "udpipe" / data.name

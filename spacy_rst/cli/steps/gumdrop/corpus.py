@@ -8,7 +8,7 @@ import spacy
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ....annotations import get_meta, read_field
+from ....annotations import CONNECTIVES, EDUS, get_meta
 from ....ensemble.folds import is_masked, masked_error
 from ....errors import RstError
 from ....formats.files import read
@@ -19,13 +19,13 @@ SUFFIXES = {"conll": (".conll", ".conllu"), "tok": (".tok",)}  # by scenario
 
 
 @dataclass
-class Corpus:
+class DisrptCorpus:
     name: str
     files: dict[tuple[str, str], Path]  # by split and scenario
     docs: dict[tuple[str, str], list[Doc]]
 
     @classmethod
-    def read(cls, root: Path, name: str, nlp: Language) -> "Corpus":
+    def read(cls, root: Path, name: str, nlp: Language) -> "DisrptCorpus":
         folder = root / "data" / name
         if not folder.is_dir():
             known = ", ".join(sorted(path.name for path in root.glob("data/*/"))) or "none"
@@ -65,8 +65,8 @@ class Corpus:
     def components(self) -> list[str]:
         """The taggers that the corpus can teach."""
         train = self.docs["train", "conll"]
-        layers = {"edu_segmenter": "edus", "connective_tagger": "connectives"}
-        names = [name for name, layer in layers.items() if any(read_field(d, layer) for d in train)]
+        layers = {"edu_segmenter": EDUS, "connective_tagger": CONNECTIVES}
+        names = [name for name, layer in layers.items() if any(map(layer.get, train))]
         if not names:
             raise RstError(
                 f"{self.files['train', 'conll']} has no positive label: no token starts an EDU "

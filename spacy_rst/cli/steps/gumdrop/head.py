@@ -11,7 +11,7 @@ from spacy.util import minibatch
 from thinc.api import fix_random_seed
 from tqdm import tqdm
 
-from ....annotations import get_connectives, get_edus, read_field
+from ....annotations import CONNECTIVES, EDUS, get_connectives, get_edus
 from .stacks import stacked_taggers
 
 PASSAGE = 120  # tokens; a step mixes passages from several documents
@@ -66,9 +66,9 @@ def _example(doc: Doc, start: int, end: int) -> Example:
         ]
     starts = [bool(token.is_sent_start) for token in tokens]
     reference = Doc(doc.vocab, words=words, spaces=spaces, sent_starts=list(starts))
-    for layer, spans in (("edus", get_edus(doc)), ("connectives", get_connectives(doc))):
-        if read_field(doc, layer) is not None:
+    for layer, spans in ((EDUS, get_edus(doc)), (CONNECTIVES, get_connectives(doc))):
+        if layer.get(doc) is not None:
             inside = [span for span in spans if start <= span.start < end]
             moved = [reference[span.start - start : span.end - start] for span in inside]
-            reference._.set(layer, moved)
+            reference._.set(layer.name, moved)
     return Example(Doc(doc.vocab, words=words, spaces=spaces), reference)

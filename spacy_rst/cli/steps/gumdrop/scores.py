@@ -12,7 +12,7 @@ from ....ensemble.scoring import f_score
 from ....ensemble.stack import STACK
 from ....pipeline.stacked import StackedTagger, unlabelled, with_syntax
 from ....words import Words
-from .corpus import Corpus
+from .corpus import DisrptCorpus
 
 Scores = dict[str, dict[str, float]]  # by component and scenario, then by member
 
@@ -20,7 +20,7 @@ INPUTS = {"conll": with_syntax, "tok": unlabelled}
 
 
 def annotate(
-    nlp: Language, corpus: Corpus, split: str, *, weigh_heads: bool = False
+    nlp: Language, corpus: DisrptCorpus, split: str, *, weigh_heads: bool = False
 ) -> tuple[dict[str, list[Doc]], Scores]:
     """The annotated Docs by scenario, and their scores."""
     docs = {

@@ -12,21 +12,21 @@ from spacy.tokens import Doc
 
 from ....ensemble.features import Features
 from ....ensemble.folds import assign_folds
-from ....ensemble.protocols import Labels
+from ....ensemble.protocols import WordLabels
 from ....ensemble.stack import STACK
 from ....pipeline.stacked import StackedTagger, unlabelled, with_syntax
 from ....pipeline.udpipe import UDPipeParser, UDPipeTagger
 from ....training.udpipe import train_udpipe
 from ....words import Words, mark_paragraphs
 from ...reporting import report
-from .corpus import Corpus
+from .corpus import DisrptCorpus
 
 
 def stacked_taggers(nlp: Language) -> dict[str, StackedTagger]:
     return {name: pipe for name, pipe in nlp.pipeline if isinstance(pipe, StackedTagger)}
 
 
-def check_corpus(nlp: Language, corpus: Corpus) -> None:
+def check_corpus(nlp: Language, corpus: DisrptCorpus) -> None:
     """Raise now what the stacks would raise after UDPipe's minutes of training."""
     train = corpus.docs["train", "conll"]
     for tagger in stacked_taggers(nlp).values():
@@ -46,7 +46,7 @@ def udpipe_models(docs: Sequence[Doc], folder: Path, *, reuse: bool) -> list[Pat
     return paths
 
 
-def fit_stacks(nlp: Language, corpus: Corpus, unseen_by: Sequence[Path]) -> None:
+def fit_stacks(nlp: Language, corpus: DisrptCorpus, unseen_by: Sequence[Path]) -> None:
     """Training document `i` must be new to the UDPipe model `unseen_by[i % len(unseen_by)]`."""
     train, dev = (list(filter(len, corpus.docs[split, "conll"])) for split in ("train", "dev"))
     taggers = [UDPipeTagger(str(nlp.lang), path=path) for path in unseen_by]
@@ -82,7 +82,7 @@ def _plain(doc: Doc, paragraphs: str) -> Doc:
 
 def _labelled(
     tagger: StackedTagger, docs: Sequence[Doc], references: Sequence[Doc]
-) -> tuple[list[Features], list[Labels]]:
+) -> tuple[list[Features], list[WordLabels]]:
     features, labels = [], []
     for words, reference in zip(map(Words.of, docs), references, strict=True):
         if len(words) and (gold := tagger.task.gold(words, reference)) is not None:

@@ -3,16 +3,16 @@ from itertools import count, islice
 from pathlib import Path
 
 import pytest
-from corpus.stand_in import write_corpus
 from hypothesis import given
 from hypothesis import strategies as st
+from jobs.stand_in import write_corpus
 
 from spacy_rst import RstError
-from spacy_rst.corpus import models
-from spacy_rst.corpus.items import BATCH_CHARACTERS, BATCH_DOCUMENTS, Item, Result, in_batches
-from spacy_rst.corpus.job import Job
-from spacy_rst.corpus.models import Model, pipeline_of, tokenizer_of
-from spacy_rst.corpus.workers import BATCHES_PER_WORKER, WorkerDiedError, run_on
+from spacy_rst.jobs import models
+from spacy_rst.jobs.items import BATCH_CHARACTERS, BATCH_DOCUMENTS, Item, Result, in_batches
+from spacy_rst.jobs.job import Job
+from spacy_rst.jobs.models import Model, pipeline_of, tokenizer_of
+from spacy_rst.jobs.workers import BATCHES_PER_WORKER, WorkerDiedError, run_on
 
 
 class Echo:

@@ -6,11 +6,11 @@ import sys
 from pathlib import Path
 
 import pytest
-from corpus.stand_in import logged, records, write_corpus
+from jobs.stand_in import logged, records, write_corpus
 from strategies import brackets_of, doc_from
 
 from spacy_rst import read, write
-from spacy_rst.corpus import reading
+from spacy_rst.jobs import reading
 
 TEXT = "We left because it rained.\n\nCafé later."
 EDUS = ["We left", "because it rained.", "Café later."]

@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
-from corpus.stand_in import control, logged, records, wait_until, write_corpus
+from jobs.stand_in import control, logged, records, wait_until, write_corpus
 
 pytest.importorskip("distributed")
 psutil = pytest.importorskip("psutil")
@@ -87,7 +87,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_output(command, start, exp
 
 @pytest.mark.parametrize("is_open", [False, True], ids=["closed", "silent"])
 def test_a_scheduler_that_cannot_be_reached(command, monkeypatch, is_open):
-    monkeypatch.setattr("spacy_rst.corpus.cluster.CONNECT_SECONDS", 0.2)
+    monkeypatch.setattr("spacy_rst.jobs.cluster.CONNECT_SECONDS", 0.2)
     with socket.create_server(("127.0.0.1", 0)) as port:
         address = f"127.0.0.1:{port.getsockname()[1]}"
         if not is_open:

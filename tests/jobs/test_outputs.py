@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 import spacy
 import torch
-from corpus.stand_in import annotate, logged, write_corpus
+from jobs.stand_in import annotate, logged, write_corpus
 from strategies import doc_from
 
 from spacy_rst import read, write

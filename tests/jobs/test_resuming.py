@@ -2,9 +2,9 @@ import shutil
 from pathlib import Path
 
 import pytest
-from corpus.stand_in import control, logged, records, write_corpus
+from jobs.stand_in import control, logged, records, write_corpus
 
-from spacy_rst.corpus.journal import open_journal
+from spacy_rst.jobs.journal import open_journal
 
 COUNT = 100  # in batches of 32
 

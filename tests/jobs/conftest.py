@@ -6,7 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 import typer
-from corpus import stand_in
+from jobs import stand_in
 
 from spacy_rst.cli.parse import parse
 from spacy_rst.cli.reporting import run

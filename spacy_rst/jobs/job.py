@@ -9,7 +9,7 @@ import torch
 from spacy.language import Language
 from spacy.tokens import Doc, DocBin
 
-from ..annotations import get_meta, read_field, update_meta, write_fields
+from ..annotations import CONNECTIVES, EDUS, RELATIONS, TREE, UNREAD, get_meta, update_meta
 from ..errors import RstError
 from ..formats.jsonl import doc_from_json
 from ..formats.table import FORMATS
@@ -20,7 +20,7 @@ from .items import Batch, Item, Result
 from .models import Model, bounded_vocabulary, pipeline_of
 from .reading import TOO_LONG
 
-TREE = "tree"  # the readable format
+READABLE = "tree"  # the format for people
 
 # A Dask worker may have several threads, and a pipeline serves one at a time.
 _pipeline_in_use = threading.Lock()
@@ -61,7 +61,9 @@ class Job:
 
     def _parse(self, items: Batch, nlp: Language) -> list[Result]:
         docs = [self._doc(item, nlp) for item in items]
-        dropped = [() if self.format == TREE else FORMATS[self.format].dropped(doc) for doc in docs]
+        dropped = [
+            () if self.format == READABLE else FORMATS[self.format].dropped(doc) for doc in docs
+        ]
         return [
             Result(item.target, self._serialized(doc, item.title), tuple(lost))
             for item, doc, lost in zip(items, nlp.pipe(docs), dropped, strict=True)
@@ -78,16 +80,17 @@ class Job:
             doc = nlp.make_doc(item.content.decode())
         if get_meta(doc).get("id") is None:
             update_meta(doc, id=item.id)
-        write_fields(doc, tree=None, relations=None)
+        TREE.set(doc, None)
+        RELATIONS.set(doc, None)
         mark_paragraphs(doc, self.paragraphs)
         return doc
 
     def _serialized(self, doc: Doc, title: str | None) -> bytes:
-        is_annotated = read_field(doc, "edus") or read_field(doc, "connectives") is not None
+        is_annotated = EDUS.get(doc) or CONNECTIVES.get(doc) is not None
         if not is_annotated and doc.text.strip():
             raise RstError(f"{self.model.name} found no EDUs. Name a discourse model.")
-        write_fields(doc, unread=None)  # it told of the old tree's signals and secondary edges
-        if self.format != TREE:
+        UNREAD.set(doc, None)  # it has been reported
+        if self.format != READABLE:
             return b"".join(FORMATS[self.format].serialize([doc]))
         lines = f"{tree}\n" if (tree := draw_tree(doc)) else ""
         return (lines if title is None else f"# {printable(title)}\n{lines}\n").encode()

@@ -14,10 +14,10 @@ from ..formats.output import Inputs, file_name, write_whole
 from ..formats.table import FORMATS, only_document
 from .inputs import InputFile, is_gzip, shown, without_gzip
 from .items import Item, Result
-from .job import TREE
+from .job import READABLE
 from .journal import JOURNAL_SUFFIX
 
-EXTENSIONS = {TREE: ".txt", **{name: f".{name}" for name in FORMATS}}
+EXTENSIONS = {READABLE: ".txt", **{name: f".{name}" for name in FORMATS}}
 
 Read = Callable[[InputFile], Iterable[Item]]
 
@@ -38,7 +38,7 @@ class Output:
         if name and name not in EXTENSIONS:
             raise RstError(f"Unknown format {format!r}. Choose from: {choices}.")
         if path is None or path == Path("-"):
-            return cls(None, name or TREE)
+            return cls(None, name or READABLE)
         suffix = "" if path.is_dir() else without_gzip(path).suffix.lower()
         implied = next((key for key, extension in EXTENSIONS.items() if extension == suffix), None)
         if name and implied and name != implied:
@@ -81,7 +81,7 @@ class Output:
 
     @property
     def _holds_several(self) -> bool:
-        return self.format == TREE or FORMATS[self.format].holds_several
+        return self.format == READABLE or FORMATS[self.format].holds_several
 
     def _in_folder(
         self, folder: Path, files: list[InputFile], read: Read, inputs: Inputs
