@@ -3,6 +3,7 @@
 from importlib import import_module
 from typing import Any
 
+from . import blocks, erst  # noqa: F401  (they declare their layers)
 from .annotations import register_extensions
 from .errors import RstError
 from .tree.node import Node

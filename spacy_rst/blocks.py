@@ -1,0 +1,1 @@
+"""The blocks of a document: headings, paragraphs, list items, code and tables."""

@@ -1,0 +1,1 @@
+"""The layers of eRST (Zeldes et al. 2025): signals and secondary edges."""
