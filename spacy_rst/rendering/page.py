@@ -4,7 +4,7 @@ The nodes are siblings in pre-order, placed on a grid with a row an EDU: browser
 elements as deep as trees go.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from html import escape
 from importlib.resources import files
 from string import Template
@@ -17,7 +17,13 @@ from .svg import Diagram
 from .text import Direction, direction_of, printable
 
 
-def render_page(named_docs: Sequence[tuple[str, Doc]], *, title: str) -> str:
+def render_page(
+    named_docs: Iterable[tuple[str, Doc]],
+    *,
+    title: str,
+    unreadable: Iterable[tuple[str, str]] = (),
+    parsed_by: Mapping[str, str] | None = None,
+) -> str:
     """A page with a section for each name and Doc."""
     return Template(_asset("page.html")).substitute(
         title=escape(printable(title)),
