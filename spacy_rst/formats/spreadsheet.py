@@ -1,0 +1,33 @@
+"""CSV whose text stays text when a spreadsheet opens it."""
+
+import codecs
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from pathlib import Path
+
+from .output import write_whole
+
+Row = Iterable[object]
+
+# Some spreadsheets trim a cell first, and East Asian ones also compute after a full-width sign.
+FORMULA = re.compile(r"[\t\r\n]|\s*[-=+@－＝＋＠]")
+
+
+def csv_lines(rows: Iterable[Row]) -> Iterator[str]:
+    """Text that would start a formula gets an apostrophe in front. None is an empty cell."""
+    for row in rows:
+        line = io.StringIO()
+        csv.writer(line).writerow(map(_as_text, row))
+        yield line.getvalue()
+
+
+def write_csv(path: Path, rows: Iterable[Row]) -> None:
+    """The first row is the header. Without a byte order mark, Excel would not read UTF-8."""
+    write_whole(path, chain([codecs.BOM_UTF8], map(str.encode, csv_lines(rows))))
+
+
+def _as_text(cell: object) -> object:
+    return f"'{cell}" if isinstance(cell, str) and FORMULA.match(cell) else cell
