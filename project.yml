@@ -25,6 +25,10 @@ vars:
   lang: "en"
   start_from: "en_rst_small"
   treebank_steps: 500
+  # multilingual: a folder of treebanks named LANG.NAME
+  languages: ""
+  leave_out: "deu.pdtb.pcc,en.oll,en.sts,en.umuc,mul.rstmulti,ru.rrt"
+  multilingual_steps: 1000
   # gumdrop
   disrpt: "assets/disrpt"
   corpus: "deu.rst.pcc"
@@ -62,6 +66,7 @@ workflows:
   pretrain: [convert, silver, train-silver, train-gold, evaluate-pretrained]
   finetune: [convert-treebank, finetune-treebank]
   new-language: [convert-treebank, train-treebank]
+  multilingual: [convert, convert-languages, train-multilingual]
 
 # `spacy evaluate` prints spaCy's own metrics only, so its steps print the JSON too.
 # The training steps list no outputs, so they always run: each resumes from its own checkpoint,
@@ -147,6 +152,17 @@ commands:
     help: "Train on that treebank from a multilingual encoder"
     script:
       - "python -m spacy_rst.cli.steps.train training/${vars.lang} configs/small.cfg configs/multilingual.cfg --gold corpus/treebank --set nlp.lang=${vars.lang} --set training.max_steps=${vars.treebank_steps} --set system.seed=${vars.seed} --gpu-id ${vars.gpu_id}"
+
+  - name: convert-languages
+    help: "Join GUM and a folder of treebanks in one corpus"
+    script:
+      - "python -m spacy_rst.cli.steps.convert_languages '${vars.languages}' corpus/languages --gum corpus/gum --leave-out '${vars.leave_out}'"
+
+  - name: train-multilingual
+    help: "Train the multilingual model on them"
+    script:
+      - "python -m spacy_rst.cli.steps.train training/multilingual configs/small.cfg configs/base.cfg configs/xx_base.cfg --gold corpus/languages --set training.max_steps=${vars.multilingual_steps} --set system.seed=${vars.seed} --gpu-id ${vars.gpu_id}"
+      - "python -m spacy_rst.cli.steps.bundle training/multilingual/model-best training/xx_rst_base"
 
   - name: gumdrop
     help: "Train GumDrop's stacks on a DISRPT corpus, and predict its test set"

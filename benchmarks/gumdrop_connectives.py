@@ -15,7 +15,7 @@ from spacy.tokens import Doc
 import spacy_rst
 from spacy_rst.cli.steps.gumdrop.scores import format_scores
 from spacy_rst.ensemble.features import Features
-from spacy_rst.ensemble.protocols import Floats, Labels
+from spacy_rst.ensemble.protocols import Floats, WordLabels
 from spacy_rst.ensemble.scoring import f_score
 from spacy_rst.ensemble.stack import HEAD, STACK, Stack
 from spacy_rst.ensemble.tasks import CONNECTIVES
@@ -24,7 +24,7 @@ from spacy_rst.pipeline.tasks import Connectives
 from spacy_rst.training import gum
 from spacy_rst.words import Words
 
-Split = tuple[list[Features], list[Labels]]
+Split = tuple[list[Features], list[WordLabels]]
 
 
 def labelled(docs: list[Doc], references: list[Doc]) -> Split:

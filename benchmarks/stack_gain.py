@@ -15,7 +15,7 @@ from spacy.tokens import Doc, DocBin
 
 import spacy_rst
 from spacy_rst.ensemble.features import Features
-from spacy_rst.ensemble.protocols import Floats, Labels
+from spacy_rst.ensemble.protocols import Floats, WordLabels
 from spacy_rst.ensemble.scoring import f_score
 from spacy_rst.ensemble.stack import STACK, Stack
 from spacy_rst.pipeline.stacked import STACK_TASKS, unlabelled
@@ -35,7 +35,7 @@ def labelled(factory: str, docs: list[Doc], gold: list[Doc]) -> tuple[list, list
     return list(map(Features, words)), list(map(TASKS[factory].gold, words, gold))
 
 
-def written(factory: str, doc: Features, probabilities: Floats) -> Labels:
+def written(factory: str, doc: Features, probabilities: Floats) -> WordLabels:
     """The labels after the component's own rules, such as that a paragraph starts a sentence."""
     copy = doc.doc.copy()
     TASKS[factory].annotate(Words.of(copy), probabilities.argmax(1), overwrite=True)

@@ -132,3 +132,6 @@ RELATIONS: Layer[Inventory] = Layer(
 )
 # What a file held that a Doc cannot, to tell whoever writes the Doc again.
 UNREAD: Layer[list[str]] = Layer("unread")
+# Of a training document: its language, and its treebank if that is not the model's default one.
+LANGUAGE: Layer[str] = Layer("language")
+INVENTORY: Layer[str] = Layer("inventory")

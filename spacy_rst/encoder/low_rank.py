@@ -1,5 +1,7 @@
 """Low-rank updates to linear layers (LoRA; Hu et al. 2022)."""
 
+from typing import Any
+
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import linear
@@ -7,27 +9,50 @@ from torch.nn.functional import linear
 SCALE = 2.0
 
 
+class _NumpyProduct(torch.autograd.Function):
+    """x Wᵀ for a fixed W. On AMD's CPUs, NumPy's BLAS is half as fast again as torch's."""
+
+    @staticmethod
+    def forward(ctx: Any, inputs: Tensor, weight: Tensor) -> Tensor:
+        ctx.weight = weight.numpy()
+        return torch.from_numpy(inputs.detach().numpy() @ ctx.weight.T)
+
+    @staticmethod
+    def backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor, None]:
+        return torch.from_numpy(gradients[0].numpy() @ ctx.weight), None
+
+
 class LowRankLinear(nn.Module):
-    """y = x (W + 2 U D)ᵀ + b, with W fixed. U starts at zero."""
+    """y = x (W + 2 U D)ᵀ + b, with W fixed. U starts at zero. With rank 0 there is no update."""
 
     def __init__(self, layer: nn.Linear, rank: int) -> None:
         super().__init__()
         self.weight, self.bias = layer.weight.requires_grad_(False), layer.bias
-        self.down = nn.Parameter(layer.weight.new_empty(rank, layer.in_features))
-        self.up = nn.Parameter(layer.weight.new_zeros(layer.out_features, rank))
-        nn.init.normal_(self.down, std=layer.in_features**-0.5)
+        self.rank = rank
+        if rank:
+            self.down = nn.Parameter(layer.weight.new_empty(rank, layer.in_features))
+            self.up = nn.Parameter(layer.weight.new_zeros(layer.out_features, rank))
+            nn.init.normal_(self.down, std=layer.in_features**-0.5)
         self._cast_weight: Tensor | None = None
 
     def forward(self, inputs: Tensor) -> Tensor:
-        device = inputs.device
+        rows, device = inputs.flatten(0, -2), inputs.device
         if torch.is_autocast_enabled(device.type):
-            inputs = inputs.to(torch.get_autocast_dtype(device.type))
+            rows = rows.to(torch.get_autocast_dtype(device.type))
+        outputs = self._fixed(rows)
+        if self.rank:
+            outputs = torch.addmm(outputs, linear(rows, self.down), self.up.T, alpha=SCALE)
+        return outputs.unflatten(0, inputs.shape[:-1])
+
+    def _fixed(self, rows: Tensor) -> Tensor:
         cast = self._cast_weight  # autocast would cast a fixed weight anew at every call
-        if cast is None or (cast.dtype, cast.device) != (inputs.dtype, device):
-            cast = self._cast_weight = self.weight.detach().to(inputs.dtype)
-        fixed = linear(inputs, cast, self.bias).flatten(0, -2)
-        narrow = linear(inputs, self.down).flatten(0, -2)
-        return torch.addmm(fixed, narrow, self.up.T, alpha=SCALE).unflatten(0, inputs.shape[:-1])
+        if cast is None or (cast.dtype, cast.device) != (rows.dtype, rows.device):
+            cast = self._cast_weight = self.weight.detach().to(rows.dtype)
+        # With more threads, the two libraries' pools would compete.
+        if rows.is_cpu and rows.dtype == torch.float32 and torch.get_num_threads() == 1:
+            product = _NumpyProduct.apply(rows, cast)
+            return product if self.bias is None else product.add_(self.bias)
+        return linear(rows, cast, self.bias)
 
 
 def attach_updates(network: nn.Module, rank: int) -> None:

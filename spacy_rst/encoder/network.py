@@ -70,6 +70,7 @@ class EncoderNetwork(nn.Module):
         """They wait for training to start: until then they would add time and nothing else."""
         if self.rank:
             attach_updates(self._tuned_part(), self.rank)
+            attach_updates(self.transformer, 0)
 
     def forward(self, documents: Sequence[Words], run: Runner | None = None) -> list[Tensor]:
         """A row a token: the vector of its first piece, or zeros for whitespace."""

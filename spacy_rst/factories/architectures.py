@@ -1,9 +1,14 @@
-"""Registered models."""
+"""Registered models, and the multilingual tokenizer."""
 
+from collections.abc import Callable
 from functools import partial
 
+from spacy.language import Language
+from spacy.tokenizer import Tokenizer
 from spacy.util import registry
 from thinc.api import Model
+
+from ..languages import rule_tokenizer
 
 LISTENER = {"@architectures": "spacy_rst.Listener.v1"}
 
@@ -101,3 +106,9 @@ def build_paper_parser(
         hidden_width=hidden_width,
         layout_features=layout_features,
     )
+
+
+@registry.tokenizers("spacy_rst.Tokenizer.v1")
+def create_tokenizer() -> Callable[[Language], Tokenizer]:
+    """The language's rules, and a token for each character of Chinese, Japanese or Thai."""
+    return lambda nlp: rule_tokenizer(nlp.vocab, type(nlp))

@@ -41,10 +41,11 @@ def make_rst_parser(
     exploration: float,
     overwrite: bool,
     paragraphs: str,
+    inventory: str | None,
     scorer: Callable[..., dict[str, Any]] | None,
 ) -> TrainablePipe:
     check_paragraphs(paragraphs)
-    shared: dict[str, Any] = {"paragraphs": paragraphs, "scorer": scorer}
+    shared: dict[str, Any] = {"paragraphs": paragraphs, "inventory": inventory, "scorer": scorer}
     if pretrained:
         from ..pipeline.pretrained import Pretrained
 

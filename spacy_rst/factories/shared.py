@@ -7,4 +7,5 @@ SHARED_DEFAULTS: dict[str, Any] = {
     "encoder": None,  # a folder with the pretrained model's encoder, in place of the hub
     "overwrite": False,
     "paragraphs": "auto",
+    "inventory": None,  # one of the treebanks that a multilingual model has learnt
 }

@@ -39,12 +39,14 @@ def _register(factory: str, *, unit: str, assigns: str) -> Callable[..., Trainab
         encoder: str | None,
         overwrite: bool,
         paragraphs: str,
+        inventory: str | None,
         scorer: Callable[..., dict[str, Any]] | None,
     ) -> TrainablePipe:
         check_paragraphs(paragraphs)
         shared: dict[str, Any] = {
             "overwrite": overwrite,
             "paragraphs": paragraphs,
+            "inventory": inventory,
             "scorer": scorer,
         }
         if members:

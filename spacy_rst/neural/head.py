@@ -9,6 +9,7 @@ from thinc.api import Model, torch2xp, xp2torch
 from thinc.types import Floats2d
 from torch import Tensor, nn
 
+from .inventories import inventories_in
 from .shim import TorchShim
 
 Tok2Vec = Model[list[Doc], list[Floats2d]]
@@ -22,7 +23,8 @@ class HeadInput(Protocol):
 def head(name: str, tok2vec: Tok2Vec, build: Callable[..., nn.Module]) -> Model:
     """The model returns `network(inputs, token_vectors)`, and its backprop takes a torch loss.
 
-    Set the dimension "nO" before initialising: the network is `build(input_width=, labels=)`.
+    Set the dimension "nO" before initialising: the network is `build(input_width=, labels=)`,
+    and also gets `inventories=` if the sample names any.
     """
     return Model(
         name,
@@ -47,7 +49,8 @@ def _initialize(model: Model, X: Sequence[HeadInput], Y: None = None) -> None:
     tok2vec.initialize(X=docs)
     known = tok2vec.has_dim("nO")
     width = tok2vec.get_dim("nO") if known else tok2vec.predict(docs[:1])[0].shape[1]
-    shim_of(model).create(input_width=width, labels=model.get_dim("nO"))
+    several = {"inventories": names} if (names := inventories_in(docs)) else {}
+    shim_of(model).create(input_width=width, labels=model.get_dim("nO"), **several)
 
 
 def forward(

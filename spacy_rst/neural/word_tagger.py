@@ -8,13 +8,23 @@ from torch import Tensor, nn
 from torch.nn.functional import gelu, pad
 
 from ..words import Words
+from .inventories import InventoryBias
 
 SHAPES = 7  # see `_shapes`
 
 
 class WordTaggerNetwork(nn.Module):
-    def __init__(self, *, input_width: int, labels: int, width: int, dropout: float) -> None:
+    def __init__(
+        self,
+        *,
+        input_width: int,
+        labels: int,
+        width: int,
+        dropout: float,
+        inventories: Sequence[str] = (),
+    ) -> None:
         super().__init__()
+        self.inventory_bias = InventoryBias(inventories, input_width)
         self.project = nn.Linear(input_width, width)
         self.shapes = nn.Linear(SHAPES, width, bias=False)
         self.neighbours = nn.Linear(3 * width, width)
@@ -28,6 +38,7 @@ class WordTaggerNetwork(nn.Module):
     def _logits(self, words: Words, vectors: Tensor) -> Tensor:
         shapes = torch.as_tensor(_shapes(words), dtype=vectors.dtype, device=vectors.device)
         tokens = torch.as_tensor(words.tokens, device=vectors.device)
+        vectors = self.inventory_bias(words.doc, vectors)
         own = self.dropout(gelu(self.project(vectors)[tokens] + self.shapes(shapes)))
         padded = pad(own, (0, 0, 1, 1))
         context = gelu(self.neighbours(torch.cat([padded[:-2], own, padded[2:]], dim=1)))

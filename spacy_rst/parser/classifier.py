@@ -1,5 +1,6 @@
 """What the transition system asks of a network."""
 
+from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
 from torch import Tensor
@@ -22,3 +23,19 @@ class Classifier(Protocol):
     def layout(self) -> Layout: ...
 
     def __call__(self, foci: Indices) -> Logits: ...
+
+
+@dataclass
+class Narrowed:
+    """A classifier with the relations of one inventory only."""
+
+    classifier: Classifier
+    columns: slice
+
+    @property
+    def layout(self) -> Layout:
+        return self.classifier.layout
+
+    def __call__(self, foci: Indices) -> Logits:
+        actions, relations = self.classifier(foci)
+        return Logits(actions, relations[..., self.columns])

@@ -10,6 +10,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import gelu, linear, pad
 
+from ..neural.inventories import InventoryBias
 from ..words import Indices
 from .classifier import Logits
 from .layout import (
@@ -152,8 +153,10 @@ class PooledNetwork(nn.Module):
         voters: int,
         dropout: float,
         layout_features: bool,
+        inventories: Sequence[str] = (),
     ) -> None:
         super().__init__()
+        self.inventory_bias = InventoryBias(inventories, input_width)
         self.voters: Any = nn.ModuleList(
             [Voter(input_width, labels, width, dropout) for _ in range(voters)]
         )
@@ -169,6 +172,7 @@ class PooledNetwork(nn.Module):
         return PooledClassifier(Layout(documents), tables, deciders, owners, self.layout_features)
 
     def _pool(self, units: Units, vectors: Tensor) -> tuple[Tensor, Tensor]:
+        vectors = self.inventory_bias(units.doc, vectors)
         tokens = torch.as_tensor(units.words.tokens, device=vectors.device)
         edges = torch.as_tensor(units.edges, device=vectors.device)
         means = nn.functional.embedding_bag(tokens, vectors, edges[:-1], mode="mean")

@@ -1,9 +1,11 @@
 """The `rst_parser` component."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy
+import torch
 from spacy.language import Language
 from spacy.pipeline import TrainablePipe
 from spacy.tokens import Doc
@@ -12,18 +14,20 @@ from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer
 from torch import Tensor
 
-from ..annotations import RELATIONS, TREE, get_edus, set_flat_tree
+from ..annotations import INVENTORY, RELATIONS, TREE, get_edus, set_flat_tree
 from ..errors import RstError
 from ..neural.head import shim_of
-from ..parser.classifier import Classifier
+from ..neural.inventories import GUM_NAME, check_inventory, speaking
+from ..parser.classifier import Classifier, Narrowed
 from ..parser.decoding import decode
 from ..parser.labels import Labels, labels_for, reorder_outputs
 from ..parser.layout import Units
 from ..parser.learning import gather_lessons, loss_of
 from ..parser.oracle import Oracle
-from ..parser.transitions import tree_of
-from ..training.gold import gold_sentence_starts, gold_tree
+from ..parser.transitions import Transition, tree_of
+from ..training.gold import gold_sentence_starts, gold_tree, one_of_each
 from ..tree.flat import FlatTree
+from ..tree.inventory import GUM
 from ..tree.node import leaves
 from ..words import Words, mark_paragraphs
 
@@ -40,6 +44,7 @@ class RstParser(TrainablePipe):
         weighted_loss: bool,
         exploration: float,
         paragraphs: str,
+        inventory: str | None,
         scorer: Callable[..., dict[str, Any]] | None,
     ) -> None:
         self.vocab = vocab
@@ -48,30 +53,41 @@ class RstParser(TrainablePipe):
         self.weighted_loss = weighted_loss
         self.exploration = exploration
         self.paragraphs = paragraphs
+        self.inventory = inventory
         self.scorer = scorer
         self.cfg: dict[str, Any] = {"labels": []}
 
     @property
     def labels(self) -> tuple[str, ...]:
         """Nuclearity and relation, such as "NS:causal-cause"."""
-        return tuple(self.cfg["labels"])
+        return tuple(self._label_sets().get(self.inventory, self.cfg["labels"]))
+
+    @property
+    def inventories(self) -> list[str]:
+        is_gums = Labels(self.cfg["labels"]).inventory <= GUM
+        return [GUM_NAME] * is_gums + list(self.cfg.get("inventories", ()))
 
     def predict(self, docs: Iterable[Doc]) -> list[FlatTree | None]:
         """A blank Doc gets None."""
+        check_inventory(self.inventory, self.inventories)
         documents = [self._units(doc) for doc in docs]
-        wanted = [units for units in documents if units]
-        if not wanted:
-            return [None] * len(documents)
-        classifier = self.model.predict(wanted)
-        parses = iter(decode(classifier, Labels(self.labels), pool_reduces=not self.weighted_loss))
-        return [tree_of(next(parses)) if units else None for units in documents]
+        trees: list[FlatTree | None] = [None] * len(documents)
+        for name, labels, columns in self._outputs():
+            own = {i: u for i, u in enumerate(documents) if u and self._inventory_of(u.doc) == name}
+            if own:
+                with speaking(self.inventory, [units.doc for units in own.values()]):
+                    classifier = Narrowed(self.model.predict(list(own.values())), columns)
+                parses = decode(classifier, labels, pool_reduces=not self.weighted_loss)
+                for index, parse in zip(own, parses, strict=True):
+                    trees[index] = tree_of(parse)
+        return trees
 
     def set_annotations(self, docs: Iterable[Doc], trees: Sequence[FlatTree | None]) -> None:
-        inventory = Labels(self.labels).inventory  # annotation tools offer what a file declares
+        declared = {name: labels.inventory for name, labels, _ in self._outputs()}
         for doc, tree in zip(docs, trees, strict=True):
             if tree is not None:
                 set_flat_tree(doc, tree)
-                RELATIONS.set(doc, inventory)
+                RELATIONS.set(doc, declared[self._inventory_of(doc)])
 
     def update(
         self,
@@ -86,34 +102,40 @@ class RstParser(TrainablePipe):
         losses.setdefault(self.name, 0.0)
         if not any(len(example.predicted) for example in examples):
             return losses
-        documents, oracles = zip(*map(self._gold, examples), strict=True)
-        classifier, backprop = self.model.begin_update(documents)
-        value, loss = self.get_loss(oracles, classifier)
+        classifier, backprop = self.model.begin_update([self._gold(e)[0] for e in examples])
+        value, loss = self.get_loss(examples, classifier)
         backprop(loss)
         if sgd:
             self.finish_update(sgd)
         losses[self.name] += value
         return losses
 
-    def get_loss(
-        self, oracles: Sequence[Oracle | None], classifier: Classifier
-    ) -> tuple[float, Tensor]:
+    def get_loss(self, examples: Sequence[Example], classifier: Classifier) -> tuple[float, Tensor]:
         """The loss as a number, and as the tensor that the model's backprop takes."""
-        lessons = gather_lessons(classifier, oracles, exploration=self.exploration)
-        loss = loss_of(classifier, lessons, Labels(self.labels), weighted=self.weighted_loss)
+        loss = torch.zeros(())
+        for name, labels, columns in self._outputs():
+            own = [self._inventory_of(example.predicted) == name for example in examples]
+            oracles = [
+                self._gold(e)[1] if is_own else None
+                for e, is_own in zip(examples, own, strict=True)
+            ]
+            lessons = gather_lessons(classifier, oracles, exploration=self.exploration)
+            narrowed = Narrowed(classifier, columns)
+            loss = loss + loss_of(narrowed, lessons, labels, weighted=self.weighted_loss)
         return loss.item(), loss
 
     def initialize(
         self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None
     ) -> None:
         validate_get_examples(get_examples, "RstParser.initialize")
-        self.cfg["labels"] = self._labels_in(get_examples())
-        self.model.set_dim("nO", len(self.labels), force=True)
-        self.model.initialize(X=[self._gold(next(filter(self.has_gold, get_examples())))[0]])
+        label_sets = self._labels_in(get_examples())
+        self.cfg = {"labels": label_sets.pop(None), "inventories": label_sets}
+        self.model.set_dim("nO", sum(map(len, self._label_sets().values())), force=True)
+        self.model.initialize(X=[self._gold(e)[0] for e in one_of_each(get_examples())])
 
     def adopt_labels(self, examples: Iterable[Example]) -> None:
         """Change a trained parser to a corpus's relations; what it knows of them stays."""
-        labels = self._labels_in(examples)
+        labels = self._labels_in(examples)[None]
         shim = shim_of(self.model)
         known = shim.network.state_dict()
         shim.create(**{**shim.cfg, "labels": len(labels)})
@@ -126,15 +148,30 @@ class RstParser(TrainablePipe):
         tree = TREE.get(example.reference)
         return tree is not None and len(tree["arities"]) > 1
 
-    def _labels_in(self, examples: Iterable[Example]) -> list[str]:
-        oracles = (self._gold(example)[1] for example in examples)
-        transitions = {step for oracle in oracles if oracle for step in oracle.labels.values()}
-        if not transitions:
+    def _label_sets(self) -> dict[str | None, list[str]]:
+        """Each inventory has outputs of its own, so treebanks may use one name differently."""
+        return {None: self.cfg["labels"], **dict(sorted(self.cfg.get("inventories", {}).items()))}
+
+    def _outputs(self) -> Iterator[tuple[str | None, Labels, slice]]:
+        start = 0
+        for name, labels in self._label_sets().items():
+            yield name, Labels(labels), slice(start, start := start + len(labels))
+
+    def _inventory_of(self, doc: Doc) -> str | None:
+        name = self.inventory or INVENTORY.get(doc)
+        return name if name in self.cfg.get("inventories", ()) else None
+
+    def _labels_in(self, examples: Iterable[Example]) -> dict[Any, list[str]]:
+        transitions: dict[str | None, set[Transition]] = defaultdict(set)
+        for example in examples:
+            if self.has_gold(example) and (oracle := self._gold(example)[1]):
+                transitions[INVENTORY.get(example.predicted)].update(oracle.labels.values())
+        if not transitions[None]:
             raise RstError(
                 f"No training document has a gold tree for {self.name!r}. Convert a treebank with "
                 "`spacy-rst convert`, or set doc._.rst_tree on the reference Docs."
             )
-        return labels_for(transitions)
+        return {name: labels_for(own) for name, own in transitions.items()}
 
     def _units(self, doc: Doc) -> Units | None:
         mark_paragraphs(doc, self.paragraphs)

@@ -48,6 +48,7 @@ class Pretrained(TrainablePipe):
         encoder: str | None,
         overwrite: bool,
         paragraphs: str,
+        inventory: str | None,
         scorer: Callable[..., dict[str, Any]] | None,
     ) -> None:
         self.vocab = nlp.vocab
@@ -58,6 +59,7 @@ class Pretrained(TrainablePipe):
         self.backbone = Backbone.named(pretrained, encoder)
         self.overwrite = overwrite
         self.paragraphs = paragraphs
+        self.inventory = inventory
         self.scorer = scorer
         self.cfg: dict[str, Any] = {}
 
@@ -124,7 +126,7 @@ class Pretrained(TrainablePipe):
                     self.backbone.encode(component, docs)
                 elif factory in SKIPPED:
                     component = copy(component)  # others share it, with settings of their own
-                    component.overwrite = self.overwrite
+                    component.overwrite, component.inventory = self.overwrite, self.inventory
                     component.set_annotations(docs, component.predict(docs))
                 elif factory != "doc_cleaner":
                     for doc in docs:

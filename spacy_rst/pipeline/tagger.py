@@ -14,7 +14,9 @@ from torch import Tensor
 from torch.nn.functional import cross_entropy
 
 from ..errors import RstError
-from ..training.gold import teaches_trees_only
+from ..neural.head import shim_of
+from ..neural.inventories import GUM_NAME, check_inventory, speaking
+from ..training.gold import one_of_each, teaches_trees_only
 from ..words import Indices, Words, mark_paragraphs
 from .tasks import Task
 
@@ -33,6 +35,7 @@ class Tagger(TrainablePipe):
         task: Task,
         overwrite: bool,
         paragraphs: str,
+        inventory: str | None,
         scorer: Callable[..., dict[str, Any]] | None,
     ) -> None:
         self.vocab = vocab
@@ -41,12 +44,17 @@ class Tagger(TrainablePipe):
         self.task = task
         self.overwrite = overwrite
         self.paragraphs = paragraphs
+        self.inventory = inventory
         self.scorer = scorer
         self.cfg: dict[str, Any] = {}
 
     def predict(self, docs: Iterable[Doc]) -> list[tuple[Words, Indices]]:
         documents = [self._words(doc) for doc in docs]
-        labels = [logits.argmax(dim=1).cpu().numpy() for logits in self.model.predict(documents)]
+        check_inventory(self.inventory, [GUM_NAME, *shim_of(self.model).cfg.get("inventories", ())])
+        with speaking(self.inventory, [words.doc for words in documents]):
+            labels = [
+                logits.argmax(dim=1).cpu().numpy() for logits in self.model.predict(documents)
+            ]
         return list(zip(documents, labels, strict=True))
 
     def set_annotations(
@@ -91,14 +99,13 @@ class Tagger(TrainablePipe):
         self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None
     ) -> None:
         validate_get_examples(get_examples, "Tagger.initialize")
-        sample = next((e for e in get_examples() if self.has_gold(e)), None)
-        if sample is None:
+        if not any(map(self.has_gold, get_examples())):
             raise RstError(
                 f"No training document has gold {self.task.name} for {self.name!r}. Annotate "
                 "some, or take the component out of the pipeline."
             )
         self.model.set_dim("nO", self.task.label_count)
-        self.model.initialize(X=[self._words(sample.predicted)])
+        self.model.initialize(X=[self._words(e.predicted) for e in one_of_each(get_examples())])
 
     def gold(self, example: Example) -> Indices | None:
         if teaches_trees_only(example.reference):

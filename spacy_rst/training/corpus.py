@@ -9,10 +9,11 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.util import minibatch
 
-from ..annotations import CONNECTIVES, TREE
+from ..annotations import CONNECTIVES, INVENTORY, LANGUAGE, TREE
 from ..errors import RstError
 from ..formats import docbin
 from ..formats.source import Source
+from ..languages import blank
 from ..words import mark_paragraphs
 
 FILES_MIXED = 16  # shuffling holds this many files' documents at once
@@ -40,10 +41,19 @@ def read_examples(
         if shuffle:
             chance.shuffle(docs)
         for reference in docs:
-            predicted = _segmented(reference) if gold_edus else nlp.make_doc(reference.text)
+            predicted = _segmented(reference) if gold_edus else _bare(reference, nlp)
+            INVENTORY.copy(reference, predicted)
             if chance.random() < hide_paragraphs:
                 mark_paragraphs(predicted, "none")
             yield Example(predicted, reference)
+
+
+def _bare(reference: Doc, nlp: Language) -> Doc:
+    """A corpus in several languages is tokenised as each of them will be."""
+    if (lang := LANGUAGE.get(reference)) is None:
+        return nlp.make_doc(reference.text)
+    tokens = blank(lang).make_doc(reference.text)
+    return Doc(nlp.vocab, [t.text for t in tokens], [bool(t.whitespace_) for t in tokens])
 
 
 def _segmented(reference: Doc) -> Doc:

@@ -4,10 +4,13 @@ They are aligned by non-space character, and a boundary inside a word moves to t
 Each function returns None where the reference does not have the annotation.
 """
 
+from collections.abc import Iterable
+
 import numpy
 from spacy.tokens import Doc
+from spacy.training import Example
 
-from ..annotations import CONNECTIVES, EDUS, TREE, get_connectives, get_edus, get_meta
+from ..annotations import CONNECTIVES, EDUS, INVENTORY, TREE, get_connectives, get_edus, get_meta
 from ..errors import RstError
 from ..tree.flat import from_flat
 from ..tree.node import Node
@@ -43,6 +46,11 @@ def gold_tree(words: Words, reference: Doc) -> Node | None:
         return None
     extents = zip(starts.tolist(), [*starts[1:].tolist(), len(words)], strict=True)
     return from_flat(tree, [words.span(a, b) if a < b else None for a, b in extents])
+
+
+def one_of_each(examples: Iterable[Example]) -> list[Example]:
+    """A sample that shows a network every inventory."""
+    return list({INVENTORY.get(e.predicted): e for e in examples if len(e.predicted)}.values())
 
 
 def teaches_trees_only(reference: Doc) -> bool:

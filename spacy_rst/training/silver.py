@@ -31,6 +31,11 @@ class HeldOut:
     def overlaps(self, text: str) -> bool:
         return not self._runs.isdisjoint(_runs(text))
 
+    def repeats(self, text: str) -> bool:
+        """More than a stock phrase or a quotation in common."""
+        runs = set(_runs(text))
+        return len(runs & self._runs) > len(runs) / 4
+
 
 @dataclass
 class Counts:

@@ -1,0 +1,1 @@
+"""What the steps of project.yml and `spacy-rst train` do."""
