@@ -3,24 +3,19 @@
 Of all whitespace, the models learn only whether words touch and whether a paragraph starts.
 """
 
-import re
 from dataclasses import dataclass
-from typing import Any, Literal, get_args
+from typing import Any
 
 import numpy
 from numpy.typing import NDArray
 from spacy.attrs import IDX, LENGTH, ORTH, SENT_START
 from spacy.tokens import Doc, Span
 
-from .errors import RstError
-from .record import Layer
+from .blocks import PARAGRAPHS, check_paragraphs, mark_paragraphs, structure_of  # noqa: F401
+from .structure.plain import LINE_BREAK  # noqa: F401
 
-Paragraphs = Literal["auto", "blank_lines", "line_breaks", "none"]
 Flags = NDArray[numpy.bool_]
 Indices = NDArray[numpy.int64]
-
-LINE_BREAK = re.compile(r"\r{0,2}\n|[\r\v\f\x85\u2028\u2029]")
-PARAGRAPH_SEPARATOR = "\u2029"  # worth a blank line
 
 
 @dataclass(frozen=True)
@@ -42,11 +37,8 @@ class Words:
         tokens = numpy.flatnonzero(~is_space)
         space_before = numpy.ones(len(tokens), bool)
         space_before[1:] = starts[tokens[1:]] > (starts + lengths)[tokens[:-1]]
-        line_breaks = numpy.zeros(len(tokens), numpy.int64)
-        for word in numpy.flatnonzero(numpy.diff(tokens) > 1).tolist():
-            gap = "".join(texts[tokens[word] + 1 : tokens[word + 1]])
-            line_breaks[word + 1] = len(LINE_BREAK.findall(gap)) + gap.count(PARAGRAPH_SEPARATOR)
-        paragraph_starts = _paragraph_starts(line_breaks, PARAGRAPHS.get(doc) or "auto")
+        block_starts = [0, *(block.start for block in structure_of(doc).blocks)]
+        paragraph_starts = _flags(starts[tokens].astype(int), block_starts)
         return cls(doc, [texts[i] for i in tokens.tolist()], tokens, space_before, paragraph_starts)
 
     def __len__(self) -> int:
@@ -54,9 +46,7 @@ class Words:
 
     def flags_at(self, token_indices: list[int] | Indices) -> Flags:
         """True for the first word at or after each of the Doc's given tokens."""
-        flags = numpy.zeros(len(self) + 1, bool)
-        flags[numpy.searchsorted(self.tokens, token_indices)] = True
-        return flags[:-1]
+        return _flags(self.tokens, token_indices)
 
     def sentence_starts(self) -> Flags:
         """The sentence starts that the Doc holds now."""
@@ -85,26 +75,8 @@ def write_sentence_starts(doc: Doc, starts: NDArray[Any]) -> None:
     doc.from_array([SENT_START], values)
 
 
-def check_paragraphs(paragraphs: str) -> str:
-    if paragraphs not in get_args(Paragraphs):
-        choices = ", ".join(get_args(Paragraphs))
-        raise RstError(f"Unknown `paragraphs` setting {paragraphs!r}. Choose from: {choices}.")
-    return paragraphs
-
-
-PARAGRAPHS: Layer[str] = Layer("paragraphs", formats=("json",), unpack=check_paragraphs)
-
-
-def mark_paragraphs(doc: Doc, paragraphs: str) -> None:
-    """Note on the Doc how its paragraphs are laid out, for every later reader of it."""
-    if paragraphs != "auto":
-        PARAGRAPHS.set(doc, paragraphs)
-
-
-def _paragraph_starts(line_breaks: Indices, paragraphs: str) -> Flags:
-    if paragraphs == "auto":
-        paragraphs = "blank_lines" if (line_breaks > 1).any() else "line_breaks"
-    needed = {"blank_lines": 2, "line_breaks": 1, "none": numpy.inf}[paragraphs]
-    starts = line_breaks >= needed
-    starts[:1] = True
-    return starts
+def _flags(positions: Indices, wanted: list[int] | Indices) -> Flags:
+    """True for the first of the `positions` at or after each wanted one."""
+    flags = numpy.zeros(len(positions) + 1, bool)
+    flags[numpy.searchsorted(positions, wanted)] = True
+    return flags[:-1]
