@@ -1,25 +1,27 @@
 """`spacy-rst convert`: a file or folder from one format to another."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from functools import partial, reduce
+from functools import reduce
 from operator import or_
 from pathlib import Path
 from typing import Annotated
 from warnings import catch_warnings
 
 import typer
-from spacy.tokens import Doc
 
 from ..annotations import RELATIONS
 from ..errors import RstError
-from ..formats.files import check_encoding, list_files, read, warn_dropped
+from ..formats.files import check_encoding, read, warn_dropped
 from ..formats.inventory import used_relations
-from ..formats.output import Inputs
 from ..formats.table import FORMATS
-from ..jobs.failures import Failures, FileDocs, read_each
+from ..formats.tokens import plain_english
+from ..jobs.failures import Failures
+from ..jobs.inputs import TREEBANK_SUFFIXES, InputFile, find_files
+from ..jobs.items import Item, Result
+from ..jobs.outputs import TREEBANK_EXTENSIONS, Output
+from ..jobs.reading import Reader
 from ..tree.inventory import GUM, Inventory
-from .batch import Destination
 
 
 def convert(
@@ -39,35 +41,42 @@ def convert(
 ) -> None:
     """Convert treebank files from one format to another."""
     check_encoding(encoding)
-    files = list_files(input)
-    destination = Destination.of(output, format, Inputs(files))
-    read_file = partial(read, encoding=encoding)
-    needs_header = destination.format.name in ("rs3", "rs4") and destination.is_folder
-    inventory = _shared_inventory(files, read_file) if needs_header else None
+    destination = Output.of(output, format, TREEBANK_EXTENSIONS)
+    files, written = find_files([input], output, TREEBANK_SUFFIXES), FORMATS[destination.format]
+    needs_header = written.name in ("rs3", "rs4") and destination.is_folder
+    inventory = _shared_inventory(files, encoding) if needs_header else None
     failures = Failures()
-    dropped: dict[str, None] = {}
+    dropped: list[str] = []
 
-    def prepared(found: Iterable[FileDocs]) -> Iterator[FileDocs]:
-        for file, docs in found:
-            for doc in docs:
-                dropped.update(dict.fromkeys(destination.format.dropped(doc)))
-                if inventory and RELATIONS.get(doc) is None:
-                    RELATIONS.set(doc, inventory)
-            yield file, docs
+    def converted(item: Item) -> Result:
+        try:
+            doc = item.to_doc(plain_english())
+            dropped.extend(written.dropped(doc))
+            if inventory and RELATIONS.get(doc) is None:
+                RELATIONS.set(doc, inventory)
+            return Result(item.target, b"".join(written.serialize([doc])))
+        except RstError as problem:
+            return Result(problem=item.failed(problem).problem)
 
-    destination.write(prepared(read_each(files, read_file, failures)), input, failures)
+    def reported(items: Iterable[Item]) -> Iterator[Result]:
+        for item in items:
+            result = Result(problem=item.problem) if item.problem else converted(item)
+            if result.problem:
+                failures.add(result.problem)
+            yield result
+
+    destination.write(reported(destination.assign(files, Reader(None, encoding).items)))
     warn_dropped(dropped)
     failures.exit_if_any()
 
 
-def _shared_inventory(
-    files: list[Path], read_file: Callable[[Path], list[Doc]]
-) -> Inventory | None:
+def _shared_inventory(files: list[InputFile], encoding: str | None) -> Inventory | None:
     """The relations of all files that have no header of their own, unless they are GUM's."""
     inventory = Inventory()
     for file in files:
-        if file.suffix.lower() not in (".rs3", ".rs4", ".edus"):
+        if file.suffix not in (".rs3", ".rs4", ".edus"):
             # The pass that converts the file reports its faults.
             with suppress(RstError, OSError), catch_warnings(action="ignore"):
-                inventory = reduce(or_, map(used_relations, read_file(file)), inventory)
+                docs = read(file.path, encoding=encoding)
+                inventory = reduce(or_, map(used_relations, docs), inventory)
     return None if inventory <= GUM else inventory

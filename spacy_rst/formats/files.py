@@ -4,17 +4,15 @@ import errno
 import os
 import warnings
 from collections.abc import Iterable, Iterator
-from functools import cache
 from pathlib import Path
 
-import spacy
 from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..annotations import get_meta, update_meta
 from ..errors import RstError
 from .output import write_whole
-from .source import Source
+from .source import Source, shown
 from .table import FORMATS, format_of, has_format
 
 
@@ -28,7 +26,7 @@ def read(
     encoding: overrides UTF-8, and the encoding that an XML file declares.
     """
     check_encoding(encoding)
-    sources = (Source(file, nlp or _english(), encoding) for file in list_files(Path(path)))
+    sources = (Source(file, nlp, encoding) for file in list_files(Path(path)))
     return [doc for source in sources for doc in _read_file(source)]
 
 
@@ -91,7 +89,7 @@ def check_encoding(encoding: str | None) -> None:
 
 def _read_file(source: Source) -> list[Doc]:
     docs = format_of(source.path).read(source)
-    stem = os.fsencode(source.path.stem).decode(errors="replace")
+    stem = Path(shown(source.path)).stem
     for number, doc in enumerate(docs, 1):
         if get_meta(doc).get("id") is None:
             update_meta(doc, id=stem if len(docs) == 1 else f"{stem}-{number}")
@@ -100,8 +98,3 @@ def _read_file(source: Source) -> list[Doc]:
 
 def _raise(error: OSError) -> None:
     raise error
-
-
-@cache
-def _english() -> Language:
-    return spacy.blank("en")

@@ -2,6 +2,8 @@
 
 import json
 from collections.abc import Container, Iterable, Iterator
+from functools import partial
+from typing import TextIO
 
 import srsly
 from spacy.language import Language
@@ -15,6 +17,10 @@ from ..versions import Versions
 from .segments import tokenized
 from .source import Source
 
+# A place, such as line 3, and its value or the RstError that stands for it.
+Records = Iterator[tuple[str, int, object]]
+
+MAX_LINE = 64_000_000  # leaves room for the annotations of the longest text
 FORMAT = "spacy-rst"
 # Every document has these fields, with these values for a layer that the Doc lacks.
 BLANK: Json = {"format": FORMAT, "version": 1, "id": None, "text": "", "sentences": None}
@@ -33,13 +39,33 @@ VERSIONS = Versions("it", upgrades=(_others_to_meta,))
 
 
 def read_json(source: Source) -> list[Doc]:
-    content = _loaded(source.text(), source)
-    records = enumerate(content if isinstance(content, list) else [content], 1)
-    return [_doc_at(f"document {number}", record, source) for number, record in records]
+    with source.opened() as stream:
+        return [_doc_at(*found, source) for found in json_records(source, stream)]
 
 
 def read_jsonl(source: Source) -> list[Doc]:
-    return [_doc_at(place, _loaded(line, source, place), source) for place, line in source.lines()]
+    with source.opened() as stream:
+        return [_doc_at(*found, source) for found in jsonl_records(source, stream)]
+
+
+def json_records(source: Source, stream: TextIO) -> Records:
+    content = _loaded(source.checked(stream.read()), source)
+    for number, record in enumerate(content if isinstance(content, list) else [content], 1):
+        yield "document", number, record
+
+
+def jsonl_records(source: Source, stream: TextIO) -> Records:
+    for number, line in enumerate(iter(partial(stream.readline, MAX_LINE), ""), 1):
+        try:
+            if len(line) == MAX_LINE and not line.endswith("\n"):
+                while line and not line.endswith("\n"):
+                    line = stream.readline(MAX_LINE)
+                cause = f"the line is longer than {MAX_LINE:,} characters."
+                raise source.error(f"line {number}", cause)
+            if line := source.checked(line, number).rstrip():
+                yield "line", number, _loaded(line, source, f"line {number}")
+        except RstError as problem:
+            yield "line", number, problem
 
 
 def write_json(docs: Iterable[Doc]) -> Iterator[bytes]:
@@ -116,11 +142,13 @@ def _loaded(text: str, source: Source, place: str | None = None) -> object:
         raise source.error(place or "contents", "a value is too deep or too long.") from None
 
 
-def _doc_at(place: str, record: object, source: Source) -> Doc:
+def _doc_at(unit: str, number: int, record: object, source: Source) -> Doc:
+    if isinstance(record, RstError):
+        raise record
     try:
         return doc_from_json(record, source.nlp)
     except RstError as error:
-        raise source.error(place, str(error)) from None
+        raise source.error(f"{unit} {number}", str(error)) from None
 
 
 def _dumped(content: object) -> bytes:

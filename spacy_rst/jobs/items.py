@@ -1,8 +1,15 @@
 """What travels between the reader, the workers and the writer."""
 
+import json
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
+
+from spacy.language import Language
+from spacy.tokens import Doc, DocBin
+
+from ..annotations import get_meta, update_meta
+from ..formats.jsonl import doc_from_json
 
 BATCH_DOCUMENTS = 32
 BATCH_CHARACTERS = 150_000
@@ -17,12 +24,26 @@ class Item:
     id: str = ""
     kind: Literal["text", "json", "docbin"] = "text"
     content: bytes = b""
+    doc: Doc | None = None  # in place of the content, for an item that stays in this process
     characters: int = 0
     problem: str | None = None
     is_whole_file: bool = False
     input_bytes: int = 0  # its share of the input files, for the progress bar
     target: str = ""  # its file in an output folder
     title: str | None = None  # shown above a readable tree
+
+    def to_doc(self, nlp: Language) -> Doc:
+        if self.doc is not None:
+            return self.doc
+        if self.kind == "docbin":
+            [doc] = DocBin().from_bytes(self.content).get_docs(nlp.vocab)
+        elif self.kind == "json":
+            doc = doc_from_json(json.loads(self.content), nlp)
+        else:
+            doc = nlp.make_doc(self.content.decode())
+        if get_meta(doc).get("id") is None:
+            update_meta(doc, id=self.id)
+        return doc
 
     def failed(self, cause: object) -> "Item":
         return replace(self, problem=f"{self.place}: {cause}", content=b"", characters=0)

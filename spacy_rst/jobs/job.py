@@ -1,17 +1,15 @@
 """A worker's part: from a batch of items to their bytes in the output format."""
 
-import json
 import os
 import threading
 from dataclasses import dataclass
 
 import torch
 from spacy.language import Language
-from spacy.tokens import Doc, DocBin
+from spacy.tokens import Doc
 
-from ..annotations import CONNECTIVES, EDUS, RELATIONS, TREE, UNREAD, get_meta, update_meta
+from ..annotations import CONNECTIVES, EDUS, RELATIONS, TREE, UNREAD
 from ..errors import RstError
-from ..formats.jsonl import doc_from_json
 from ..formats.table import FORMATS
 from ..rendering.terminal import draw_tree
 from ..rendering.text import printable
@@ -72,14 +70,7 @@ class Job:
     def _doc(self, item: Item, nlp: Language) -> Doc:
         if item.characters > nlp.max_length:
             raise RstError(TOO_LONG.format(nlp.max_length))
-        if item.kind == "docbin":
-            [doc] = DocBin().from_bytes(item.content).get_docs(nlp.vocab)
-        elif item.kind == "json":
-            doc = doc_from_json(json.loads(item.content), nlp)
-        else:
-            doc = nlp.make_doc(item.content.decode())
-        if get_meta(doc).get("id") is None:
-            update_meta(doc, id=item.id)
+        doc = item.to_doc(nlp)
         TREE.set(doc, None)
         RELATIONS.set(doc, None)
         mark_paragraphs(doc, self.paragraphs)

@@ -11,13 +11,15 @@ from spacy.tokens import DocBin
 
 from ..errors import RstError
 from ..formats.output import Inputs, file_name, write_whole
+from ..formats.source import is_gzip, shown
 from ..formats.table import FORMATS, only_document
-from .inputs import InputFile, is_gzip, shown, without_gzip
+from .inputs import InputFile, without_gzip
 from .items import Item, Result
 from .job import READABLE
 from .journal import JOURNAL_SUFFIX
 
-EXTENSIONS = {READABLE: ".txt", **{name: f".{name}" for name in FORMATS}}
+TREEBANK_EXTENSIONS = {name: f".{name}" for name in FORMATS}
+EXTENSIONS = {READABLE: ".txt", **TREEBANK_EXTENSIONS}
 
 Read = Callable[[InputFile], Iterable[Item]]
 
@@ -31,23 +33,24 @@ class Output:
     is_folder: bool = False
 
     @classmethod
-    def of(cls, path: Path | None, format: str | None) -> "Output":
+    def of(
+        cls, path: Path | None, format: str | None, extensions: dict[str, str] = EXTENSIONS
+    ) -> "Output":
         """A path is a file if it exists as one or has a format's extension."""
-        choices = ", ".join(EXTENSIONS)
+        choices = ", ".join(extensions)
         name = format and format.lower().lstrip(".")
-        if name and name not in EXTENSIONS:
+        if name and name not in extensions:
             raise RstError(f"Unknown format {format!r}. Choose from: {choices}.")
-        if path is None or path == Path("-"):
-            return cls(None, name or READABLE)
-        suffix = "" if path.is_dir() else without_gzip(path).suffix.lower()
-        implied = next((key for key, extension in EXTENSIONS.items() if extension == suffix), None)
+        path = None if path == Path("-") else path
+        suffix = without_gzip(path).suffix.lower() if path and not path.is_dir() else ""
+        implied = next((key for key, extension in extensions.items() if extension == suffix), None)
         if name and implied and name != implied:
             raise RstError(f"--format {name} does not match the extension of {path}.")
-        if not (name := name or implied):
+        if (name := name or implied or ("" if path else READABLE)) not in extensions:
             raise RstError(
                 f"Give the output file an extension, or name a format with --format: {choices}."
             )
-        return cls(path, name, path.is_dir() or not (implied or path.exists()))
+        return cls(path, name, bool(path and (path.is_dir() or not (implied or path.exists()))))
 
     @property
     def journal_path(self) -> Path | None:

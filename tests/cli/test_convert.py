@@ -79,7 +79,7 @@ def test_ids_name_files_but_stay_in_the_folder_and_never_collide(tmp_path, capsy
     write(docs, tmp_path / "all.jsonl")
     with pytest.raises(typer.Exit):
         convert(tmp_path / "all.jsonl", tmp_path / "out", format="dis")
-    assert "already written" in capsys.readouterr().err
+    assert "already taken" in capsys.readouterr().err
     assert names(tmp_path / "out") == ["_._up.dis", "x.dis"]
     assert read(tmp_path / "out/x.dis")[0].text == "two"
 

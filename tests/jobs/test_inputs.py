@@ -10,7 +10,7 @@ from jobs.stand_in import logged, records, write_corpus
 from strategies import brackets_of, doc_from
 
 from spacy_rst import read, write
-from spacy_rst.jobs import reading
+from spacy_rst.formats import jsonl
 
 TEXT = "We left because it rained.\n\nCafé later."
 EDUS = ["We left", "because it rained.", "Café later."]
@@ -79,19 +79,19 @@ def test_files_as_they_are_saved(command, name, clean, suffix, save, options):
 
 
 @pytest.mark.parametrize(
-    ("name", "content", "line"),
+    ("name", "content", "place"),
     [
-        ("a.txt", TEXT.encode("cp1252"), 3),
-        ("a.txt", TEXT.encode("utf-16"), 1),
-        ("a.txt", b"w\0e\0", 1),
-        ("a.jsonl", LINES.encode("utf-16"), 1),
+        ("a.txt", TEXT.encode("cp1252"), "line 3"),
+        ("a.txt", TEXT.encode("utf-16"), "contents"),
+        ("a.txt", b"w\0e\0", "contents"),
+        ("a.jsonl", LINES.encode("utf-16"), "contents"),
     ],
 )
-def test_a_wrong_encoding_is_told_once(command, name, content, line):
+def test_a_wrong_encoding_is_told_once(command, name, content, place):
     Path(name).write_bytes(content)
     result = command(name)
     assert (result.status, result.out, result.err.count("\n")) == (1, "", 1)
-    assert f"{name}, line {line}: the text is not valid UTF-8" in result.err
+    assert f"{name}, {place}: the text is not valid UTF-8" in result.err
 
 
 def test_ids_other_fields_and_order_are_kept(command):
@@ -134,7 +134,7 @@ def test_a_text_past_the_limit_is_refused_without_being_parsed(command):
 
 
 def test_an_endless_line_is_skipped(command, monkeypatch):
-    monkeypatch.setattr(reading, "MAX_LINE", 100)
+    monkeypatch.setattr(jsonl, "MAX_LINE", 100)
     result = command(write_corpus(Path("in.jsonl"), 3, {1: "a" * 500}), "-f", "jsonl")
     assert "line 2: the line is longer than 100 characters" in result.err
     assert [record["id"] for record in parsed(result)] == [0, 2]

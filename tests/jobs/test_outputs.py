@@ -59,7 +59,7 @@ def test_an_output_folder_within_the_input_is_not_parsed(command):
     for _ in range(2):
         result = command("in", "-o", Path("in/trees").absolute(), "-f", "jsonl")
         assert (result.status, names("in")) == (0, ["a.txt", "trees/a.jsonl"])
-    assert "nothing in it is parsed" in result.err
+    assert "nothing in it is read" in result.err
 
 
 def test_ids_stay_in_the_folder_and_never_collide(command):
@@ -88,7 +88,7 @@ def test_input_is_never_overwritten(command, output):
     ("arguments", "message"),
     [
         (["missing.txt"], "missing.txt: No such file"),
-        ([".control"], "holds no file to parse"),
+        ([".control"], "holds no file of a known kind"),
         (["--model", "en_rst_huge"], "There is no model 'en_rst_huge'"),
         (["--encoding", "klingon"], "Unknown encoding"),
         (["--paragraphs", "some"], "Choose from: auto"),
