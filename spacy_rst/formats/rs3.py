@@ -117,6 +117,7 @@ def _parsed(source: Source) -> etree._Element:
 
 def _elements(xml: etree._Element, source: Source) -> dict[str, Element]:
     elements: dict[str, Element] = {}
+    nuclear = {rel.get("name") for rel in xml.iter("{*}rel") if rel.get("role") == "nucleus"}
     for found in xml.iter("{*}segment", "{*}group"):
         tag = etree.QName(found).localname
         name, parent, relation = (found.get(key, "").strip() for key in ("id", "parent", "relname"))
@@ -132,7 +133,7 @@ def _elements(xml: etree._Element, source: Source) -> dict[str, Element]:
         segment = Segment("".join(found.itertext())) if tag == "segment" else None
         kind = tag if segment else found.get("type", SPAN).lower()
         relation = SPAN if relation.lower() == SPAN else relation
-        marked = found.get("role") == "nucleus"
+        marked = relation in nuclear or found.get("role") == "nucleus"
         elements[name] = Element(place, kind, parent or None, relation, segment, marked)
     parents = {name: element.parent for name, element in elements.items()}
     check_parents(parents, {name: element.place for name, element in elements.items()}, source)
@@ -165,7 +166,7 @@ def _roots(elements: dict[str, Element], types: dict[str, set[str]], source: Sou
             first.place,
             f"{first.relation!r} could mark a satellite of its group or one more nucleus, and is "
             f"read as a {first.role} ({len(guessed)} like it in all). To settle it, declare the "
-            'relation with one type only, or give a nucleus the attribute role="nucleus".',
+            'relation with one type only, or give its <rel> the attribute role="nucleus".',
         )
     return [wholes[name] for name, element in elements.items() if not element.parent]
 
@@ -196,6 +197,7 @@ def _nuclear_relations(
 def _add_groups(body: etree._Element, root: Node, inventory: Inventory) -> None:
     multinuclear = inventory.multinuclear
     ambiguous = multinuclear.intersection(inventory.satellite)
+    declarations = {rel.get("name"): rel for rel in body.iterfind("..//rel[@type='multinuc']")}
     segments: Iterator[etree._Element] = iter(list(body))
     ids = map(str, count(len(body) + 1))
 
@@ -217,8 +219,9 @@ def _add_groups(body: etree._Element, root: Node, inventory: Inventory) -> None:
         nuclei, satellites = by_role["nucleus"], by_role["satellite"]
         nucleus = group("multinuc", nuclei) if len(nuclei) > 1 else nuclei[0][0]
         if len(nuclei) > 2 and len({name for _, name in nuclei}) > 1:
-            for part in (part for part, name in nuclei if name in ambiguous):
-                part.set("role", "nucleus")
+            # In the header, since rstWeb drops the parent of a group with a fifth attribute.
+            for name in ambiguous.intersection(name for _, name in nuclei):
+                declarations[_legal(name)].set("role", "nucleus")
         if nucleus.get("type") == "multinuc" and any(n in multinuclear for _, n in satellites):
             nucleus = group(SPAN, [(nucleus, SPAN)])  # or the satellite would read as a nucleus
         for satellite, name in satellites:

@@ -88,6 +88,20 @@ def test_nuclei_with_mixed_labels_round_trip(tmp_path_factory, nuclei, satellite
         assert brackets_of(read(path)[0]._.rst_tree) == brackets
 
 
+def test_a_group_has_no_attribute_but_the_four_that_rstweb_counts(tmp_path):
+    brackets = "[S:both a] [N:span [N:list b] [N:list c] [N:both [N:span d] [S:cause e]]]"
+    groups = written(doc_from(brackets), tmp_path).iter("group")
+    assert {key for group in groups for key in group.attrib} == {"id", "type", "parent", "relname"}
+    assert brackets_of(read(tmp_path / "out.rs3")[0]._.rst_tree) == brackets
+
+
+def test_an_element_may_mark_itself_as_a_nucleus(load):
+    content = xml("1 5 list a; 2 5 list b; 3 4 span c; 4 5 both @span; 5 - - @multinuc")
+    with warnings.catch_warnings(action="error"):
+        doc = load(content.replace('id="4"', 'id="4" role="nucleus"'))
+    assert doc._.rst_tree.nuclearity == "NNN"
+
+
 def test_a_subtree_with_a_gap_keeps_its_text_and_is_named(load):
     with pytest.warns(UserWarning, match=r"a\.rs3, line 5, segment 1: .*not contiguous"):
         doc = load(xml("1 2 both a; 2 - - b; 3 1 cause c"))
