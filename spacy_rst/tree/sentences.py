@@ -28,7 +28,7 @@ def sentence_tree(source: Doc | Node) -> Node | None:
             '"sentencizer", on it first.'
         )
     edus = [leaf.span for leaf in leaves(root)]
-    starts = [index + 1 for index, pair in enumerate(pairwise(edus)) if _new_sentence(*pair)]
+    starts = [index + 1 for index, pair in enumerate(pairwise(edus)) if starts_sentence(*pair)]
     standing = standings(root)
     kept: list[Span | None] = [None] * len(edus)
     for first, end in pairwise([0, *starts, len(edus)]):
@@ -37,6 +37,6 @@ def sentence_tree(source: Doc | Node) -> Node | None:
     return pruned and replace(pruned, role=root.role, relation=root.relation)
 
 
-def _new_sentence(left: Span, right: Span) -> bool:
+def starts_sentence(left: Span, right: Span) -> bool:
     """A sentence may start on the whitespace between two EDUs."""
     return any(token.is_sent_start for token in left.doc[left.end : right.start + 1])

@@ -1,0 +1,1 @@
+"""What users take from a parsed Doc: chunks, summaries and tables of relations."""
