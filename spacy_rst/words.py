@@ -3,6 +3,7 @@
 Of all whitespace, the models learn only whether words touch and whether a paragraph starts.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,7 +13,8 @@ from spacy.attrs import IDX, LENGTH, ORTH, SENT_START
 from spacy.tokens import Doc, Span
 
 from .blocks import PARAGRAPHS, check_paragraphs, mark_paragraphs, structure_of  # noqa: F401
-from .structure.plain import LINE_BREAK  # noqa: F401
+from .structure.lines import LINE_BREAK  # noqa: F401
+from .structure.parts import Edit
 
 Flags = NDArray[numpy.bool_]
 Indices = NDArray[numpy.int64]
@@ -27,6 +29,8 @@ class Words:
     tokens: Indices  # the word's index in the Doc
     space_before: Flags
     paragraph_starts: Flags
+    offsets: Indices  # of its first character in the text
+    edits: Sequence[Edit] = ()  # not one a word: where the models read something else
 
     @classmethod
     def of(cls, doc: Doc) -> "Words":
@@ -37,9 +41,10 @@ class Words:
         tokens = numpy.flatnonzero(~is_space)
         space_before = numpy.ones(len(tokens), bool)
         space_before[1:] = starts[tokens[1:]] > (starts + lengths)[tokens[:-1]]
-        block_starts = [0, *(block.start for block in structure_of(doc).blocks)]
-        paragraph_starts = _flags(starts[tokens].astype(int), block_starts)
-        return cls(doc, [texts[i] for i in tokens.tolist()], tokens, space_before, paragraph_starts)
+        (blocks, edits), offsets = structure_of(doc), starts[tokens].astype(numpy.int64)
+        paragraph_starts = _flags(offsets, [0, *(block.start for block in blocks)])
+        texts = [texts[i] for i in tokens.tolist()]
+        return cls(doc, texts, tokens, space_before, paragraph_starts, offsets, edits)
 
     def __len__(self) -> int:
         return len(self.texts)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy
 from tokenizers import Tokenizer
 
+from ..reading import Reading
 from ..words import Indices, Words
 
 LONGEST_WORD = 40  # in characters; the rest of a URL or a blob says nothing about discourse
@@ -29,6 +30,12 @@ class PieceTokenizer:
         self.paragraph_mark = "\n" if keeps_newlines else " ¶ "
 
     def __call__(self, words: Words) -> Pieces:
+        """Markup has no pieces, and borrows those of the word that it belongs to."""
+        reading = Reading.of(words)
+        ids, firsts = self._pieces(reading.words)
+        return Pieces(ids, numpy.repeat(firsts, numpy.diff(reading.firsts, append=len(words))))
+
+    def _pieces(self, words: Words) -> Pieces:
         kinds = numpy.where(words.paragraph_starts, 2, words.space_before)
         kinds[:1] = 0
         gaps = [("", " ", self.paragraph_mark)[kind] for kind in kinds.tolist()]

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy
 from spacy.tokens import Doc
 
+from ..reading import Reading
 from ..words import Flags, Indices, Words
 
 SENTENCE, PARAGRAPH, DOCUMENT = range(3)
@@ -31,6 +32,10 @@ class Units:
         opens[:-1, PARAGRAPH] = words.paragraph_starts[edu_starts]
         opens[:-1, SENTENCE] = sentence_starts[edu_starts] | opens[:-1, PARAGRAPH]
         opens[[0, -1]] = True
+        reading = Reading.of(words)
+        read_edges = numpy.searchsorted(reading.places, edges)
+        if numpy.diff(read_edges).all():  # a user's EDU may hold nothing but markup
+            words, edges = reading.words, read_edges
         return cls(words, edges, opens)
 
     @property

@@ -16,6 +16,7 @@ from torch.nn.functional import cross_entropy
 from ..errors import RstError
 from ..neural.head import shim_of
 from ..neural.inventories import GUM_NAME, check_inventory, speaking
+from ..reading import Reading
 from ..training.gold import one_of_each, teaches_trees_only
 from ..words import Indices, Words, mark_paragraphs
 from .tasks import Task
@@ -51,11 +52,13 @@ class Tagger(TrainablePipe):
     def predict(self, docs: Iterable[Doc]) -> list[tuple[Words, Indices]]:
         documents = [self._words(doc) for doc in docs]
         check_inventory(self.inventory, [GUM_NAME, *shim_of(self.model).cfg.get("inventories", ())])
+        readings = [Reading.of(words) for words in documents]
         with speaking(self.inventory, [words.doc for words in documents]):
-            labels = [
-                logits.argmax(dim=1).cpu().numpy() for logits in self.model.predict(documents)
-            ]
-        return list(zip(documents, labels, strict=True))
+            logits = self.model.predict([reading.words for reading in readings])
+        return [
+            (words, reading.scatter(scores.argmax(dim=1).cpu().numpy()))
+            for words, reading, scores in zip(documents, readings, logits, strict=True)
+        ]
 
     def set_annotations(
         self, docs: Iterable[Doc], predictions: Sequence[tuple[Words, Indices]]
@@ -76,7 +79,8 @@ class Tagger(TrainablePipe):
         losses.setdefault(self.name, 0.0)
         if not any(len(example.predicted) for example in examples):
             return losses
-        logits, backprop = self.model.begin_update([self._words(e.predicted) for e in examples])
+        readings = [Reading.of(self._words(example.predicted)) for example in examples]
+        logits, backprop = self.model.begin_update([reading.words for reading in readings])
         value, loss = self.get_loss(examples, logits)
         backprop(loss)
         if sgd:
@@ -91,6 +95,7 @@ class Tagger(TrainablePipe):
         loss = torch.zeros(())
         for example, scores in zip(examples, logits, strict=True):
             if (gold := self.gold(example)) is not None:
+                gold = Reading.of(Words.of(example.predicted)).gather(gold)
                 truths = torch.as_tensor(gold, device=scores.device)
                 loss = loss + cross_entropy(scores, truths, reduction="sum")
         return loss.item(), LOSS_WEIGHT * loss

@@ -8,6 +8,7 @@ from spacy.attrs import SENT_START
 from spacy.tokens import Doc
 
 from ..annotations import CONNECTIVES, EDUS, set_connectives, set_edus
+from ..reading import Reading
 from ..training.gold import gold_connectives, gold_edu_starts, gold_sentence_starts
 from ..words import Indices, Words, write_sentence_starts
 
@@ -43,7 +44,7 @@ class Sentences:
         if not len(doc) or doc.has_annotation("DEP"):  # a syntax tree fixes its sentence
             return
         starts = numpy.full(len(doc), -1)
-        is_start = (labels == BEGIN) | words.paragraph_starts
+        is_start = Reading.of(words).around_markup(labels == BEGIN) | words.paragraph_starts
         starts[words.tokens[1:][is_start[1:]]] = starts[0] = 1  # leading space joins the first
         preset = doc.to_array(SENT_START).astype(int)
         if not overwrite:
@@ -70,6 +71,7 @@ class Edus:
             is_start = (labels == BEGIN) | words.paragraph_starts
             if self.split_sentences:
                 is_start |= words.sentence_starts()
+            is_start = Reading.of(words).around_markup(is_start)
             edges = [*numpy.flatnonzero(is_start).tolist(), len(words)]
             set_edus(words.doc, [words.span(*extent) for extent in pairwise(edges)])
 
@@ -94,14 +96,17 @@ class Connectives:
     def annotate(self, words: Words, labels: Indices, *, overwrite: bool) -> None:
         if not overwrite and self.is_preset(words.doc):
             return
+        reading = Reading.of(words)
+        labels, opens = reading.gather(labels), reading.words.paragraph_starts
         extents: list[list[int]] = []
         for word in numpy.flatnonzero(labels != OUTSIDE).tolist():
-            follows = extents and extents[-1][1] == word and not words.paragraph_starts[word]
+            follows = extents and extents[-1][1] == word and not opens[word]
             if follows and labels[word] == INSIDE:
                 extents[-1][1] += 1
             else:
                 extents.append([word, word + 1])
-        set_connectives(words.doc, [words.span(*extent) for extent in extents])
+        spans = [words.span(reading.places[first], reading.ends[end - 1]) for first, end in extents]
+        set_connectives(words.doc, spans)
 
 
 TASKS: dict[str, Task] = {

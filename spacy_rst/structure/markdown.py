@@ -11,8 +11,8 @@ from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
 from ..errors import RstError
+from .lines import LINE, mend
 from .parts import Block, Edit, Structure, label_at
-from .plain import mended_words
 
 DEEPEST = 30  # lists and quotes within each other; markdown-it-py recurses
 LINE_END = re.compile(r"\r\n?|\n")
@@ -99,7 +99,8 @@ class _Reader:
             self._open(token, "quote" if "quote" in self.containers else kind)
         start = self._start(token)
         prose = "".join(self._bare_lines(token, content))
-        edits = [*mended_words(prose), *_inline_edits(prose, self.links)]
+        edits = [edit for pair in pairwise(LINE.finditer(prose)) for edit in mend(*pair)]
+        edits += _inline_edits(prose, self.links)
         self.edits += [Edit(start + first, start + end, reading) for first, end, reading in edits]
 
     def _bare_lines(self, token: Token, content: str) -> Iterator[str]:

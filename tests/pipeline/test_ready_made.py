@@ -87,7 +87,7 @@ def test_preset_edus_yield_only_to_overwrite(toy_model, component, overwrite, co
 
 def test_the_paragraphs_setting_unwraps_hard_wrapped_text(toy_model):
     wrapped = TEXT.replace("road ", "road\n")
-    assert host(toy_model)(wrapped)._.edus[2].text == "The road"
+    assert host(toy_model, paragraphs="line_breaks")(wrapped)._.edus[2].text == "The road"
     assert host(toy_model, paragraphs="blank_lines")(wrapped)._.edus[2].text == "The road\nwas wet"
     with pytest.raises(RstError, match="Choose from: auto"):
         host(toy_model, paragraphs="wrapped")
