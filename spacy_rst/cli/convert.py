@@ -22,6 +22,7 @@ from ..jobs.items import Item, Result
 from ..jobs.outputs import TREEBANK_EXTENSIONS, Output
 from ..jobs.reading import Reader
 from ..tree.inventory import GUM, Inventory
+from .options import Encoding
 
 
 def convert(
@@ -35,9 +36,7 @@ def convert(
             "--format", "-f", help=f"If OUTPUT has no extension to name it: {', '.join(FORMATS)}."
         ),
     ] = None,
-    encoding: Annotated[
-        str | None, typer.Option(help="The input's encoding, if not UTF-8 or declared in it.")
-    ] = None,
+    encoding: Encoding = None,
 ) -> None:
     """Convert treebank files from one format to another."""
     check_encoding(encoding)

@@ -4,6 +4,7 @@ import hashlib
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
+from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
 from typing import Annotated
@@ -12,30 +13,23 @@ import typer
 from tqdm import tqdm
 
 from ..errors import RstError
-from ..formats.files import check_encoding, warn_dropped
+from ..formats.files import warn_dropped
 from ..jobs.cluster import Cluster
 from ..jobs.failures import Failures, report
 from ..jobs.inputs import InputFile, find_files
 from ..jobs.items import Batch, Finished, Result, in_batches
 from ..jobs.job import Job
 from ..jobs.journal import Settings, open_journal
-from ..jobs.models import Model
 from ..jobs.outputs import EXTENSIONS, Output
 from ..jobs.processes import Processes
-from ..jobs.reading import Reader
 from ..jobs.workers import run_here, run_on
 from ..pipeline.loading import use_gpu
-from ..words import check_paragraphs
+from .options import InputPaths, Parsing, with_parsing_options
 
 
+@with_parsing_options
 def parse(
-    inputs: Annotated[
-        list[Path],
-        typer.Argument(
-            help="Text files, JSONL, treebank files, folders of them, or - for standard input.",
-            readable=False,  # a file that cannot be read must not stop the others
-        ),
-    ],
+    inputs: InputPaths,
     *,
     output: Annotated[
         Path | None,
@@ -47,42 +41,27 @@ def parse(
             "--format", "-f", help=f"If no extension of --output names it: {', '.join(EXTENSIONS)}."
         ),
     ] = None,
-    model: Annotated[
-        str, typer.Option("--model", "-m", help="A bundled or installed pipeline, or its folder.")
-    ] = "en_rst_small",
-    encoding: Annotated[
-        str | None, typer.Option(help="The input's encoding, if not UTF-8 or declared in it.")
-    ] = None,
-    jsonl: Annotated[
-        bool, typer.Option("--jsonl", help="Read the input as JSONL, whatever its name.")
-    ] = False,
-    paragraphs: Annotated[
-        str, typer.Option(help="What ends a paragraph: auto, blank_lines, line_breaks or none.")
-    ] = "auto",
     workers: Annotated[int, typer.Option(min=1, help="Processes to parse in, one a core.")] = 1,
     scheduler: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Parse on this Dask cluster.")
     ] = None,
-    gpu_id: Annotated[int, typer.Option(help="The GPU to use, or -1 for the CPU.")] = -1,
+    parsing: Parsing,
 ) -> None:
     """Parse texts into RST trees. A run with --output resumes when it is started again."""
-    check_encoding(encoding)
-    check_paragraphs(paragraphs)
     if scheduler is not None and workers > 1:
         raise RstError("Give either --workers or --scheduler: a cluster has its own workers.")
     if scheduler is None:
-        use_gpu(gpu_id)
+        use_gpu(parsing.gpu_id)
     destination = Output.of(output, format)
-    job = Job(Model.named(model, gpu_id), destination.format, paragraphs)
+    job, reader = replace(parsing.job, format=destination.format), parsing.reader
     files = find_files(inputs, destination.path)
-    reader = Reader(job.model, encoding, jsonl)
     batches = in_batches(destination.assign(files, reader.items))
     failures = Failures()
     follow = partial(_followed, files=files, destination=destination, failures=failures)
 
     with _runner(job, workers, scheduler) as run:
         if path := destination.journal_path:
-            with open_journal(path, _settings(inputs, reader, job)) as journal:
+            with open_journal(path, _settings(inputs, parsing, job)) as journal:
                 if not journal.is_empty():
                     report(f"resuming the run in {path}.", kind="Note")
                 for _ in follow(journal.resume(batches, run)):
@@ -104,17 +83,16 @@ def _runner(
         yield partial(run_on, pool, job)
 
 
-def _settings(inputs: list[Path], reader: Reader, job: Job) -> Settings:
+def _settings(inputs: list[Path], parsing: Parsing, job: Job) -> Settings:
     """What must be the same for a run to go on from another. The workers need not be."""
     paths = b"\0".join(bytes(path.absolute()) for path in inputs)
     return {
         "the inputs": hashlib.sha256(paths).hexdigest(),
         "the model or the version of spacy-rst": job.model.fingerprint,
         "--format": job.format,
-        "--encoding": reader.encoding,
-        "--jsonl": reader.jsonl,
-        "--paragraphs": job.paragraphs,
-        "--gpu-id": job.model.gpu_id >= 0,
+        **{f"--{name.replace('_', '-')}": value for name, value in asdict(parsing).items()},
+        "--model": None,  # its fingerprint counts, and not its name
+        "--gpu-id": parsing.gpu_id >= 0,
     }
 
 

@@ -1,57 +1,32 @@
 """`spacy-rst view`: one HTML page to explore trees in."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
 import typer
-from spacy.tokens import Doc
 
-import spacy_rst
-
-from ..annotations import get_meta
+from ..annotations import EDUS
 from ..errors import RstError
-from ..formats.files import check_encoding, list_files, read
-from ..formats.output import Inputs, write_whole
-from ..formats.source import Source
-from ..formats.table import FORMATS, has_format
-from ..jobs.failures import Failures, read_each
+from ..formats.output import write_whole
 from ..rendering.page import render_page
+from .options import InputPaths, Parsing, with_parsing_options
 
 
+@with_parsing_options
 def view(
-    input: Annotated[
-        Path, typer.Argument(help="A treebank file, a folder of them, or a .txt file to parse.")
-    ],
+    input: InputPaths,
     output: Annotated[Path, typer.Argument(help="The .html file to write.")],
-    model: Annotated[
-        str, typer.Option("--model", "-m", help="The pipeline that parses a .txt file.")
-    ] = "en_rst_small",
-    encoding: Annotated[
-        str | None, typer.Option(help="The input's encoding, if not UTF-8 or declared in it.")
-    ] = None,
+    *,
+    parsing: Parsing,
 ) -> None:
-    """Show trees in one self-contained HTML page."""
-    check_encoding(encoding)
-    files = list_files(input)
-    Inputs(files).protect(output)
+    """Show trees in one self-contained HTML page. Texts are parsed first."""
+    docs = replace(parsing.docs(input, output), is_ready=EDUS.get)
     # A shell pattern that matches two treebank files must not cost the second one.
     if output.suffix.lower() not in (".html", ".htm"):
         raise RstError(f"The page needs a name that ends in .html, not {output}.")
-    failures = Failures()
-    found = read_each(files, lambda file: _docs(file, model, encoding), failures)
-    named = [(str(get_meta(doc).get("id", file.stem)), doc) for file, docs in found for doc in docs]
-    if named or not failures.count:
-        write_whole(output, render_page(named, title=input.resolve().name).encode())
-    failures.exit_if_any()
-
-
-def _docs(file: Path, model: str, encoding: str | None) -> list[Doc]:
-    if has_format(file):
-        return read(file, encoding=encoding)
-    if file.suffix.lower() != ".txt":
-        raise RstError(f"{file}: the extension must be .txt, .{', .'.join(FORMATS)}.")
-    nlp = spacy_rst.load(model)
-    text = Source(file, nlp, encoding).text()
-    if len(text) > nlp.max_length:
-        raise RstError(f"{file}: longer than {nlp.max_length:,} characters. Split it into parts.")
-    return [nlp(text)]
+    title = input[0].resolve().name if len(input) == 1 else output.stem
+    if (named := list(docs)) or not docs.unreadable:
+        page = render_page(named, title=title, unreadable=docs.unreadable, parsed_by=docs.parsed_by)
+        write_whole(output, page.encode())
+    docs.failures.exit_if_any()

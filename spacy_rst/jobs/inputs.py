@@ -13,7 +13,8 @@ from .journal import JOURNAL_SUFFIX
 
 JSONL_SUFFIXES = (".jsonl", ".ndjson")
 TREEBANK_SUFFIXES = (*(f".{name}" for name in FORMATS), ".ndjson")
-PARSABLE_SUFFIXES = (".txt", *TREEBANK_SUFFIXES)
+MARKDOWN_SUFFIXES = (".md", ".markdown")
+PARSABLE_SUFFIXES = (".txt", *MARKDOWN_SUFFIXES, *TREEBANK_SUFFIXES)
 
 
 @dataclass(frozen=True, slots=True)

@@ -26,6 +26,8 @@ class Item:
     content: bytes = b""
     doc: Doc | None = None  # in place of the content, for an item that stays in this process
     characters: int = 0
+    is_annotated: bool = False  # it comes in a treebank format, ours included
+    paragraphs: str = "auto"  # how its kind of file lays them out
     problem: str | None = None
     is_whole_file: bool = False
     input_bytes: int = 0  # its share of the input files, for the progress bar

@@ -11,9 +11,7 @@ import spacy
 from spacy.language import Language
 
 from .. import __version__
-from ..encoder.shim import EncoderShim
 from ..errors import RstError
-from ..neural.shim import pipeline_shims
 from ..pipeline.loading import CARD, load, locate, use_gpu
 
 LASTING_STRINGS = 200_000
@@ -34,6 +32,9 @@ class Model:
 
 @lru_cache(maxsize=1)
 def pipeline_of(model: Model) -> Language:
+    from ..encoder.shim import EncoderShim
+    from ..neural.shim import pipeline_shims
+
     if _fingerprint(model.name) != model.fingerprint:
         raise RstError(
             f"A worker's copy of {model.name} or of spacy-rst is not the one that this run began "

@@ -11,10 +11,10 @@ from spacy.tokens import DocBin
 from ..annotations import get_meta
 from ..errors import RstError
 from ..formats.files import read
-from ..formats.jsonl import Records, json_records, jsonl_records
+from ..formats.jsonl import FORMAT, Records, json_records, jsonl_records
 from ..formats.source import Source, is_gzip, shown
 from ..formats.table import has_format
-from .inputs import JSONL_SUFFIXES, InputFile
+from .inputs import JSONL_SUFFIXES, MARKDOWN_SUFFIXES, InputFile
 from .items import Item
 from .models import Model, bounded_vocabulary, tokenizer_of
 
@@ -39,6 +39,9 @@ class Reader:
         except OSError as error:
             yield blank.failed(error.strerror or error)
 
+    def holds_records(self, file: InputFile) -> bool:
+        return self.jsonl or file.suffix in (".json", *JSONL_SUFFIXES)
+
     def _items(self, file: InputFile, blank: Item) -> Iterator[Item]:
         source = Source(file.path, encoding=self.encoding)
         if self.jsonl or file.suffix in JSONL_SUFFIXES:
@@ -56,7 +59,8 @@ class Reader:
             if file.suffix != ".txt" and _is_record(text.lstrip().partition("\n")[0]):
                 yield blank.failed("this looks like JSONL. Add --jsonl, or name a text file .txt.")
             else:
-                yield replace(blank, content=text.encode(), characters=len(text))
+                layout = "markdown" if file.suffix in MARKDOWN_SUFFIXES else "auto"
+                yield replace(blank, content=text.encode(), characters=len(text), paragraphs=layout)
 
     def _records(
         self, source: Source, records: Callable[[Source, TextIO], Records], blank: Item
@@ -76,6 +80,7 @@ class Reader:
             item = _identified(item, record["id"])
         if not isinstance(record.get("text"), str):
             return item.failed('expected an object with a "text" string.')
+        item = replace(item, is_annotated=record.get("format") == FORMAT)
         return replace(item, content=json.dumps(record).encode(), characters=len(record["text"]))
 
     def _treebank(self, file: InputFile, blank: Item) -> list[Item]:
@@ -88,6 +93,7 @@ class Reader:
                 replace(
                     _identified(blank, get_meta(doc)["id"]),
                     kind="docbin",
+                    is_annotated=True,
                     content=DocBin(docs=[doc]).to_bytes() if nlp else b"",
                     doc=None if nlp else doc,
                     characters=len(doc.text),

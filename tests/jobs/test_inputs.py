@@ -144,11 +144,11 @@ def test_a_folder_of_mixed_files(command):
     write(doc_from("[N:list a] [N:list b]"), "in/b.dis")
     Path("in/b.edus").write_text("a\nb\n")
     Path("in/sub").mkdir()
-    for name in ("a.txt", "sub/a.txt", ".hidden.txt", "notes.md", "broken.rs3", "c.jsonl.gz"):
+    for name in ("a.txt", "sub/a.txt", ".hidden.txt", "notes.tex", "broken.rs3", "c.jsonl.gz"):
         Path("in", name).write_text("Some text.")
     Path("in/cut.jsonl.gz").write_bytes(gzip.compress(LINES.encode())[:-20])
     result = command("in", "-f", "jsonl", "-o", "out.jsonl")
-    assert "Skipped for an unknown extension: in/notes.md." in result.err
+    assert "Skipped for an unknown extension: in/notes.tex." in result.err
     assert result.status == 1
     assert [record["id"] for record in records(Path("out.jsonl"))][:2] == ["a", "b"]
     assert records(Path("out.jsonl"))[-1]["id"] == "sub/a"

@@ -1,0 +1,105 @@
+"""The arguments and options that several commands share."""
+
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property, wraps
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from ..blocks import check_paragraphs
+from ..formats.files import check_encoding
+from ..formats.output import Inputs
+from ..jobs.inputs import find_files
+from ..jobs.job import Job
+from ..jobs.models import Model
+from ..jobs.parsed import ParsedDocs
+from ..jobs.reading import Reader
+
+ENGLISH = "en_rst_small"
+
+
+def _if_given(context: typer.Context, option: typer.CallbackParam, value: str) -> str | None:
+    """The default that --help shows is only the usual one."""
+    source = context.get_parameter_source(str(option.name))
+    return None if source and source.name == "DEFAULT" else value
+
+
+InputPaths = Annotated[
+    list[Path],
+    typer.Argument(
+        help="Texts, Markdown, documents, JSONL, CSV, treebank files, folders of them, "
+        "or - for standard input.",
+        readable=False,  # a file that cannot be read must not stop the others
+    ),
+]
+Encoding = Annotated[
+    str | None, typer.Option(help="The input's encoding, if not UTF-8 or declared in it.")
+]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Parsing:
+    """How texts are read and parsed. Each field is an option."""
+
+    model: Annotated[
+        str | None,
+        typer.Option(
+            "--model",
+            "-m",
+            help="A bundled or installed pipeline, or its folder.",
+            callback=_if_given,
+        ),
+    ] = ENGLISH
+    paragraphs: Annotated[
+        str | None,
+        typer.Option(
+            help="What ends a paragraph: auto, markdown, blank_lines, line_breaks or none. "
+            "Markdown files and converted documents get markdown unless this is given.",
+            callback=_if_given,
+        ),
+    ] = "auto"
+    encoding: Encoding = None
+    jsonl: Annotated[
+        bool, typer.Option("--jsonl", help="Read the input as JSONL, whatever its name.")
+    ] = False
+    gpu_id: Annotated[int, typer.Option(help="The GPU to use, or -1 for the CPU.")] = -1
+
+    def __post_init__(self) -> None:
+        check_encoding(self.encoding)
+        check_paragraphs(self.paragraphs or "auto")
+
+    @cached_property
+    def job(self) -> Job:
+        return Job(Model.named(self.model or ENGLISH, self.gpu_id), paragraphs=self.paragraphs)
+
+    @cached_property
+    def reader(self) -> Reader:
+        return Reader(self.job.model, self.encoding, self.jsonl)
+
+    def docs(self, inputs: list[Path], output: Path | None = None) -> ParsedDocs:
+        """The inputs' documents with their trees. `output` is refused if it is an input."""
+        files = find_files(inputs, output)
+        if output:
+            Inputs(file.path for file in files).protect(output)
+        return ParsedDocs(files, self.reader, self.job)
+
+
+def with_parsing_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Makes an option of each field of Parsing, and passes them as the keyword `parsing`."""
+    shared = inspect.signature(Parsing).parameters
+    own = [p for p in inspect.signature(command).parameters.values() if p.name != "parsing"]
+
+    @wraps(command)
+    def expanded(*arguments: Any, **options: Any) -> None:
+        given = {name: options.pop(name) for name in shared if name in options}
+        command(
+            *arguments, **options, parsing=Parsing(**{"model": None, "paragraphs": None} | given)
+        )
+
+    parameters = [*own, *shared.values()]
+    expanded.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    expanded.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return expanded
