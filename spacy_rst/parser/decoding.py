@@ -7,7 +7,7 @@ import numpy
 import torch
 from numpy.typing import NDArray
 
-from ..words import Indices
+from ..words import Flags, Indices
 from .classifier import Classifier
 from .labels import Labels
 from .transitions import Action, State, Transition
@@ -15,18 +15,17 @@ from .transitions import Action, State, Transition
 Floats = NDArray[numpy.floating[Any]]
 
 SCORE_DIGITS = 4
+ONLY_SHIFT = (True, False, False, False)
 
 
 def decode(classifier: Classifier, labels: Labels, *, pool_reduces: bool) -> list[list[Transition]]:
     """With `pool_reduces`, reduce if the three reduce actions together outweigh shift."""
     states = [State(size) for size in classifier.layout.sizes]
     histories: list[list[Transition]] = [[] for _ in states]
-    has_labels = labels.of_action.any(axis=1)
-    for active in lockstep(states):
+    has_labels = labels.of_action.any(axis=1) | ONLY_SHIFT
+    for active, legal in lockstep(states):
         action_logits, relation_logits = vote(classifier, states, active)
-        allowed = numpy.tile(has_labels, (len(active), 1))
-        allowed[:, Action.SHIFT] = [states[index].can_shift for index in active]
-        chances = softmax(action_logits, allowed)
+        chances = softmax(action_logits, legal & has_labels)
         actions = chances.argmax(axis=1)
         if pool_reduces:
             actions = (chances[:, 1:].argmax(axis=1) + 1) * (chances[:, Action.SHIFT] < 0.5)
@@ -45,21 +44,19 @@ def decode(classifier: Classifier, labels: Labels, *, pool_reduces: bool) -> lis
     return histories
 
 
-def lockstep(states: Sequence[State]) -> Iterator[list[int]]:
-    """Yield the numbers of the states that face a choice, until all are final.
+def lockstep(states: Sequence[State]) -> Iterator[tuple[list[int], Flags]]:
+    """Yield the numbers of the states that face a choice, and their legal moves, until all end.
 
     The caller applies one action to each. Shifts that are the only legal move are made here.
     """
     active = list(range(len(states)))
     while True:
         for index in active:
-            state = states[index]
-            while not state.can_reduce and state.can_shift:
-                state.apply(Action.SHIFT)
-        active = [index for index in active if states[index].can_reduce]
-        if not active:
+            while states[index].legal == ONLY_SHIFT:
+                states[index].apply(Action.SHIFT)
+        if not (active := [index for index in active if any(states[index].legal)]):
             return
-        yield active
+        yield active, numpy.array([states[index].legal for index in active])
 
 
 def foci_of(classifier: Classifier, states: Sequence[State], active: list[int]) -> Indices:
@@ -74,7 +71,7 @@ def vote(classifier: Classifier, states: Sequence[State], active: list[int]) -> 
     return [logits[:, : len(Action)], logits[:, len(Action) :]]
 
 
-def softmax(logits: Floats, allowed: NDArray[numpy.bool_]) -> Floats:
+def softmax(logits: Floats, allowed: Flags) -> Floats:
     logits = numpy.where(allowed, logits, -numpy.inf)
     weights = numpy.exp(logits - logits.max(axis=1, keepdims=True))
     return weights / weights.sum(axis=1, keepdims=True)

@@ -6,13 +6,14 @@ import numpy
 import torch
 from torch import Tensor
 
+from ..words import Flags
 from .classifier import Classifier
 from .decoding import foci_of, lockstep, vote
 from .labels import Labels, label_for
 from .oracle import Oracle
 from .transitions import Action, State, Transition
 
-Lessons = dict[tuple[int, ...], tuple[Transition, ...]]  # from a focus to its best moves
+Lessons = dict[tuple[int, ...], tuple[Flags, tuple[Transition, ...]]]  # focus: legal, best moves
 
 PAPER_WEIGHTS = [3 / 6, 1 / 6, 1 / 6, 1 / 6]
 CLASS_WEIGHT = 0.5  # partial credit for a relation of the right class
@@ -27,18 +28,18 @@ def gather_lessons(
     # The gold derivation comes last: where both reach one focus, its lesson stands.
     for temperature in (exploration, 0.0) if exploration else (0.0,):
         states = [State(oracle.size if oracle else 0) for oracle in oracles]
-        for active in lockstep(states):
+        for active, legal in lockstep(states):
             best = [oracle.best(states[i]) for i in active if (oracle := oracles[i])]
             foci = foci_of(classifier, states, active).tolist()
-            lessons.update(zip(map(tuple, foci), best, strict=True))
+            lessons.update(zip(map(tuple, foci), zip(legal, best, strict=True), strict=True))
             actions = [moves[0].action for moves in best]
             if temperature:
                 logits = vote(classifier, states, active)[0] / temperature
-                logits[[not states[index].can_shift for index in active], 0] = IMPOSSIBLE
+                logits[~legal] = IMPOSSIBLE
                 actions = (logits + numpy.random.gumbel(size=logits.shape)).argmax(1).tolist()
             for index, action in zip(active, actions, strict=True):
                 states[index].apply(action)
-    return {focus: moves for focus, moves in lessons.items() if len(moves) < len(Action)}
+    return {focus: lesson for focus, lesson in lessons.items() if len(lesson[1]) < len(Action)}
 
 
 def loss_of(classifier: Classifier, lessons: Lessons, labels: Labels, *, weighted: bool) -> Tensor:
@@ -48,13 +49,11 @@ def loss_of(classifier: Classifier, lessons: Lessons, labels: Labels, *, weighte
     """
     if not lessons:
         return torch.zeros(())
-    foci = numpy.array(list(lessons))
-    logits = classifier(foci)
-    legal = numpy.ones((len(foci), len(Action)), bool)
-    legal[:, Action.SHIFT] = ~classifier.layout.is_end[foci[:, 2]]
+    logits = classifier(numpy.array(list(lessons)))
+    legal = numpy.array([legal for legal, _ in lessons.values()])
     best = numpy.zeros_like(legal)
     rows, relations = [], []
-    for row, moves in enumerate(lessons.values()):
+    for row, (_, moves) in enumerate(lessons.values()):
         best[row, [move.action for move in moves]] = True
         if moves[0].relation and label_for(moves[0]) in labels.index:
             rows.append(row)

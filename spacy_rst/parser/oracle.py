@@ -20,7 +20,7 @@ class Oracle:
 
     def best(self, state: State) -> tuple[Transition, ...]:
         """The moves that lose no gold constituent that is still within reach."""
-        if not state.can_reduce:
+        if len(state.starts) < 2:
             return SHIFT
         s2_start, s1_start, front, _, _ = state.focus
         start, end = self._smallest_reachable(state)

@@ -42,12 +42,10 @@ class State:
         self.queue_front = 0
 
     @property
-    def can_shift(self) -> bool:
-        return self.queue_front < self.size
-
-    @property
-    def can_reduce(self) -> bool:
-        return len(self.starts) > 1
+    def legal(self) -> tuple[bool, bool, bool, bool]:
+        """Whether each `Action` may come next. In a final state none may."""
+        can_reduce = len(self.starts) > 1
+        return self.queue_front < self.size, can_reduce, can_reduce, can_reduce
 
     @property
     def focus(self) -> Focus:

@@ -7,11 +7,10 @@ from typing import Any
 import numpy
 import torch
 from spacy.language import Language
-from spacy.pipeline import TrainablePipe
 from spacy.tokens import Doc
-from spacy.training import Example, validate_examples, validate_get_examples
+from spacy.training import Example, validate_get_examples
 from spacy.vocab import Vocab
-from thinc.api import Model, Optimizer
+from thinc.api import Model
 from torch import Tensor
 
 from ..annotations import INVENTORY, RELATIONS, TREE, get_edus, set_flat_tree
@@ -30,10 +29,13 @@ from ..tree.flat import FlatTree
 from ..tree.inventory import GUM
 from ..tree.node import leaves
 from ..words import Words, mark_paragraphs
+from .head import Head
 
 
-class RstParser(TrainablePipe):
+class RstParser(Head):
     """Builds a binary RST tree over `doc._.edus` by shift and reduce."""
+
+    requires = ("token.is_sent_start", "doc._.edus")
 
     def __init__(
         self,
@@ -89,26 +91,8 @@ class RstParser(TrainablePipe):
                 set_flat_tree(doc, tree)
                 RELATIONS.set(doc, declared[self._inventory_of(doc)])
 
-    def update(
-        self,
-        examples: Iterable[Example],
-        *,
-        drop: float = 0.0,
-        sgd: Optimizer | None = None,
-        losses: dict[str, float] | None = None,
-    ) -> dict[str, float]:
-        examples, losses = list(examples), {} if losses is None else losses
-        validate_examples(examples, "RstParser.update")
-        losses.setdefault(self.name, 0.0)
-        if not any(len(example.predicted) for example in examples):
-            return losses
-        classifier, backprop = self.model.begin_update([self._gold(e)[0] for e in examples])
-        value, loss = self.get_loss(examples, classifier)
-        backprop(loss)
-        if sgd:
-            self.finish_update(sgd)
-        losses[self.name] += value
-        return losses
+    def training_input(self, example: Example) -> Units:
+        return self._gold(example)[0]
 
     def get_loss(self, examples: Sequence[Example], classifier: Classifier) -> tuple[float, Tensor]:
         """The loss as a number, and as the tensor that the model's backprop takes."""

@@ -5,11 +5,10 @@ from typing import Any
 
 import torch
 from spacy.language import Language
-from spacy.pipeline import TrainablePipe
 from spacy.tokens import Doc
-from spacy.training import Example, validate_examples, validate_get_examples
+from spacy.training import Example, validate_get_examples
 from spacy.vocab import Vocab
-from thinc.api import Model, Optimizer
+from thinc.api import Model
 from torch import Tensor
 from torch.nn.functional import cross_entropy
 
@@ -19,12 +18,13 @@ from ..neural.inventories import GUM_NAME, check_inventory, speaking
 from ..reading import Reading
 from ..training.gold import one_of_each, teaches_trees_only
 from ..words import Indices, Words, mark_paragraphs
-from .tasks import Task
+from .head import Head
+from .tasks import Sentences, Task
 
 LOSS_WEIGHT = 2.0  # against the parser's far larger loss, in the gradient that they share
 
 
-class Tagger(TrainablePipe):
+class Tagger(Head):
     """Gives each word a label, which its `task` turns into annotations."""
 
     def __init__(
@@ -43,6 +43,7 @@ class Tagger(TrainablePipe):
         self.model = model
         self.name = name
         self.task = task
+        self.requires = () if isinstance(task, Sentences) else ("token.is_sent_start",)
         self.overwrite = overwrite
         self.paragraphs = paragraphs
         self.inventory = inventory
@@ -66,27 +67,8 @@ class Tagger(TrainablePipe):
         for words, labels in predictions:
             self.task.annotate(words, labels, overwrite=self.overwrite)
 
-    def update(
-        self,
-        examples: Iterable[Example],
-        *,
-        drop: float = 0.0,
-        sgd: Optimizer | None = None,
-        losses: dict[str, float] | None = None,
-    ) -> dict[str, float]:
-        examples, losses = list(examples), {} if losses is None else losses
-        validate_examples(examples, "Tagger.update")
-        losses.setdefault(self.name, 0.0)
-        if not any(len(example.predicted) for example in examples):
-            return losses
-        readings = [Reading.of(self._words(example.predicted)) for example in examples]
-        logits, backprop = self.model.begin_update([reading.words for reading in readings])
-        value, loss = self.get_loss(examples, logits)
-        backprop(loss)
-        if sgd:
-            self.finish_update(sgd)
-        losses[self.name] += value
-        return losses
+    def training_input(self, example: Example) -> Words:
+        return Reading.of(self._words(example.predicted)).words
 
     def get_loss(
         self, examples: Iterable[Example], logits: Sequence[Tensor]

@@ -39,7 +39,7 @@ def edus(size):
 
 def follow(oracle):
     state, steps = State(oracle.size), []
-    while state.can_shift or state.can_reduce:
+    while any(state.legal):
         (step,) = oracle.best(state)
         steps.append(step)
         state.apply(step.action)
