@@ -80,8 +80,8 @@ def check_paragraphs(paragraphs: str) -> str:
 
 
 def mark_paragraphs(doc: Doc, paragraphs: str) -> None:
-    """Note on the Doc how its paragraphs are laid out, for every later reader of it."""
-    if paragraphs != "auto":
+    """Note the layout on the Doc, for every later reader of it. What it says already wins."""
+    if paragraphs != "auto" and PARAGRAPHS.get(doc) is None:
         PARAGRAPHS.set(doc, paragraphs)
     if PARAGRAPHS.get(doc) == "markdown" and BLOCKS.get(doc) is None:
         BLOCKS.set(doc, _read(doc).blocks)
