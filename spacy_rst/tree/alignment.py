@@ -46,8 +46,8 @@ class Alignment:
     edits: Sequence[Extent] = ()
 
 
-def align(a: Doc, b: Doc) -> Alignment:
-    """Refuses two texts that are not versions of one."""
+def align(a: Doc, b: Doc, *, typos: bool = True) -> Alignment:
+    """Refuses two texts that are not versions of one or, without `typos`, that differ at all."""
     words = [[_solid(token.text) for token in doc] for doc in (a, b)]
     texts = ["".join(side) for side in words]
     if texts[0] == texts[1]:
@@ -55,9 +55,11 @@ def align(a: Doc, b: Doc) -> Alignment:
     limit = int(EDITED_SHARE * max(map(len, texts)))
     if Levenshtein.distance(texts[0], texts[1], score_cutoff=limit, score_hint=1) > limit:
         raise RstError(
-            f"the texts differ {first_edit(a, b)}. More than {EDITED_SHARE:.0%} of the "
+            f"the texts differ {_first_edit(a, b)}. More than {EDITED_SHARE:.0%} of the "
             "characters differ, so these are not versions of one text."
         )
+    if not typos:
+        raise RstError(f"the texts differ {_first_edit(a, b)}. `compare` allows for typos.")
     marked = _marked(a, words[0]), _marked(b, words[1])
     ours, theirs = ("".join(side) + "\n" for side in marked)
     blocks = Levenshtein.opcodes(ours, theirs, score_hint=1)
@@ -68,7 +70,7 @@ def align(a: Doc, b: Doc) -> Alignment:
     )
 
 
-def first_edit(a: Doc, b: Doc) -> str:
+def _first_edit(a: Doc, b: Doc) -> str:
     """Where two different texts part, in words for a message."""
     ours, theirs = _solid(a.text), _solid(b.text)
     pairs = enumerate(zip(ours, theirs, strict=False))

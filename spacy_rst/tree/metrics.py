@@ -59,18 +59,21 @@ class Tally:
         return 2 * self.shared / (self.predicted + self.gold) if self.shared else 0.0
 
 
-def solid_extent(doc: Doc) -> Callable[[Span], tuple[int, int]]:
+ExtentOf = Callable[[Span], tuple[int, int]]
+
+
+def solid_extent(doc: Doc) -> ExtentOf:
     """A function from a span of `doc` to its start and end in non-space characters."""
     before = [0, *accumulate(len("".join(token.text.split())) for token in doc)]
     return lambda span: (before[span.start], before[span.end])
 
 
-def constituents(root: Node | None) -> dict[str, list[Constituent]]:
+def constituents(root: Node | None, extent: ExtentOf | None = None) -> dict[str, list[Constituent]]:
     """What each variant scores in a tree."""
     found: dict[str, list[Constituent]] = {variant: [] for variant in VARIANTS}
     if root is None:
         return found
-    extent = solid_extent(root.span.doc)
+    extent = extent or solid_extent(root.span.doc)
     for node in root.binarize().walk():
         if node.nuclearity:
             inner = Constituent(*extent(node.span), node.nuclearity, label_of(node) or "")
@@ -96,14 +99,24 @@ class TreeScores:
             variant: Counter() for variant in VARIANTS
         }
 
-    def add(self, predicted: Node | None, gold: Node | None) -> None:
-        sides = constituents(predicted), constituents(gold)
+    def add(
+        self,
+        predicted: Node | None,
+        gold: Node | None,
+        extents: tuple[ExtentOf, ExtentOf] | tuple[None, None] = (None, None),
+    ) -> None:
+        """`extents` locate each side's spans, where the two texts are not quite the same."""
+        sides = constituents(predicted, extents[0]), constituents(gold, extents[1])
         for variant, pairs in self.pairs.items():
             ours, theirs = (
                 {found[:2]: (found.nuclearity, found.relation.lower()) for found in side[variant]}
                 for side in sides
             )
             pairs.update((ours.get(extent), theirs.get(extent)) for extent in {*ours, *theirs})
+
+    def update(self, other: "TreeScores") -> None:
+        for variant, pairs in self.pairs.items():
+            pairs.update(other.pairs[variant])
 
     def inventory(self, *, gold_only: bool = False) -> Inventory:
         pairs = self.pairs["parseval"]

@@ -127,3 +127,85 @@ def test_a_model_that_builds_no_tree_is_told(gold, scores, monkeypatch):
     monkeypatch.setitem(vars(spacy_rst), "load", lambda name: spacy.blank("xx"))
     with pytest.warns(UserWarning, match="builds no tree"):
         assert scores(gold, "a_model", gold_edus=True)["parseval"]["span"]["f1"] == 0
+
+
+def with_connective(word):
+    doc = spacy.blank("en")("We left because it rained.")
+    doc._.connectives = [doc[word : word + 1]]
+    return doc
+
+
+def test_connectives_are_scored_with_or_without_edus(tmp_path, scores, capsys):
+    for name, word in (("gold/a", 2), ("gold/b", 2), ("p/a", 2), ("p/b", 3)):
+        write(with_connective(word), tmp_path / f"{name}.tok")
+    result = scores(tmp_path / "gold", tmp_path / "p")
+    assert (counts(result["connectives"]), counts(result["edus"])) == ((1, 2, 2), (0, 0, 0))
+    evaluate(tmp_path / "gold", str(tmp_path / "p"))
+    assert capsys.readouterr().out.split()[-6:] == ["whole", "connectives", *["50.0"] * 3, "2"]
+
+
+@Language.component("because_tagger")
+def because_tagger(doc):
+    assert not doc._.connectives
+    doc._.connectives = [doc[token.i : token.i + 1] for token in doc if token.text == "because"]
+    return doc
+
+
+def test_a_model_never_sees_the_gold_connectives(tmp_path, scores, monkeypatch):
+    nlp = spacy.blank("xx")
+    nlp.add_pipe("because_tagger")
+    monkeypatch.setitem(vars(spacy_rst), "load", lambda name: nlp)
+    write(with_connective(3), tmp_path / "gold.tok")
+    assert counts(scores(tmp_path / "gold.tok", "a_model")["connectives"]) == (0, 1, 1)
+
+
+@pytest.fixture
+def cause_and_reason(tmp_path):
+    write(doc_from("[N:span a] [S:cause b]"), tmp_path / "a.dis")
+    write(doc_from("[N:span a] [S:Begründung b]"), tmp_path / "b.dis")
+    return tmp_path / "a.dis", tmp_path / "b.dis"
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "cause,why\nbegründung,why\n",
+        "\ufeffRelation;Class;;\r\n;;;\r\nCause ; Why;;\r\nBEGRÜNDUNG;why;;",
+        '# ours, of May\n"cause"\t"why"\n\nbegründung\twhy\n',
+        "cause  why\nbegründung why",
+    ],
+)
+def test_a_users_table_of_classes(cause_and_reason, tmp_path, scores, table):
+    (tmp_path / "classes.csv").write_bytes(table.encode())
+    result = scores(*cause_and_reason, classes=str(tmp_path / "classes.csv"))
+    assert (result["classes"], counts(result["by_class"]["why"])) == ("classes.csv", (1, 1, 1))
+
+
+def test_a_relation_that_the_table_lacks_is_its_own_class(cause_and_reason, tmp_path, scores):
+    (tmp_path / "classes.csv").write_text("cause,why")
+    with pytest.warns(UserWarning, match="its own class: begründung"):
+        result = scores(*cause_and_reason, classes=str(tmp_path / "classes.csv"))
+    assert list(result["by_class"]) == ["why", "begründung"]
+
+
+@pytest.mark.parametrize(
+    ("table", "message"),
+    [
+        ("why,cause\nwhy,reason", "line 2: 'why' is in both"),
+        ("a,b\n\ncause,why,because", "line 3: expected a relation and its class"),
+        ("cause,", "line 1: expected"),
+        ("\n", "is empty"),
+    ],
+)
+def test_a_faulty_table_is_refused(cause_and_reason, tmp_path, scores, table, message):
+    (tmp_path / "classes.csv").write_text(table)
+    with pytest.raises(RstError, match=message):
+        scores(*cause_and_reason, classes=str(tmp_path / "classes.csv"))
+    with pytest.raises(RstError, match="Unknown --classes"):
+        scores(*cause_and_reason, classes="gum")
+
+
+def test_a_qualifier_is_no_class(tmp_path, scores):
+    write(doc_from("[N:span a] [S:e-elaboration b]"), tmp_path / "a.rs3")
+    write(doc_from("[N:span a] [S:elaboration b]"), tmp_path / "b.rs3")
+    assert list(scores(tmp_path / "a.rs3", tmp_path / "b.rs3")["by_class"]) == ["elaboration"]

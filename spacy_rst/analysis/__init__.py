@@ -1,0 +1,1 @@
+"""Treebanks as a whole: pairing their documents, scoring, comparing and counting them."""

@@ -1,0 +1,67 @@
+"""What `evaluate`, `compare` and `stats` share: options, and writing a report to a file."""
+
+import json
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..analysis.tables import Table
+from ..errors import RstError
+from ..formats.output import Inputs, write_whole
+from ..formats.spreadsheet import write_csv
+from ..record import Json
+
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, not tables.")]
+Encoding = Annotated[
+    str | None, typer.Option(help="The files' encoding, if not UTF-8 or declared in them.")
+]
+GoldEdus = Annotated[
+    bool, typer.Option("--gold-edus", help="Give the model the gold EDUs, not just the text.")
+]
+ClassesChoice = Annotated[
+    str,
+    typer.Option(
+        help="How relations form classes: auto, prefix, rstdt, or a file with a relation and "
+        "its class on each line."
+    ),
+]
+
+
+def json_text(report: Json) -> str:
+    return json.dumps(report, indent=2)
+
+
+@dataclass
+class ReportFile:
+    """The -o and --table of a command. JSON holds the whole report, and CSV one of `tables`."""
+
+    path: Path | None
+    table: str | None
+    tables: Mapping[str, Callable[[Json], Table]]  # the first is the default
+    suffixes: tuple[str, ...] = (".json", ".csv")
+
+    @property
+    def suffix(self) -> str:
+        return self.path.suffix.lower() if self.path else ""
+
+    def __post_init__(self) -> None:
+        if self.table and self.table not in self.tables:
+            raise RstError(f"Unknown --table {self.table!r}. Choose: {', '.join(self.tables)}.")
+        if self.table and self.suffix != ".csv":
+            raise RstError("--table chooses what a CSV file holds. Name one with -o.")
+        if self.path and self.suffix not in self.suffixes:
+            raise RstError(f"{self.path}: the name must end in one of {', '.join(self.suffixes)}.")
+
+    def protect(self, inputs: Iterable[Path]) -> None:
+        if self.path:
+            Inputs(inputs).protect(self.path)
+
+    def write(self, report: Json) -> None:
+        if self.path and self.suffix == ".json":
+            write_whole(self.path, f"{json_text(report)}\n".encode())
+        elif self.path and self.suffix == ".csv":
+            table = self.tables[self.table or next(iter(self.tables))]
+            write_csv(self.path, table(report).all_rows())
