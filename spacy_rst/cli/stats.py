@@ -1,0 +1,36 @@
+"""`spacy-rst stats`: what a treebank holds, and what an annotator should look at."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..analysis.count_tables import TABLES, summary
+from ..analysis.counts import count
+from ..analysis.tables import text_of
+from ..analysis.treebank import Treebank
+from .reports import AsJson, Encoding, ReportFile, json_text
+
+
+def stats(
+    input: Annotated[Path, typer.Argument(help="A treebank file, or a folder of them.")],
+    by_folder: Annotated[
+        bool, typer.Option("--by-folder", help="Also count each subfolder by itself.")
+    ] = False,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", help="A .json or .csv file to write.")
+    ] = None,
+    table: Annotated[
+        str | None, typer.Option(help=f"What a CSV file holds: {', '.join(TABLES)}.")
+    ] = None,
+    as_json: AsJson = False,
+    encoding: Encoding = None,
+) -> None:
+    """Count a treebank's documents, EDUs and relations, and list what is unfinished."""
+    treebank, file = Treebank(input, encoding), ReportFile(output, table, TABLES)
+    file.protect(treebank.files)
+    report = count(treebank, by_folder=by_folder)
+    if report["documents"] or not treebank.left_out:
+        file.write(report)
+        print(json_text(report) if as_json else text_of(summary(report)))
+    treebank.failures.exit_if_any()
