@@ -15,7 +15,6 @@ from .lines import LINE, mend
 from .parts import Block, Edit, Structure, label_at
 
 DEEPEST = 30  # lists and quotes within each other; markdown-it-py recurses
-LINE_END = re.compile(r"\r\n?|\n")
 FRONT_MATTER = re.compile(r"\s?(---|\+\+\+)[ \t]*\r?\n.*?\n(\1|\.\.\.)[ \t]*\r?$", re.S | re.M)
 HTML_CODE = re.compile(r"\s*<(!--|(pre|script|style)\b)", re.I)
 HTML_TABLE = re.compile(r"\s*<table\b", re.I)
@@ -33,14 +32,15 @@ class _Reader:
     def __init__(self, text: str) -> None:
         self.blocks: list[Block] = []
         self.edits: list[Edit] = []
+        text = re.sub(r"\r(?!\n)", "\n", text).replace("\0", "\ufffd")  # as markdown-it will
         if text.startswith("\ufeff"):
             self.edits.append(Edit(0, 1))
             text = " " + text[1:]
         if matter := FRONT_MATTER.match(text):
             self.blocks.append(Block(0, "front_matter"))
-            text = re.sub(r"[^\r\n]", " ", matter[0]) + text[matter.end() :]
+            text = re.sub(".", " ", matter[0]) + text[matter.end() :]
         self.text = text
-        self.lines = [0, *(found.end() for found in LINE_END.finditer(text)), len(text)]
+        self.lines = [0, *(found.end() for found in re.finditer("\n", text)), len(text)]
         self.links: dict[str, Any] = {}  # markdown-it's `env`, which collects their definitions
         self.containers: list[str] = []
         self.position = 0  # where the last list marker ends
@@ -108,7 +108,7 @@ class _Reader:
         parts = iter(content.split("\n"))
         for line in _lines_of(token):
             start, end = max(self.lines[line], self.position), self.lines[line + 1]
-            source, part = self.text[start:end].replace("\0", "\ufffd"), next(parts, "").strip()
+            source, part = self.text[start:end], next(parts, "").strip()
             before, _, after = source.rpartition(part) if part else (source, "", "")
             self.edits += [Edit(start, start + len(before))] * bool(before.strip())
             self.edits += [Edit(end - len(after), end)] * bool(after.strip())
