@@ -17,6 +17,7 @@ DEFAULT_CONFIG = {
     "model": {"@architectures": "spacy_rst.PooledParser.v1", "tok2vec": LISTENER},
     "weighted_loss": False,
     "exploration": 1.5,
+    "keep_tree": False,
     "scorer": {"@scorers": "spacy_rst.tree_scorer.v1"},
 }
 SCORE_WEIGHTS: dict[str, float | None] = {
@@ -39,6 +40,7 @@ def make_rst_parser(
     encoder: str | None,
     weighted_loss: bool,
     exploration: float,
+    keep_tree: bool,
     overwrite: bool,
     paragraphs: str,
     inventory: str | None,
@@ -55,5 +57,11 @@ def make_rst_parser(
     from ..pipeline.parser import RstParser
 
     return RstParser(
-        nlp.vocab, model, name, weighted_loss=weighted_loss, exploration=exploration, **shared
+        nlp.vocab,
+        model,
+        name,
+        weighted_loss=weighted_loss,
+        exploration=exploration,
+        keep_tree=keep_tree,
+        **shared,
     )

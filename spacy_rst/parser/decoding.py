@@ -1,6 +1,8 @@
 """Greedy parsing. A batch's documents step together, so the network runs once a step."""
 
+import re
 from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import Any
 
 import numpy
@@ -10,27 +12,41 @@ from numpy.typing import NDArray
 from ..words import Flags, Indices
 from .classifier import Classifier
 from .labels import Labels
-from .transitions import Action, State, Transition
+from .transitions import Action, Bracket, State, Transition
 
 Floats = NDArray[numpy.floating[Any]]
 
 SCORE_DIGITS = 4
-ONLY_SHIFT = (True, False, False, False)
+ONLY_SHIFT = [True, False, False, False]
 
 
-def decode(classifier: Classifier, labels: Labels, *, pool_reduces: bool) -> list[list[Transition]]:
-    """With `pool_reduces`, reduce if the three reduce actions together outweigh shift."""
-    states = [State(size) for size in classifier.layout.sizes]
+def decode(
+    classifier: Classifier,
+    labels: Labels,
+    *,
+    pool_reduces: bool,
+    brackets: Sequence[Sequence[Bracket]] = (),
+) -> list[list[Transition]]:
+    """With `pool_reduces`, reduce if the three reduce actions together outweigh shift.
+
+    `brackets` has a list for each document.
+    """
+    sizes = classifier.layout.sizes
+    states = [State(*pair) for pair in zip(sizes, brackets or [()] * len(sizes), strict=True)]
     histories: list[list[Transition]] = [[] for _ in states]
-    has_labels = labels.of_action.any(axis=1) | ONLY_SHIFT
+    has_labels = labels.of_action.any(axis=1)
+    named = cache(lambda pattern: [bool(re.search(pattern, name)) for name in labels.relations])
     for active, legal in lockstep(states):
         action_logits, relation_logits = vote(classifier, states, active)
-        chances = softmax(action_logits, legal & has_labels)
+        possible = numpy.where(ONLY_SHIFT, legal, has_labels)
+        chances = softmax(action_logits, _narrowed(possible, legal))
         actions = chances.argmax(axis=1)
         if pool_reduces:
             actions = (chances[:, 1:].argmax(axis=1) + 1) * (chances[:, Action.SHIFT] < 0.5)
         shifts = actions == Action.SHIFT
-        relations = softmax(relation_logits, labels.of_action[actions] | shifts[:, None])
+        wanted = numpy.array([named(states[index].bracket.relation) for index in active])
+        allowed = _narrowed(labels.of_action[actions] | shifts[:, None], wanted)
+        relations = softmax(relation_logits, allowed)
         scores = chances[numpy.arange(len(active)), actions]
         scores = (scores * numpy.where(shifts, 1, relations.max(axis=1))).round(SCORE_DIGITS)
         choices = actions.tolist(), relations.argmax(axis=1).tolist(), scores.tolist()
@@ -75,6 +91,12 @@ def softmax(logits: Floats, allowed: Flags) -> Floats:
     logits = numpy.where(allowed, logits, -numpy.inf)
     weights = numpy.exp(logits - logits.max(axis=1, keepdims=True))
     return weights / weights.sum(axis=1, keepdims=True)
+
+
+def _narrowed(possible: Flags, wanted: Flags) -> Flags:
+    """A model's treebank may lack what a bracket asks for. Then it chooses among what it has."""
+    both = possible & wanted
+    return numpy.where(both.any(axis=1, keepdims=True), both, possible)
 
 
 def _add_forced_shifts(history: list[Transition], state: State) -> None:

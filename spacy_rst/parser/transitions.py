@@ -34,18 +34,37 @@ class Focus(NamedTuple):
     s1_nucleus: int
 
 
+class Bracket(NamedTuple):
+    """EDUs that must form a subtree, and how its parts join: the brackets and EDUs right in it."""
+
+    start: int
+    end: int
+    action: Action | None = None
+    relation: str = ""  # a pattern for the names to choose from, if any name has it
+
+
 class State:
-    def __init__(self, size: int) -> None:
-        self.size = size
+    """`brackets` must not cross. Of several with one extent, the first counts."""
+
+    def __init__(self, size: int, brackets: Sequence[Bracket] = ()) -> None:
         self.starts: list[int] = []  # of the subtrees on the stack
         self.nuclei: list[int] = []  # their most nuclear EDUs; the first, if there are several
         self.queue_front = 0
+        distinct = {bracket[:2]: bracket for bracket in reversed(brackets)}.values()
+        self._ahead = sorted(distinct, key=lambda bracket: (-bracket.start, bracket.end))
+        self._open = [Bracket(0, size)]
 
     @property
-    def legal(self) -> tuple[bool, bool, bool, bool]:
-        """Whether each `Action` may come next. In a final state none may."""
-        can_reduce = len(self.starts) > 1
-        return self.queue_front < self.size, can_reduce, can_reduce, can_reduce
+    def bracket(self) -> Bracket:
+        """The smallest that holds the top subtree and more."""
+        return self._open[-1]
+
+    @property
+    def legal(self) -> list[bool]:
+        """Whether each `Action` may come next. Until the tree is whole, some may."""
+        start, end, only, _ = self.bracket
+        can_reduce = len(self.starts) > 1 and self.starts[-2] >= start
+        return [self.queue_front < end, *(can_reduce and only in (None, a) for a in REDUCES)]
 
     @property
     def focus(self) -> Focus:
@@ -54,12 +73,16 @@ class State:
 
     def apply(self, action: Action) -> None:
         if action == Action.SHIFT:
+            while self._ahead and self._ahead[-1].start == self.queue_front:
+                self._open.append(self._ahead.pop())
             self.starts.append(self.queue_front)
             self.nuclei.append(self.queue_front)
             self.queue_front += 1
         else:
             self.starts.pop()
             self.nuclei.pop(-2 if action == Action.SN else -1)
+        if len(self._open) > 1 and self.bracket[:2] == (self.starts[-1], self.queue_front):
+            self._open.pop()
 
 
 def tree_of(transitions: Sequence[Transition]) -> FlatTree:

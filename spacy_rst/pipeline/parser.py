@@ -13,11 +13,13 @@ from spacy.vocab import Vocab
 from thinc.api import Model
 from torch import Tensor
 
-from ..annotations import INVENTORY, RELATIONS, TREE, get_edus, set_flat_tree
+from ..annotations import INVENTORY, RELATIONS, TREE, get_edus, get_tree, set_flat_tree
 from ..errors import RstError
+from ..erst import keeping_annotations
 from ..neural.head import shim_of
 from ..neural.inventories import GUM_NAME, check_inventory, speaking
 from ..parser.classifier import Classifier, Narrowed
+from ..parser.constraints import KEEP_TREE, Constraints, finished_subtrees
 from ..parser.decoding import decode
 from ..parser.labels import Labels, labels_for, reorder_outputs
 from ..parser.layout import Units
@@ -47,6 +49,7 @@ class RstParser(Head):
         exploration: float,
         paragraphs: str,
         inventory: str | None,
+        keep_tree: bool,
         scorer: Callable[..., dict[str, Any]] | None,
     ) -> None:
         self.vocab = vocab
@@ -56,6 +59,7 @@ class RstParser(Head):
         self.exploration = exploration
         self.paragraphs = paragraphs
         self.inventory = inventory
+        self.keep_tree = keep_tree
         self.scorer = scorer
         self.cfg: dict[str, Any] = {"labels": []}
 
@@ -79,17 +83,27 @@ class RstParser(Head):
             if own:
                 with speaking(self.inventory, [units.doc for units in own.values()]):
                     classifier = Narrowed(self.model.predict(list(own.values())), columns)
-                parses = decode(classifier, labels, pool_reduces=not self.weighted_loss)
-                for index, parse in zip(own, parses, strict=True):
-                    trees[index] = tree_of(parse)
+                constraints = [self._constraints(units.doc) for units in own.values()]
+                brackets = [given.brackets for given in constraints]
+                parses = decode(
+                    classifier, labels, pool_reduces=not self.weighted_loss, brackets=brackets
+                )
+                for index, given, parse in zip(own, constraints, parses, strict=True):
+                    trees[index] = given.with_kept(tree_of(parse))
         return trees
 
     def set_annotations(self, docs: Iterable[Doc], trees: Sequence[FlatTree | None]) -> None:
         declared = {name: labels.inventory for name, labels, _ in self._outputs()}
         for doc, tree in zip(docs, trees, strict=True):
-            if tree is not None:
+            inventory = declared[self._inventory_of(doc)]
+            if tree is not None and self._keeps_tree(doc):
+                with keeping_annotations(doc):
+                    set_flat_tree(doc, tree)
+                RELATIONS.set(doc, inventory | (RELATIONS.get(doc) or inventory))
+            elif tree is not None:
                 set_flat_tree(doc, tree)
-                RELATIONS.set(doc, declared[self._inventory_of(doc)])
+                RELATIONS.set(doc, inventory)
+            KEEP_TREE.set(doc, None)
 
     def training_input(self, example: Example) -> Units:
         return self._gold(example)[0]
@@ -156,6 +170,12 @@ class RstParser(Head):
                 "`spacy-rst convert`, or set doc._.rst_tree on the reference Docs."
             )
         return {name: labels_for(own) for name, own in transitions.items()}
+
+    def _keeps_tree(self, doc: Doc) -> bool:
+        return self.keep_tree or bool(KEEP_TREE.get(doc))
+
+    def _constraints(self, doc: Doc) -> Constraints:
+        return Constraints(doc, finished_subtrees(get_tree(doc) if self._keeps_tree(doc) else None))
 
     def _units(self, doc: Doc) -> Units | None:
         mark_paragraphs(doc, self.paragraphs)
