@@ -13,7 +13,6 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 import spacy_rst
-from spacy_rst.cli.steps.gumdrop.scores import format_scores
 from spacy_rst.ensemble.features import Features
 from spacy_rst.ensemble.protocols import Floats, WordLabels
 from spacy_rst.ensemble.scoring import f_score
@@ -23,6 +22,7 @@ from spacy_rst.pipeline.stacked import unlabelled, with_syntax
 from spacy_rst.pipeline.tasks import Connectives
 from spacy_rst.training import gum
 from spacy_rst.words import Words
+from spacy_rst.workflows.gumdrop.scores import format_scores
 
 Split = tuple[list[Features], list[WordLabels]]
 

@@ -73,10 +73,23 @@ def _fetching(name: str) -> Iterator[None]:
         yield
     except (OSError, ValueError, SafetensorError) as error:
         raise RstError(
-            f"Cannot load the encoder {name!r}: {str(error).splitlines()[0]} Without a network, "
-            "put its files in a folder. To load a model with spacy-rst, name that in the `encoder` "
-            "setting or the environment variable SPACY_RST_ENCODER. To train one, or to use "
-            "spacy.load, make it the encoder's `name` in the config."
+            f"Cannot load the encoder {name!r}: {_cause(error)} You can put its files in a folder. "
+            "To load a model with spacy-rst, name that in the `encoder` setting or the environment "
+            "variable SPACY_RST_ENCODER. To train one, or to use spacy.load, make it the encoder's "
+            "`name` in the config."
         ) from error
     finally:
         logging.set_verbosity(verbosity)
+
+
+def _cause(error: BaseException) -> str:
+    """The libraries report a refusal by the hub as a lack of network, or as a missing file."""
+    link: BaseException | None = error
+    while link:
+        status = getattr(getattr(link, "response", None), "status_code", 0)
+        if status == 429 or status >= 500:
+            return f"the hub is busy (HTTP {status}). Try again later."
+        if status == 403:
+            return "the hub, or a proxy before it, refuses access (HTTP 403)."
+        link = link.__cause__ or link.__context__
+    return str(error).partition("\n")[0]

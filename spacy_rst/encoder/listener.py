@@ -15,6 +15,10 @@ NO_TRANSFORMER = (
     "has run. Put it earlier in the pipeline and keep it enabled. If you source this component "
     "from another pipeline, source that pipeline's `transformer` too."
 )
+OTHER_MODEL = (
+    "spacy_rst.Listener.v1 reads a spacy_rst.Encoder.v1 model, and this pipeline's transformer has "
+    "another. To train on that one, make `tok2vec` a spacy-transformers.TransformerListener.v1."
+)
 WRONG_TRANSFORMER = (
     "This component was trained with another transformer than the one in this pipeline, so it "
     "cannot read these vectors. Source both from the same pipeline, or train it again."
@@ -63,7 +67,7 @@ def _rows(model: Model, doc: Doc, found: object, is_train: bool) -> Floats2d:
     if found is None:
         raise RstError(NO_TRANSFORMER)
     if not isinstance(found, TokenVectors):
-        raise RstError(WRONG_TRANSFORMER)
+        raise RstError(OTHER_MODEL)
     if is_train:
         model.attrs["encoder"] = found.encoder
     if model.attrs["encoder"] not in ("", found.encoder):

@@ -17,9 +17,13 @@ from .weights import pack, unpack
 
 VERSIONS = Versions("This network")
 
-if hasattr(os, "register_at_fork"):
-    # With `n_process`, a child that used its parent's pool of threads would wait for ever.
-    os.register_at_fork(after_in_child=lambda: torch.set_num_threads(1))
+_IMPORTED_IN = os.getpid()
+
+
+def _leave_parents_threads() -> None:
+    """With `n_process`, a child that used its parent's pool of threads would wait for ever."""
+    if os.getpid() != _IMPORTED_IN:
+        torch.set_num_threads(1)
 
 
 class TorchShim(Shim):
@@ -48,9 +52,11 @@ class TorchShim(Shim):
                 "This component has no weights yet. Train it, call nlp.initialize() with "
                 'examples, or name a model in its `pretrained` setting, such as "en_rst_small".'
             )
+        _leave_parents_threads()
         return self._model
 
     def create(self, **settings: Any) -> None:
+        _leave_parents_threads()
         self.cfg = settings
         self._model = self.build(**settings).to(self.device)
         speed_up_dropout(self._model)
@@ -101,6 +107,7 @@ class TorchShim(Shim):
     def from_bytes(self, data: bytes) -> "TorchShim":
         stored = VERSIONS.upgraded(srsly.msgpack_loads(data))
         if "weights" in stored:
+            _leave_parents_threads()
             self.compact = stored["compact"]
             with torch.random.fork_rng(devices=[]):  # loading leaves the user's seed alone
                 self._restore(stored["settings"], unpack(stored["weights"]))

@@ -25,6 +25,13 @@ class Progress:
     best_score: float = -1.0
     history: list[dict[str, Any]] = field(default_factory=list)  # the dev scores so far
 
+    def note(self, score: float, losses: dict[str, float]) -> None:
+        if score > self.best_score:
+            self.best_step, self.best_score = self.step, score
+        self.history.append(
+            {"step": self.step, "epoch": self.epoch, "score": score, "losses": losses}
+        )
+
 
 class Checkpoints:
     """Keeps the last checkpoint and the best."""
@@ -63,9 +70,12 @@ class Checkpoints:
             if path.name.isdigit() and int(path.name) not in (progress.step, progress.best_step):
                 shutil.rmtree(path)
 
-    def publish_best(self, progress: Progress) -> Path:
+    def load_best(self, nlp: Language, progress: Progress) -> None:
+        nlp.from_disk(self._path(progress.best_step) / "pipeline")
+
+    def publish(self, nlp: Language) -> Path:
         draft, best = self._fresh_draft(), self.output / "model-best"
-        shutil.copytree(self._path(progress.best_step) / "pipeline", draft, dirs_exist_ok=True)
+        nlp.to_disk(draft)
         shutil.rmtree(best, ignore_errors=True)
         return draft.rename(best)
 

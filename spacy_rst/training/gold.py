@@ -10,9 +10,17 @@ import numpy
 from spacy.tokens import Doc
 from spacy.training import Example
 
-from ..annotations import CONNECTIVES, EDUS, INVENTORY, TREE, get_connectives, get_edus, get_meta
+from ..annotations import (
+    CONNECTIVES,
+    EDUS,
+    INVENTORY,
+    get_connectives,
+    get_edus,
+    get_meta,
+    get_tree,
+)
 from ..errors import RstError
-from ..tree.flat import from_flat
+from ..tree.flat import from_flat, to_flat
 from ..tree.node import Node
 from ..words import Flags, Indices, Words
 
@@ -41,11 +49,11 @@ def gold_connectives(words: Words, reference: Doc) -> Indices | None:
 
 def gold_tree(words: Words, reference: Doc) -> Node | None:
     """An EDU that lies inside one word is left out."""
-    tree, starts = TREE.get(reference), _edu_starts(words, reference)
+    tree, starts = get_tree(reference), _edu_starts(words, reference)
     if tree is None or starts is None:
         return None
     extents = zip(starts.tolist(), [*starts[1:].tolist(), len(words)], strict=True)
-    return from_flat(tree, [words.span(a, b) if a < b else None for a, b in extents])
+    return from_flat(to_flat(tree), [words.span(a, b) if a < b else None for a, b in extents])
 
 
 def one_of_each(examples: Iterable[Example]) -> list[Example]:

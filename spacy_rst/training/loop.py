@@ -2,7 +2,8 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Iterator
+import sys
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,11 @@ from typing import Any
 from spacy.language import Language
 from spacy.schemas import ConfigSchemaTraining
 from spacy.training import Example
+from spacy.training.loop import (
+    create_before_to_disk_callback,
+    create_evaluation_callback,
+    subdivide_batch,
+)
 from spacy.util import registry, resolve_dot_names
 from thinc.api import Config, fix_random_seed
 from tqdm import tqdm
@@ -17,7 +23,7 @@ from tqdm import tqdm
 from ..errors import RstError
 from .checkpoints import Checkpoints, Progress
 
-Corpus = Callable[[Language], Iterator[Example]]
+Reader = Callable[[Language], Iterator[Example]]
 
 
 def train(
@@ -28,8 +34,7 @@ def train(
     `prepare` gives the pipeline its first weights; it is skipped when a checkpoint has them,
     unless it `reshapes` the pipeline to fit them.
     """
-    config = nlp.config.interpolate()
-    settings = registry.resolve(config["training"], schema=ConfigSchemaTraining)
+    config, settings = nlp.config.interpolate(), training_settings(nlp)
     corpus, dev = resolve_dot_names(config, [settings["train_corpus"], settings["dev_corpus"]])
     for name, examples in (("train_corpus", corpus), ("dev_corpus", dev)):
         if next(iter(examples(nlp)), None) is None:
@@ -41,40 +46,69 @@ def train(
         prepare()
     if progress.step:
         checkpoints.restore(nlp, progress)
-    optimizer = settings["optimizer"]
-    for _ in range(progress.step):
-        optimizer.step_schedules()
+    evaluate = create_evaluation_callback(nlp, dev, settings["score_weights"])
+    with nlp.select_pipes(disable=settings["frozen_components"]):
+        log, close_log = settings["logger"](nlp, sys.stdout, sys.stderr)
     losses: dict[str, float] = {}
 
     def review() -> None:
-        _evaluate(nlp, dev, settings["score_weights"], progress, losses)
+        score, scores = evaluate()
+        progress.note(score, dict(losses))
         checkpoints.save(nlp, progress)
+        with tqdm.external_write_mode():
+            log({**progress.history[-1], "other_scores": scores})
         losses.clear()
 
-    total = settings["max_steps"] or None
-    batches = _batches(nlp, corpus, settings, progress)
-    for batch in tqdm(batches, initial=progress.step, total=total, unit="step", mininterval=5):
-        fix_random_seed((settings["seed"] or 0) * 1_000_003 % 2**31 + progress.step)
-        optimizer.step_schedules()
-        nlp.update(
-            batch,
-            drop=settings["dropout"],
-            sgd=optimizer,
-            losses=losses,
-            exclude=settings["frozen_components"],
-            annotates=settings["annotating_components"],
-        )
-        progress.step += 1
-        progress.batches_into_epoch += 1
-        if progress.step % settings["eval_frequency"] == 0:
+    for _ in learn(nlp, _batches(nlp, corpus, settings, progress), settings, progress, losses):
+        if progress.step % settings["eval_frequency"]:
+            log(None)
+        else:
             review()
     if losses:
         review()
-    return checkpoints.publish_best(progress)
+    close_log()
+    checkpoints.load_best(nlp, progress)
+    return checkpoints.publish(create_before_to_disk_callback(settings["before_to_disk"])(nlp))
+
+
+def training_settings(nlp: Language) -> dict[str, Any]:
+    return registry.resolve(nlp.config.interpolate()["training"], schema=ConfigSchemaTraining)
+
+
+def learn(
+    nlp: Language,
+    batches: Iterable[list[Example]],
+    settings: dict[str, Any],
+    progress: Progress,
+    losses: dict[str, float],
+) -> Iterator[None]:
+    """Yields after each step. spaCy's own loop cannot start at a later step."""
+    optimizer = settings["optimizer"]
+    for _ in range(progress.step):
+        optimizer.step_schedules()
+    total = settings["max_steps"] or None
+    for batch in tqdm(batches, initial=progress.step, total=total, unit="step", mininterval=5):
+        fix_random_seed((settings["seed"] or 0) * 1_000_003 % 2**31 + progress.step)
+        optimizer.step_schedules()
+        if settings["before_update"]:
+            settings["before_update"](nlp, {"step": progress.step, "epoch": progress.epoch})
+        parts = list(subdivide_batch(batch, settings["accumulate_gradient"]))
+        for part in parts:
+            nlp.update(
+                part,
+                drop=settings["dropout"],
+                sgd=optimizer if part is parts[-1] else False,  # type: ignore[arg-type]
+                losses=losses,
+                exclude=settings["frozen_components"],
+                annotates=settings["annotating_components"],
+            )
+        progress.step += 1
+        progress.batches_into_epoch += 1
+        yield
 
 
 def _batches(
-    nlp: Language, corpus: Corpus, settings: dict[str, Any], progress: Progress
+    nlp: Language, corpus: Reader, settings: dict[str, Any], progress: Progress
 ) -> Iterator[list[Example]]:
     """From where `progress` stands, until the steps, the epochs or the patience run out."""
     while not 0 < settings["max_epochs"] <= progress.epoch:
@@ -87,24 +121,6 @@ def _batches(
                 return
             yield batch
         progress.epoch, progress.batches_into_epoch = progress.epoch + 1, 0
-
-
-def _evaluate(
-    nlp: Language,
-    dev: Corpus,
-    weights: dict[str, float | None],
-    progress: Progress,
-    losses: dict[str, float],
-) -> None:
-    scores = nlp.evaluate(dev(nlp))
-    weighted = {key: weight for key, weight in weights.items() if weight is not None}
-    shown = {key: scores[key] for key in weighted if scores.get(key) is not None}
-    score = sum(figure * weighted[key] for key, figure in shown.items())
-    if score > progress.best_score:
-        progress.best_step, progress.best_score = progress.step, score
-    progress.history.append({"step": progress.step, "losses": dict(losses), **shown})
-    figures = "  ".join(f"{key} {100 * figure:.1f}" for key, figure in shown.items())
-    tqdm.write(f"step {progress.step}  {figures}")
 
 
 def _recipe(config: Config) -> str:

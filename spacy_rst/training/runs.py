@@ -20,7 +20,11 @@ def merged_config(paths: Sequence[Path], overrides: dict[str, Any]) -> Config:
     config = DEFAULT_CONFIG
     for path in paths:
         config = config.merge(load_config(path))
-    return Config().from_str(config.to_str(interpolate=False), overrides=overrides)
+    raw = Config().from_str(
+        config.to_str(interpolate=False), overrides=overrides, interpolate=False
+    )
+    # The corpora go on referring to [paths]. spaCy cannot build an optimizer that has a variable.
+    return Config({**raw.interpolate(), "corpora": raw["corpora"]}, is_interpolated=False)
 
 
 def train_from_scratch(config: Config, output: Path) -> Path:
@@ -31,7 +35,8 @@ def train_from_scratch(config: Config, output: Path) -> Path:
 
 def fine_tune(nlp: Language, config: Config, output: Path) -> Path:
     """The networks stay those of `nlp`; the parser takes the corpus's own relations."""
-    nlp.config = Config({**nlp.config, **{section: config[section] for section in RECIPE_SECTIONS}})
+    recipe = {section: config[section] for section in RECIPE_SECTIONS}
+    nlp.config = Config({**nlp.config, **recipe}, is_interpolated=False)
     _drop_untaught(nlp)
     _take_exploration(nlp, config.interpolate()["components"])
 

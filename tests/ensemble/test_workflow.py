@@ -13,10 +13,10 @@ from spacy.tokens import DocBin
 import spacy_rst
 from spacy_rst import RstError
 from spacy_rst.annotations import get_meta
-from spacy_rst.cli.steps.gumdrop import stacks
-from spacy_rst.cli.steps.gumdrop.__main__ import gumdrop
 from spacy_rst.ensemble.stack import Stack
 from spacy_rst.words import Words
+from spacy_rst.workflows.gumdrop import stacks
+from spacy_rst.workflows.gumdrop.run import gumdrop
 
 NAME = "eng.rst.toy"
 TEXT = "Cats sleep even though dogs run. Owls sing."

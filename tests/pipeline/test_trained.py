@@ -1,7 +1,10 @@
 """The four components, as they are in a trained pipeline."""
 
+import os
+
 import pytest
 import spacy
+import torch
 import toy
 from spacy.tokens import Doc
 from spacy.training import Example
@@ -112,3 +115,40 @@ def test_documents_with_no_gold_or_no_text_do_not_stop_training(toy_model):
     for batch in ([bare[0]], [bare[1]], bare):
         assert not any(nlp.update(batch, sgd=nlp.create_optimizer()).values())
     assert nlp.update([*bare, *toy.examples(nlp)], sgd=nlp.create_optimizer())["edu_segmenter"] > 0
+
+
+def stock_pipeline(toy_encoder, tok2vec):
+    nlp = spacy.blank("en")
+    stock = {"@architectures": "spacy-transformers.TransformerModel.v3", "name": str(toy_encoder)}
+    nlp.add_pipe("transformer", config={"model": stock})
+    for head in ("edu_segmenter", "rst_parser"):
+        nlp.add_pipe(head, config={"pretrained": None, "model": {"tok2vec": tok2vec, "width": 32}})
+    fix_random_seed(0)
+    examples, optimizer = toy.examples(nlp), Adam(0.003)
+    nlp.initialize(lambda: examples)
+    for _ in range(50):
+        nlp.update(examples, sgd=optimizer)
+    return nlp
+
+
+def test_heads_train_on_the_stock_transformer_through_its_own_listener(toy_encoder):
+    listener = {
+        "@architectures": "spacy-transformers.TransformerListener.v1",
+        "pooling": {"@layers": "reduce_mean.v1"},
+    }
+    nlp = stock_pipeline(toy_encoder, listener)
+    assert nlp.evaluate(toy.examples(nlp))["parseval_span"] == 1.0
+    with pytest.raises(RstError, match=r"spacy-transformers\.TransformerListener"):
+        stock_pipeline(toy_encoder, {"@architectures": "spacy_rst.Listener.v1"})
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+def test_a_forked_child_keeps_its_threads_until_it_parses(nlp):
+    before = torch.get_num_threads()
+    torch.set_num_threads(2)
+    if not (child := os.fork()):
+        kept = torch.get_num_threads()
+        nlp(toy.TEXTS[0])
+        os._exit(10 * kept + torch.get_num_threads())
+    torch.set_num_threads(before)
+    assert os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == 21

@@ -2,17 +2,23 @@ from pathlib import Path
 
 import pytest
 import spacy
+import torch
 import toy
 from spacy.cli.train import train
 from spacy.language import Language
 from spacy.tokens import DocBin
+from spacy.util import load_config, registry
 
 from spacy_rst import RstError
 from spacy_rst.annotations import TREE
 from spacy_rst.cli.steps.bundle import bundle
 from spacy_rst.cli.steps.score import score
 from spacy_rst.encoder.hugging_face import fetch_weights
+from spacy_rst.pipeline.loading import locate
+from spacy_rst.training.gold import gold_tree
 from spacy_rst.training.runs import fine_tune, train_from_scratch
+from spacy_rst.tree.node import leaves
+from spacy_rst.words import Words
 
 SHORT = {"training__max_steps": 6, "training__eval_frequency": 2, "training__batcher__size": 20}
 
@@ -179,3 +185,46 @@ def test_a_corpus_file_that_is_cut_short_is_named(toy_encoder, tmp_path):
     (gold / "train.spacy").write_bytes((gold / "train.spacy").read_bytes()[:50])
     with pytest.raises(RstError, match=r"train\.spacy.*cut short"):
         train_from_scratch(toy.config(toy_encoder, gold), tmp_path / "run")
+
+
+def test_the_loop_honours_its_callbacks_and_accumulates(
+    toy_encoder, toy_gold, tmp_path, monkeypatch
+):
+    seen, logged = [], []
+
+    def renamed(nlp):
+        nlp.meta["name"] = "renamed"
+        return nlp
+
+    registry.callbacks("test.update", func=lambda: lambda nlp, at: seen.append(at["step"]))
+    registry.callbacks("test.to_disk", func=lambda: renamed)
+    registry.loggers("test.log", func=lambda: lambda *_: (logged.append, lambda: None))
+    config = toy.config(
+        toy_encoder, toy_gold, training__max_steps=2, training__accumulate_gradient=3
+    )
+    config["training"] |= {
+        "before_update": {"@callbacks": "test.update"},
+        "before_to_disk": {"@callbacks": "test.to_disk"},
+        "logger": {"@loggers": "test.log"},
+    }
+    updates = kill_at(monkeypatch, Language, "update", 0)
+    steps = kill_at(monkeypatch, torch.optim.AdamW, "zero_grad", 0)
+    assert spacy.load(train_from_scratch(config, tmp_path)).meta["name"] == "renamed"
+    assert (seen, len(updates), len(steps)) == ([0, 1], 2 * 3, 2 * 5)  # five networks
+    assert (logged[-1]["step"], "edu_f" in logged[-1]["other_scores"]) == (2, True)
+
+
+@pytest.mark.parametrize("name", ["trained", "en_rst_small", "en_rst_base"])
+def test_a_saved_config_takes_other_paths(name, toy_model):
+    path = locate(toy_model if name == "trained" else name) / "config.cfg"
+    config = load_config(path, {"paths.train": "X"}, interpolate=True)
+    assert config["corpora"]["train"]["path"] == "X"
+
+
+def test_gold_survives_a_merge_that_swallows_an_edu():
+    doc = toy.gold_docs()[0]
+    with doc.retokenize() as retokenizer:
+        retokenizer.merge(doc[2:7])
+    tree = gold_tree(Words.of(toy.ENGLISH(doc.text)), doc)
+    assert [leaf.span.text for leaf in leaves(tree)] == [edu.text for edu in doc._.edus]
+    assert len(doc._.edus) == 3

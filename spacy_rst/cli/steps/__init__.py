@@ -1,1 +1,1 @@
-"""The steps that project.yml runs. They are not a public interface."""
+"""The `python -m` steps that project.yml runs. Their work is in `workflows`."""

@@ -8,11 +8,11 @@ import spacy
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ....annotations import CONNECTIVES, EDUS, get_meta
-from ....ensemble.folds import is_masked, masked_error
-from ....errors import RstError
-from ....formats.files import read
-from ....words import Words
+from ...annotations import CONNECTIVES, EDUS, get_meta
+from ...ensemble.folds import is_masked, masked_error
+from ...errors import RstError
+from ...formats.files import read
+from ...words import Words
 
 SPLITS = ("train", "dev", "test")
 SUFFIXES = {"conll": (".conll", ".conllu"), "tok": (".tok",)}  # by scenario

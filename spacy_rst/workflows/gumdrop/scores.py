@@ -7,11 +7,11 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from wasabi import table
 
-from ....ensemble.folds import is_masked
-from ....ensemble.scoring import f_score
-from ....ensemble.stack import STACK
-from ....pipeline.stacked import StackedTagger, unlabelled, with_syntax
-from ....words import Words
+from ...ensemble.folds import is_masked
+from ...ensemble.scoring import f_score
+from ...ensemble.stack import STACK
+from ...pipeline.stacked import StackedTagger, unlabelled, with_syntax
+from ...words import Words
 from .corpus import DisrptCorpus
 
 Scores = dict[str, dict[str, float]]  # by component and scenario, then by member

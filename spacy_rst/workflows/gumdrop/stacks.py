@@ -10,15 +10,15 @@ from pathlib import Path
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ....ensemble.features import Features
-from ....ensemble.folds import assign_folds
-from ....ensemble.protocols import WordLabels
-from ....ensemble.stack import STACK
-from ....pipeline.stacked import StackedTagger, unlabelled, with_syntax
-from ....pipeline.udpipe import UDPipeParser, UDPipeTagger
-from ....training.udpipe import train_udpipe
-from ....words import Words, mark_paragraphs
-from ...reporting import report
+from ...ensemble.features import Features
+from ...ensemble.folds import assign_folds
+from ...ensemble.protocols import WordLabels
+from ...ensemble.stack import STACK
+from ...jobs.failures import report
+from ...pipeline.stacked import StackedTagger, unlabelled, with_syntax
+from ...pipeline.udpipe import UDPipeParser, UDPipeTagger
+from ...training.udpipe import train_udpipe
+from ...words import Words, mark_paragraphs
 from .corpus import DisrptCorpus
 
 

@@ -1,4 +1,4 @@
-"""The command."""
+"""The whole run, from a corpus to its scores."""
 
 import shutil
 from pathlib import Path
@@ -10,13 +10,12 @@ import typer
 from spacy.language import Language
 from spacy.util import load_model_from_config
 
-from ....encoder.hugging_face import fetch_description, fetch_weights
-from ....formats.disrpt import relabelled
-from ....formats.output import write_whole
-from ....formats.source import Source
-from ....pipeline.stacked import STACK_FILE
-from ....training.runs import merged_config
-from ...reporting import run_step
+from ...encoder.hugging_face import fetch_description, fetch_weights
+from ...formats.disrpt import relabelled
+from ...formats.output import write_whole
+from ...formats.source import Source
+from ...pipeline.stacked import STACK_FILE
+from ...training.runs import merged_config
 from .corpus import DisrptCorpus, language_of
 from .head import train_heads
 from .scores import annotate, format_scores
@@ -106,7 +105,3 @@ def _train_members(
             stack.from_bytes(path.read_bytes())
     else:
         fit_stacks(nlp, data, unseen_by)
-
-
-if __name__ == "__main__":
-    run_step(gumdrop)

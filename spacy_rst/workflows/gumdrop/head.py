@@ -9,9 +9,10 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.util import minibatch
 from thinc.api import fix_random_seed
-from tqdm import tqdm
 
-from ....annotations import CONNECTIVES, EDUS, get_connectives, get_edus
+from ...annotations import CONNECTIVES, EDUS, get_connectives, get_edus
+from ...training.checkpoints import Progress
+from ...training.loop import learn, training_settings
 from .stacks import stacked_taggers
 
 PASSAGE = 120  # tokens; a step mixes passages from several documents
@@ -28,13 +29,13 @@ def train_heads(nlp: Language, docs: Sequence[Doc], *, epochs: float, least_toke
     nlp.get_pipe("transformer").initialize(lambda: sample, nlp=nlp)  # type: ignore[attr-defined]
     for tagger in stacked_taggers(nlp).values():
         tagger.initialize_head(lambda: sample)
-    optimizer = nlp.create_optimizer()
-    peak = optimizer.learn_rate
+    settings = training_settings(nlp) | {"max_steps": steps}
+    optimizer, peak = settings["optimizer"], settings["optimizer"].learn_rate
     examples = (example for part in cycle([docs]) for example in _epoch(part))
     batches = islice(minibatch(examples, PASSAGES_A_STEP), steps)
-    for step, batch in enumerate(tqdm(batches, "transformer", steps, unit="step", mininterval=2)):
+    optimizer.learn_rate = peak / max(WARMUP * steps, 1)
+    for step, _ in enumerate(learn(nlp, batches, settings, Progress(""), {}), 1):
         optimizer.learn_rate = peak * min((step + 1) / (WARMUP * steps), 1) * (1 - step / steps)
-        nlp.update(batch, sgd=optimizer)
 
 
 def _epoch(docs: Sequence[Doc]) -> Iterator[Example]:

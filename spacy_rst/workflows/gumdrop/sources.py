@@ -4,7 +4,7 @@ from pathlib import Path
 
 import srsly
 
-from ....errors import RstError
+from ...errors import RstError
 
 META_KEY = "gumdrop_sources"
 

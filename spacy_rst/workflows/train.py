@@ -1,0 +1,40 @@
+"""Train a pipeline. Run it again after a kill, and it resumes."""
+
+from pathlib import Path
+from typing import Annotated
+
+import srsly
+import typer
+
+from ..errors import RstError
+from ..pipeline.loading import load, locate, use_gpu
+from ..training.runs import fine_tune, merged_config, train_from_scratch
+
+
+def train(
+    output: Path,
+    configs: Annotated[list[Path], typer.Argument(help="Later files override earlier ones.")],
+    gold: Annotated[Path | None, typer.Option(help="A folder with train and dev .spacy.")] = None,
+    start_from: Annotated[str, typer.Option(help="A model to fine-tune.")] = "",
+    settings: Annotated[list[str] | None, typer.Option("--set", help="section.key=value")] = None,
+    gpu_id: int = -1,
+) -> None:
+    use_gpu(gpu_id)
+    paths = {f"paths.{split}": str(gold / f"{split}.spacy") for split in ("train", "dev") if gold}
+    config = merged_config(configs, paths | dict(map(_override, settings or [])))
+    if start_from:
+        config["paths"]["start_from"] = str(locate(start_from))
+        best = fine_tune(load(start_from), config, output)
+    else:
+        best = train_from_scratch(config, output)
+    print(f"The best pipeline is in {best}")
+
+
+def _override(setting: str) -> tuple[str, object]:
+    key, equals, value = setting.partition("=")
+    if not equals:
+        raise RstError(f"--set takes section.key=value, not {setting!r}.")
+    try:
+        return key, srsly.json_loads(value)
+    except ValueError:
+        return key, value
