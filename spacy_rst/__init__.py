@@ -3,9 +3,10 @@
 from importlib import import_module
 from typing import Any
 
-from . import blocks, erst  # noqa: F401  (they declare their layers)
+from . import blocks  # noqa: F401  (it declares its layer)
 from .annotations import register_extensions
 from .errors import RstError
+from .erst import SecondaryEdge, Signal
 from .tree.node import Node
 
 __version__ = "0.1.0"
@@ -23,7 +24,7 @@ _LAZY = {
     "chunks": "tree.chunks",
 }
 
-__all__ = ["Node", "RstError", *_LAZY]
+__all__ = ["Node", "RstError", "SecondaryEdge", "Signal", *_LAZY]
 
 
 def _diagram(node: Node) -> str:
