@@ -20,7 +20,7 @@ _LAZY = {
     "dependencies": "tree.dependencies",
     "sentence_tree": "tree.sentences",
     "relation_between": "tree.relations",
-    "summarize": "tree.summary",
+    "summarize": "extracts.summary",
     "chunks": "tree.chunks",
 }
 
