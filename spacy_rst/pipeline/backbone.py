@@ -13,7 +13,7 @@ from spacy.util import load_model_from_config
 from thinc.api import Config, get_current_ops, use_ops
 
 from ..versions import Versions
-from .loading import load
+from .loading import load, overrides_for
 
 VERSIONS = Versions("This component")
 
@@ -24,23 +24,29 @@ _loading = RLock()
 class Backbone:
     """Loads on first use. It remembers a Doc's token vectors until told to forget them."""
 
-    def __init__(self, model: str, encoder: str | None) -> None:
-        self.model, self.encoder = model, encoder
+    def __init__(self, model: str, encoder: str | None, precise: bool) -> None:
+        self.model, self.encoder, self.precise = model, encoder, precise
         self._ops = get_current_ops().name  # thinc keeps it by thread, and any thread may load
         self._nlp: Language | None = None
         self._vectors: WeakKeyDictionary[Doc, Any] = WeakKeyDictionary()
 
     @classmethod
-    def named(cls, model: str, encoder: str | None) -> "Backbone":
-        return _in_use.setdefault((model, encoder, get_current_ops().name), cls(model, encoder))
+    def named(cls, model: str, encoder: str | None, precise: bool) -> "Backbone":
+        key = model, encoder, precise, get_current_ops().name
+        return _in_use.setdefault(key, cls(model, encoder, precise))
 
     @classmethod
-    def from_bytes(cls, data: bytes) -> "Backbone":
+    def from_bytes(cls, data: bytes, precise: bool) -> "Backbone":
         stored = VERSIONS.upgraded(srsly.msgpack_loads(data))
-        key = hashlib.sha256(data).digest(), get_current_ops().name
-        backbone = _in_use.setdefault(key, cls(stored["model"], None))
+        key = hashlib.sha256(data).digest(), precise, get_current_ops().name
+        backbone = _in_use.setdefault(key, cls(stored["model"], None, precise))
         if backbone._nlp is None:
-            nlp = load_model_from_config(Config().from_str(stored["config"]), auto_fill=True)
+            config = Config().from_str(stored["config"])
+            if precise:
+                config = Config().from_str(
+                    stored["config"], overrides=overrides_for(config, precise=True)
+                )
+            nlp = load_model_from_config(config, auto_fill=True)
             backbone._nlp = nlp.from_bytes(stored["pipeline"])
         return backbone
 
@@ -57,7 +63,9 @@ class Backbone:
         with _loading:
             if self._nlp is None:
                 with use_ops(self._ops):
-                    self._nlp = _unwrapped(load(self.model, encoder=self.encoder))
+                    self._nlp = _unwrapped(
+                        load(self.model, encoder=self.encoder, precise=self.precise)
+                    )
         return self._nlp
 
     def encode(self, transformer: Any, docs: Sequence[Doc]) -> None:

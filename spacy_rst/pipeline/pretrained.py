@@ -20,19 +20,14 @@ from ..annotations import EDUS
 from ..errors import RstError
 from ..words import mark_paragraphs, write_sentence_starts
 from .backbone import Backbone
+from .guest import Guest
+from .loading import MULTILINGUAL
 
-# The factories of the private pipeline that each component does without.
-SKIPPED = {
-    "ensemble_sentencer": {"edu_segmenter", "connective_tagger", "rst_parser"},
-    "edu_segmenter": {"connective_tagger", "rst_parser"},
-    "connective_tagger": {"edu_segmenter", "rst_parser"},
-    "rst_parser": {"connective_tagger"},
-}
-BOUND_BY_SENTENCES = {"token.is_sent_start", "doc.ents"}  # as a parser and NER declare themselves
+SENTENCES, VECTORS = "token.is_sent_start", "doc._.trf_data"
 STORED_FILE = "pipeline.msgpack"
 
 
-class Pretrained(TrainablePipe):
+class Pretrained(Guest, TrainablePipe):
     """Runs one stage of a trained pipeline, and the earlier stages that a Doc still lacks.
 
     It cannot listen to the host's transformer: a head fits only the encoder it was trained with.
@@ -46,20 +41,20 @@ class Pretrained(TrainablePipe):
         pretrained: str,
         *,
         encoder: str | None,
-        overwrite: bool,
-        paragraphs: str,
-        inventory: str | None,
         scorer: Callable[..., dict[str, Any]] | None,
+        precise: bool = False,
+        **settings: Any,
     ) -> None:
+        """The `settings` stand in for those of the private pipeline's components."""
         self.vocab = nlp.vocab
         self.model: Model = noop()
         self.name = name
         self.host = nlp
+        self.listener_map = {}
+        self.assigns = set(nlp.get_factory_meta(stage).assigns)
         self.stage = stage
-        self.backbone = Backbone.named(pretrained, encoder)
-        self.overwrite = overwrite
-        self.paragraphs = paragraphs
-        self.inventory = inventory
+        self.backbone = Backbone.named(pretrained, encoder, precise)
+        self.settings = settings
         self.scorer = scorer
         self.cfg: dict[str, Any] = {}
 
@@ -100,7 +95,7 @@ class Pretrained(TrainablePipe):
         return self.backbone.to_bytes()
 
     def from_bytes(self, bytes_data: bytes, *, exclude: Iterable[str] = ()) -> "Pretrained":
-        self.backbone = Backbone.from_bytes(bytes_data)
+        self.backbone = Backbone.from_bytes(bytes_data, self.backbone.precise)
         return self
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
@@ -112,23 +107,21 @@ class Pretrained(TrainablePipe):
 
     def _annotate(self, docs: Sequence[Doc]) -> None:
         self._check_language(docs[0].lang_)
-        stages, later = self._stages(), self._later_in_host()
-        sharing = [pipe for _, pipe in later if getattr(pipe, "backbone", None) is self.backbone]
-        declared = {attr for name, _ in later for attr in self.host.get_pipe_meta(name).assigns}
-        hides_sentences = self.stage == "connective_tagger" or (
-            self.stage != "ensemble_sentencer" and bool(declared & BOUND_BY_SENTENCES)
+        stages, later = self._stages(), self.later_components()
+        sharing = [pipe for pipe in later if getattr(pipe, "backbone", None) is self.backbone]
+        # Its sentences stay if they are what it assigns or what its EDUs or tree were built on.
+        hides_sentences = "doc._.connectives" in self.assigns or (
+            SENTENCES not in self.assigns and any(map(self.is_bound_by_sentences, later))
         )
         with _borrowed(docs, restore_sentences=hides_sentences):
-            for doc, pipe in product(docs, [*sharing, self]):  # one encoder pass serves them all
-                mark_paragraphs(doc, pipe.paragraphs)
-            for factory, component in stages:
-                if factory == "transformer":
+            for doc, pipe in product(docs, [self, *sharing]):  # one encoder pass serves them all
+                mark_paragraphs(doc, pipe.settings["paragraphs"])
+            for assigns, component in stages:
+                if VECTORS in assigns:
                     self.backbone.encode(component, docs)
-                elif factory in SKIPPED:
-                    component = copy(component)  # others share it, with settings of their own
-                    component.overwrite, component.inventory = self.overwrite, self.inventory
+                elif hasattr(component, "requires"):
                     component.set_annotations(docs, component.predict(docs))
-                elif factory != "doc_cleaner":
+                else:
                     for doc in docs:
                         component(doc)
         if not sharing:
@@ -139,25 +132,31 @@ class Pretrained(TrainablePipe):
         if language and "xx" not in (nlp.lang, language) and nlp.lang != language:
             raise RstError(
                 f"The model {model!r} is for the language {nlp.lang!r}, and this pipeline is for "
-                f"{language!r}. Train a model for it, and name that in `pretrained`."
+                f"{language!r}. Set `pretrained` to {MULTILINGUAL!r}, or to a model of your own."
             )
 
-    def _stages(self) -> list[tuple[str, Any]]:
-        """The private pipeline's factories and components, up to this one's."""
-        nlp, model = self.backbone.nlp, self.backbone.model
-        stages = []
-        for name, component in nlp.pipeline:
-            factory = nlp.get_pipe_meta(name).factory
-            if factory not in SKIPPED[self.stage]:
-                stages.append((factory, component))
-            if factory == self.stage:
-                return stages
-        raise RstError(f"The model {model!r} has no {self.stage}. Name another in `pretrained`.")
+    def _stages(self) -> list[tuple[set[str], Any]]:
+        """What to run of the private pipeline, each component after what it assigns.
 
-    def _later_in_host(self) -> list[tuple[str, Any]]:
-        pipeline = self.host.pipeline
-        place = next((i for i, (_, other) in enumerate(pipeline) if other is self), len(pipeline))
-        return pipeline[place + 1 :]
+        Ours declare what they `require`, and run only if that leads to this one's result.
+        """
+        nlp, wanted = self.backbone.nlp, set(self.assigns)
+        stages: list[tuple[set[str], Any]] = []
+        for name, component in reversed(nlp.pipeline):
+            assigns = set(nlp.get_pipe_meta(name).assigns)
+            if hasattr(component, "requires") and assigns & wanted:
+                wanted.update(component.requires)
+                component = copy(component)  # others share it, with settings of their own
+                vars(component).update(self.settings)
+                stages.append((assigns, component))
+            elif stages and not hasattr(component, "requires"):
+                stages.append((assigns, component))
+        if not stages:
+            model = self.backbone.model
+            raise RstError(
+                f"The model {model!r} has no {self.stage}. Name another in `pretrained`."
+            )
+        return stages[::-1]
 
 
 @contextmanager

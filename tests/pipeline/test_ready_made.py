@@ -152,3 +152,18 @@ def test_the_paragraphs_setting_reaches_the_components_before_it(toy_model):
     for pipeline in (nlp, spacy_rst.load(toy_model, paragraphs="blank_lines")):
         scores = [pipeline(t)._.rst_tree.score for t in (TEXT, TEXT.replace("road ", "road\n"))]
         assert scores[0] == scores[1]
+
+
+def test_a_sourced_component_minds_its_new_pipeline(toy_model):
+    nlp = spacy.blank("en")
+    ours = nlp.add_pipe("rst_parser", source=host(toy_model))
+    assert ours(nlp.make_doc(TEXT)).has_annotation("SENT_START")
+    nlp.add_pipe("ner")
+    assert not ours(nlp.make_doc(TEXT)).has_annotation("SENT_START")
+
+
+def test_a_disabled_parser_does_not_cost_the_sentences(toy_model):
+    nlp = host(toy_model)
+    nlp.add_pipe("parser")
+    nlp.disable_pipe("parser")
+    assert len(list(nlp(TEXT).sents)) == 2
