@@ -19,7 +19,7 @@ IDEOGRAPHIC = (
     "\u3001-\u30ff\u3400-\u9fff\uf900-\ufaff\uff01-\uff0f\uff1a-\uff20\U00020000-\U0003134f"
 )
 SYLLABIC = "\u0e00-\u109f\u1780-\u17ff"
-UNSPACED = (f"[{IDEOGRAPHIC}]", rf"[{SYLLABIC}](?:(?!\w)[{SYLLABIC}])*")
+UNSPACED = (f"[{IDEOGRAPHIC}]", rf"[เ-ไ]?[{SYLLABIC}](?:[ะาำ]|(?!\w)[{SYLLABIC}])*")
 
 
 def check_language(lang: str) -> str:

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from typing import Any
 
 import numpy
@@ -39,6 +40,7 @@ class EncoderNetwork(nn.Module):
         overlap: int,
         rank: int | None,
         tuned_layers: int | None,
+        precise: bool,
     ) -> None:
         super().__init__()
         longest = config["max_position_embeddings"] - 4
@@ -48,7 +50,7 @@ class EncoderNetwork(nn.Module):
                 f"but has overlap = {overlap} and window = {window}."
             )
         self.window, self.overlap, self.rank = window, overlap, rank
-        self.tuned_layers = tuned_layers
+        self.tuned_layers, self.precise = tuned_layers, precise
         self.tokenizer = PieceTokenizer(tokenizer)
         self.transformer: Any = build_network(config)
         self.width: int = self.transformer.config.hidden_size
@@ -104,5 +106,5 @@ class EncoderNetwork(nn.Module):
 
     def _run_torch(self, ids: Indices) -> Tensor:
         device = self.transformer.device
-        with fast_precision(device, training=self.training):
+        with nullcontext() if self.precise else fast_precision(device, training=self.training):
             return self.transformer(torch.as_tensor(ids, device=device))[0].float()

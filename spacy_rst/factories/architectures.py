@@ -25,6 +25,7 @@ def build_encoder(
     paragraphs: str = "auto",
     layers: int | None = None,
     tuned_layers: int | None = None,
+    precise: bool = False,
 ) -> Model:
     """A Hugging Face encoder for the `transformer` component.
 
@@ -36,6 +37,7 @@ def build_encoder(
     paragraphs: what ends a paragraph, for the encoder and every component after it.
     layers: keep at most so many layers, the lowest.
     tuned_layers: only so many layers learn, the highest of those kept.
+    precise: predict in single precision on every device, whatever `int8` says.
     """
     from ..encoder.model import encoder
 
@@ -49,7 +51,8 @@ def build_encoder(
         layers=layers,
         tuned_layers=tuned_layers,
         learn_rate_factor=learn_rate_factor,
-        use_int8=int8,
+        use_int8=int8 and not precise,
+        precise=precise,
     )
 
 

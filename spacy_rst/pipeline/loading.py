@@ -2,14 +2,19 @@
 
 import os
 from pathlib import Path
+from typing import Any
 
 import spacy
 from spacy.language import Language
+from thinc.api import Config
 
 from ..errors import RstError
+from ..languages import ANY_LANGUAGE, check_language
+from ..neural.inventories import check_inventory
 from ..words import check_paragraphs
 
 MODELS = Path(__file__).parent.parent / "models"
+MULTILINGUAL = "xx_rst_base"
 CARD = "README.md"  # in a model's folder
 ENCODER_VARIABLE = "SPACY_RST_ENCODER"
 
@@ -19,27 +24,56 @@ def load(
     *,
     encoder: str | Path | None = None,
     paragraphs: str = "auto",
+    lang: str | None = None,
+    inventory: str | None = None,
+    precise: bool = False,
 ) -> Language:
     """Load a pipeline with all its discourse components.
 
-    model: "en_rst_small", "en_rst_base", an installed pipeline package, or a pipeline's folder.
+    model: "en_rst_small", "en_rst_base", "xx_rst_base", an installed package, or a folder.
     encoder: a folder with the Hugging Face encoder that a low-rank model would download.
-    paragraphs: what ends a paragraph: "auto", "blank_lines", "line_breaks" or "none".
+    paragraphs: what ends a paragraph: "auto", "blank_lines", "line_breaks", "markdown" or "none".
+    lang: the language whose tokenizer a multilingual model takes, such as "de".
+    inventory: whose relations and EDUs a model of several treebanks gives, such as "pcc".
+    precise: slower, and gives the same trees on any CPU.
     """
     folder, encoder = locate(model), encoder or os.environ.get(ENCODER_VARIABLE)
-    components = spacy.util.load_config(folder / "config.cfg")["components"]
-    overrides: dict[str, str | None] = {}
-    if encoder and components.get("transformer", {}).get("model", {}).get("rank"):
+    config = spacy.util.load_config(folder / "config.cfg")
+    layout = None if check_paragraphs(paragraphs) == "auto" else paragraphs
+    overrides = overrides_for(config, paragraphs=layout, inventory=inventory, precise=precise)
+    if encoder and config["components"].get("transformer", {}).get("model", {}).get("rank"):
         overrides["components.transformer.model.name"] = str(encoder)
         overrides["components.transformer.model.revision"] = None
-    if paragraphs != "auto":
-        check_paragraphs(paragraphs)
-        for name, settings in components.items():
-            if "paragraphs" in settings:
-                overrides[f"components.{name}.paragraphs"] = paragraphs
-            elif (settings.get("model") or {}).get("@architectures") == "spacy_rst.Encoder.v1":
-                overrides[f"components.{name}.model.paragraphs"] = paragraphs
-    return spacy.load(folder, config=overrides)
+    if changes_language := _changes_language(model, config["nlp"]["lang"], lang):
+        overrides["nlp.lang"] = check_language(str(lang))
+    nlp = spacy.load(folder, config=overrides, exclude=["tokenizer"] if changes_language else [])
+    for _, component in nlp.pipeline:
+        if hasattr(component, "inventories"):
+            check_inventory(inventory, component.inventories)
+    return nlp
+
+
+def overrides_for(config: Config, **settings: object) -> dict[str, Any]:
+    """Each setting that is given, for our four components and for the encoder."""
+    overrides = {}
+    for name, component in config["components"].items():
+        model = (component.get("model") or {}).get("@architectures")
+        for key in filter(settings.get, settings):
+            if component.keys() >= {"pretrained", "paragraphs"}:
+                overrides[f"components.{name}.{key}"] = settings[key]
+            elif model == "spacy_rst.Encoder.v1" and key != "inventory":
+                overrides[f"components.{name}.model.{key}"] = settings[key]
+    return overrides
+
+
+def _changes_language(model: str | Path, own: str, lang: str | None) -> bool:
+    if lang is None or check_language(lang) == own:
+        return False
+    if own != ANY_LANGUAGE:
+        raise RstError(
+            f"{str(model)!r} is a model for the language {own!r}. For {lang!r}, use {MULTILINGUAL}."
+        )
+    return True
 
 
 def locate(model: str | Path) -> Path:
