@@ -12,5 +12,7 @@ def read(source: Source) -> list[Doc]:
 
 
 def write(doc: Doc) -> bytes:
-    """With no blank lines, since other tools count on line N being EDU N."""
-    return "".join(f"{segment.one_line()}\n" for segment in segments_of(doc)).encode()
+    return "".join(
+        "\n" * segment.text.startswith(BLANK_LINE) + f"{segment.one_line()}\n"
+        for segment in segments_of(doc)
+    ).encode()

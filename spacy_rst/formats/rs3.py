@@ -7,7 +7,7 @@ import codecs
 import re
 import warnings
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from itertools import count
 
@@ -52,6 +52,7 @@ def read(source: Source) -> list[Doc]:
     types = defaultdict(set)
     for rel in xml.iter("{*}rel"):
         types[rel.get("name", "").strip()].add(rel.get("type", "schema").lower())
+    _check_declared(elements.values(), types, source)
     segments = [element.segment for element in elements.values() if element.segment]
     doc = assemble(segments, _roots(elements, dict(types), source), source)
     satellite, multinuclear = (
@@ -83,6 +84,13 @@ def _parsed(source: Source) -> etree._Element:
     if not source.encoding and data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         source = replace(source, encoding="utf-16")
     data = source.text().encode() if source.encoding else data
+    data, end, rest = data.partition(b"</rst>")
+    if b"<" in rest or not rest.strip():  # for the XML parser to judge
+        data += end + rest
+    else:
+        data += end
+        line = 1 + data.count(b"\n")
+        source.warn(f"line {line}", "the text after </rst> is left out.")
     # Real files hold bare ampersands, after which a recovering parser would drop text.
     repaired = BARE_AMPERSAND.sub(lambda found: found[1] or b"&amp;", data)
     for attempt in (data,) if NOT_LIKE_ASCII.search(data) else (data, repaired):
@@ -124,8 +132,6 @@ def _elements(xml: etree._Element, source: Source) -> dict[str, Element]:
         place = f"line {found.sourceline}, {tag} {name}".strip()
         if not name:
             raise source.error(place, "it has no id.")
-        if name in elements:
-            raise source.error(place, f"duplicate id, first used at {elements[name].place}.")
         if parent and not relation:
             raise source.error(place, "it has a parent but no relname.")
         if next(found.iterancestors("{*}segment"), None) is not None:
@@ -134,13 +140,27 @@ def _elements(xml: etree._Element, source: Source) -> dict[str, Element]:
         kind = tag if segment else found.get("type", SPAN).lower()
         relation = SPAN if relation.lower() == SPAN else relation
         marked = relation in nuclear or found.get("role") == "nucleus"
-        elements[name] = Element(place, kind, parent or None, relation, segment, marked)
+        element = Element(place, kind, parent or None, relation, segment, marked)
+        first = elements.setdefault(name, element)
+        # A repeated group says nothing new, but a repeated segment could be more text.
+        if first is not element and (segment or replace(element, place=first.place) != first):
+            raise source.error(place, f"duplicate id, first used at {first.place}.")
     parents = {name: element.parent for name, element in elements.items()}
     check_parents(parents, {name: element.place for name, element in elements.items()}, source)
     for name, parent_name in parents.items():
         if parent_name:
             elements[parent_name].dependents.append(name)
     return elements
+
+
+def _check_declared(elements: Iterable[Element], names: Iterable[str], source: Source) -> None:
+    declared = {name.lower() for name in names}
+    places: dict[str, str] = {}
+    for element in elements:
+        if declared and element.parent and element.relation.lower() not in declared | {SPAN}:
+            places.setdefault(element.relation, element.place)
+    for relation, place in places.items():
+        source.warn(place, f"the relation {relation!r} is not in the header. Is it misspelt?")
 
 
 def _roots(elements: dict[str, Element], types: dict[str, set[str]], source: Source) -> list[Unit]:

@@ -75,7 +75,7 @@ FORMATS = {
         _one_document("rs4", rs3.read, rs3.write, {"paragraphs"}),
         _one_document("dis", dis.read, dis.write, {"paragraphs"}),
         replace(_one_document("rsd", rsd.read, rsd.write, set()), also_drops=rsd.dropped),
-        _one_document("edus", edus.read, edus.write, set()),
+        _one_document("edus", edus.read, edus.write, {"paragraphs"}),
         _disrpt("tok", set()),
         _disrpt("conll", {"sentences", "paragraphs", "syntax"}),
         _disrpt("conllu", {"sentences", "paragraphs", "syntax"}),

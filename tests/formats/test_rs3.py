@@ -8,6 +8,7 @@ from spacy.tokens import Doc
 from strategies import VOCAB, brackets_of, doc_from
 
 from spacy_rst import RstError, read, write
+from spacy_rst.annotations import RELATIONS
 
 HEADER = """<header><relations>
 <rel name="cause" type="rst"/><rel name="unused" type="rst"/><rel name="list" type="multinuc"/>
@@ -70,6 +71,7 @@ def test_structures(load, elements, expected):
         ("3 5 both c; 4 5 both d", "nucleus", "[N:list a] [N:list b] [N:both c] [N:both d]"),
     ],
 )
+@pytest.mark.filterwarnings("ignore:.*not in the header")
 def test_a_guessed_role_is_told(load, extra, role, expected):
     with pytest.warns(UserWarning, match=rf"a\.rs3, line 7, segment 3: .*read as a {role}"):
         doc = load(xml(f"1 5 list a; 2 5 list b; {extra}; 5 - - @multinuc"))
@@ -126,6 +128,23 @@ def test_any_acyclic_file_gives_a_valid_tree_that_round_trips(load, tmp_path_fac
     assert len(doc._.edus) == kinds.count("w")
 
 
+def test_a_group_that_is_repeated_word_for_word_counts_once(load):
+    doc = load(xml("1 3 span a; 2 1 cause b; 3 - - @span; 3 - - @span"))
+    assert brackets_of(doc._.rst_tree) == "[N:span a] [S:cause b]"
+
+
+def test_text_after_the_end_is_left_out_with_a_warning(load):
+    with pytest.warns(UserWarning, match=r"a\.rs3, line 5: the text after </rst>"):
+        assert load(xml("1 - - a") + "\nSent from my phone\n").text == "a"
+
+
+def test_an_undeclared_relation_is_told_and_not_taken_for_declared(load):
+    with pytest.warns(UserWarning, match="line 6, segment 2: the relation 'cuase' is not in"):
+        doc = load(xml("1 - - a; 2 1 cuase b"))
+    assert brackets_of(doc._.rst_tree) == "[N:span a] [S:cuase b]"
+    assert "cuase" not in RELATIONS.get(doc).names
+
+
 def test_bare_ampersands_are_text(load):
     text = "R&D &lt; x?a=1&b=2 &nbsp; <![CDATA[& <i>]]>"
     doc = load(xml("1 - - TEXT").replace("TEXT", text))
@@ -152,6 +171,9 @@ def test_declared_encodings(load, encoding, text):
         (xml("1 2 cause a; 2 1 cause b"), "line 5, segment 1: .*cycle: 1 -> 2 -> 1"),
         (xml("1 - - a; 2 9 cause b"), "line 6, segment 2: its parent 9 is missing"),
         (xml("1 - - a; 1 - - @span"), "line 6, group 1: duplicate id"),
+        (xml("1 - - a; 1 - - a"), "line 6, segment 1: duplicate id"),
+        (xml("1 - - a; 2 - - @span; 2 - - @multinuc"), "line 7, group 2: duplicate id"),
+        (xml("1 - - a") + xml("1 - - b"), "line 5: .*not well-formed"),
         (xml("1 - - a; 2 1 - b"), "line 6, segment 2: .*no relname"),
         (xml("1 - - a < b"), "line 5: .*not well-formed"),
         (xml("1 - - a")[:-9], "line 5: .*not well-formed"),
