@@ -16,7 +16,7 @@ from .errors import RstError
 from .record import Json, JsonForm, Layer
 from .spans import extent_to_json, extents_from_json, ordered, quoted
 from .tree.markers import marked_nodes
-from .tree.node import Node
+from .tree.node import Node, separate_roots
 
 DM = "dm"  # the type and subtype of a discourse marker
 T = TypeVar("T")
@@ -145,8 +145,9 @@ class _Nodes:
         root = get_tree(doc)
         self.doc = doc
         self.in_order = list(root.walk()) if root else []
+        self._frame = root if root and len(separate_roots(root)) > 1 else None
         self._starts = [edu.start_char for edu in get_edus(doc)]
-        self._nodes = {self._edus(*_extent(node)): node for node in self.in_order}
+        self._nodes = {self._edus(*extent_of(node)): node for node in self.in_order}
 
     def at(self, start: int, end: int) -> Node | None:
         return self._nodes.get(self._edus(start, end))
@@ -159,10 +160,12 @@ class _Nodes:
     def extent(self, node: object) -> tuple[int, int]:
         if not isinstance(node, Node) or getattr(node.span, "doc", None) is not self.doc:
             raise RstError(f"Expected a Node of this Doc's tree, not {node!r}.")
-        own = self.at(*_extent(node))
-        if own is None or _extent(own) != _extent(node):
+        own = self.at(*extent_of(node))
+        if own is None or extent_of(own) != extent_of(node):
             raise RstError(f"doc._.rst_tree has no node over {quoted(node.span)}.")
-        return _extent(node)
+        if own is self._frame:
+            raise RstError("The root only joins unattached trees, so it takes no signal or edge.")
+        return extent_of(node)
 
     def edge_row(self, edge: object) -> tuple[Any, ...]:
         if not isinstance(edge, SecondaryEdge):
@@ -176,7 +179,8 @@ class _Nodes:
         return bisect_left(self._starts, start), bisect_left(self._starts, end)
 
 
-def _extent(node: Node) -> tuple[int, int]:
+def extent_of(node: Node) -> tuple[int, int]:
+    """What tells a node from the others of its tree, whenever that was built."""
     return node.span.start_char, node.span.end_char
 
 
@@ -197,14 +201,24 @@ def _name(value: object, subject: str) -> str:
     return value
 
 
+def _checked_types(types: Json) -> dict[str, list[str]]:
+    return {
+        type: [_name(name, "A signal's subtype") for name in names] for type, names in types.items()
+    }
+
+
 def _numbers(doc: Doc) -> dict[tuple[int, int], int]:
-    return {_extent(node): number for number, node in enumerate(_Nodes(doc).in_order)}
+    return {extent_of(node): number for number, node in enumerate(_Nodes(doc).in_order)}
 
 
 def _edges_to_json(doc: Doc) -> list[Json]:
     numbers = _numbers(doc)
     return [
-        {"source": numbers[_extent(source)], "target": numbers[_extent(target)], "relation": name}
+        {
+            "source": numbers[extent_of(source)],
+            "target": numbers[extent_of(target)],
+            "relation": name,
+        }
         for source, target, name in get_secondary_edges(doc)
     ]
 
@@ -214,7 +228,7 @@ def _signals_to_json(doc: Doc) -> list[Json]:
     edges = {nodes.edge_row(edge): number for number, edge in enumerate(get_secondary_edges(doc))}
     return [
         {
-            "node": signal.node and numbers[_extent(signal.node)],
+            "node": signal.node and numbers[extent_of(signal.node)],
             "edge": signal.edge and edges[nodes.edge_row(signal.edge)],
             "type": signal.type,
             "subtype": signal.subtype,
@@ -302,6 +316,10 @@ SIGNALS: Layer[list[Json]] = Layer(
     formats=("json", "rs4", "rsd"),
     stands_on=(TREE,),
     json=JsonForm(_signals_to_json, _read_signals, _token_edges),
+)
+# The subtypes of each type that a file declares. Annotators can choose only among these.
+SIGNAL_TYPES: Layer[dict[str, list[str]]] = Layer(
+    "signal_types", formats=("json",), unpack=_checked_types
 )
 
 Doc.set_extension("signals", getter=get_signals, setter=set_signals, force=True)

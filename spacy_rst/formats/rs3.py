@@ -15,14 +15,15 @@ from lxml import etree
 from spacy.tokens import Doc
 
 from ..annotations import RELATIONS, get_tree
+from ..erst import extent_of
 from ..tree.inventory import Inventory
 from ..tree.node import SPAN, Node, fold, separate_roots
+from . import rs4
 from .inventory import whole_inventory, written_names
 from .segments import Segment, segments_of
 from .source import Source
-from .units import Unit, assemble, check_parents, note_unread
+from .units import Unit, assemble, check_parents
 
-UNREAD = {"signal": "signals", "secedge": "secondary edges"}
 BARE_AMPERSAND = re.compile(
     rb"(<!\[CDATA\[.*?(?:\]\]>|\Z))|&(?!(?:amp|lt|gt|quot|apos|#\d+|#x[\da-fA-F]+);)", re.DOTALL
 )
@@ -54,16 +55,24 @@ def read(source: Source) -> list[Doc]:
         types[rel.get("name", "").strip()].add(rel.get("type", "schema").lower())
     _check_declared(elements.values(), types, source)
     segments = [element.segment for element in elements.values() if element.segment]
-    doc = assemble(segments, _roots(elements, dict(types), source), source)
+    wholes = _wholes(elements, dict(types), source)
+    contents = {name: whole.children[0] for name, whole in wholes.items()}
+    roots = [wholes[name] for name, element in elements.items() if not element.parent]
+    doc = assemble(segments, roots, source)
     satellite, multinuclear = (
         [name for name in types if name and kind in types[name]] for kind in ("rst", "multinuc")
     )
     RELATIONS.set(doc, Inventory.of(satellite, multinuclear) if satellite or multinuclear else None)
-    note_unread(doc, *(UNREAD[tag] for tag in UNREAD if xml.find(f".//{{*}}{tag}") is not None))
+    carriers = {
+        name: wholes[name] if element.parent and element.relation != SPAN else contents[name]
+        for name, element in elements.items()
+    }
+    rs4.read_annotations(xml, doc, contents, carriers, source)
     return [doc]
 
 
-def write(doc: Doc) -> bytes:
+def write(doc: Doc, *, annotated: bool = False) -> bytes:
+    """With `annotated`, as .rs4."""
     xml = etree.Element("rst")
     relations = etree.SubElement(etree.SubElement(xml, "header"), "relations")
     inventory = whole_inventory(doc)
@@ -73,8 +82,9 @@ def write(doc: Doc) -> bytes:
     body = etree.SubElement(xml, "body")
     for number, segment in enumerate(segments_of(doc), 1):
         etree.SubElement(body, "segment", id=str(number)).text = _legal(segment.text)
-    if root := get_tree(doc):
-        _add_groups(body, root, inventory)
+    ids = _add_groups(body, root, inventory) if (root := get_tree(doc)) else {}
+    if annotated:
+        rs4.add_annotations(xml, doc, ids, _legal)
     etree.indent(xml, "\t")
     return etree.tostring(xml, encoding="UTF-8", xml_declaration=True) + b"\n"
 
@@ -163,7 +173,9 @@ def _check_declared(elements: Iterable[Element], names: Iterable[str], source: S
         source.warn(place, f"the relation {relation!r} is not in the header. Is it misspelt?")
 
 
-def _roots(elements: dict[str, Element], types: dict[str, set[str]], source: Source) -> list[Unit]:
+def _wholes(
+    elements: dict[str, Element], types: dict[str, set[str]], source: Source
+) -> dict[str, Unit]:
     """Each element makes two units: its own content, and that with its satellites."""
     types = {name.lower(): kinds for name, kinds in types.items()} | types
     wholes = {name: Unit(item.place, relation=item.relation) for name, item in elements.items()}
@@ -188,7 +200,7 @@ def _roots(elements: dict[str, Element], types: dict[str, set[str]], source: Sou
             f"read as a {first.role} ({len(guessed)} like it in all). To settle it, declare the "
             'relation with one type only, or give its <rel> the attribute role="nucleus".',
         )
-    return [wholes[name] for name, element in elements.items() if not element.parent]
+    return wholes
 
 
 def _nuclear_relations(
@@ -214,7 +226,10 @@ def _nuclear_relations(
     return possible or set(counts), set()
 
 
-def _add_groups(body: etree._Element, root: Node, inventory: Inventory) -> None:
+def _add_groups(
+    body: etree._Element, root: Node, inventory: Inventory
+) -> dict[tuple[int, int], str]:
+    """Returns the id of each node's element, by the node's extent."""
     multinuclear = inventory.multinuclear
     ambiguous = multinuclear.intersection(inventory.satellite)
     declarations = {rel.get("name"): rel for rel in body.iterfind("..//rel[@type='multinuc']")}
@@ -248,8 +263,15 @@ def _add_groups(body: etree._Element, root: Node, inventory: Inventory) -> None:
             attach(satellite, nucleus, name)
         return group(SPAN, [(nucleus, SPAN)]) if satellites else nucleus
 
+    def noted(node: Node, parts: list[etree._Element]) -> etree._Element:
+        element = element_for(node, parts)
+        node_ids[extent_of(node)] = element.get("id")
+        return element
+
+    node_ids: dict[tuple[int, int], str] = {}
     for tree in separate_roots(root):
-        fold(tree, element_for)
+        fold(tree, noted)
+    return node_ids
 
 
 def _legal(text: str) -> str:

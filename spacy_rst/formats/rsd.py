@@ -1,53 +1,32 @@
 """.rsd, GUM's discourse dependencies: one EDU a line, in ten columns."""
 
 import re
-from collections import defaultdict
 
 from spacy.tokens import Doc
 
-from ..annotations import get_tree
-from ..tree.dependencies import ROOT, Dependency, dependencies
-from .inventory import written_name
+from .annotated import Tokens
+from .links import NUMBER, Edge, Link, links_of, read_annotations, roots_of
 from .segments import Segment, segments_of
 from .source import Source
-from .units import Unit, assemble, check_parents, note_unread
+from .units import assemble, note_unread
 
-ID, TEXT, ORDER, HEAD, RELATION = 0, 1, 2, 6, 7
-UNREAD = {5: "EDU features", 8: "secondary edges", 9: "signals"}
+ID, TEXT, ORDER, FEATURES, HEAD, RELATION, EDGES, SIGNALS = 0, 1, 2, 5, 6, 7, 8, 9
 COLUMNS = 10
-NUMBER = re.compile(r"\d{1,18}")
 QUOTED = re.compile(r'"(?:[^"]|"")*"')
 
 
 def read(source: Source) -> list[Doc]:
     rows, places = _rows(source)
-    heads = {name: None if row[HEAD] == "0" else row[HEAD] for name, row in rows.items()}
-    check_parents(heads, places, source)
-    wholes = {name: Unit(places[name]) for name in rows}  # an EDU with all that depends on it
-    levels: dict[str, dict[int, list[Unit]]] = {name: defaultdict(list) for name in rows}
-    for name, head in heads.items():
-        if head:
-            whole, label, order = wholes[name], rows[name][RELATION], rows[name][ORDER]
-            whole.role = "nucleus" if label.endswith("_m") else "satellite"
-            whole.relation = label[:-2] if label.endswith(("_m", "_r")) else label
-            if whole.relation in ("", "_"):
-                raise source.error(places[name], "it has a head but no relation.")
-            levels[head][int(order) if NUMBER.fullmatch(order) else 0].append(whole)
+    links = {name: _link(row, places[name]) for name, row in rows.items()}
     texts = [row[TEXT] for row in rows.values()]
     if _from_spreadsheet(texts):
         texts = [text[1:-1].replace('""', '"') if '"' in text else text for text in texts]
     segments = [Segment(text) for text in texts]
-    for name, segment in zip(rows, segments, strict=True):
-        unit = Unit(places[name], segment=segment)
-        for _, dependents in sorted(levels[name].items()):
-            nuclei = (other.relation for other in dependents if other.role == "nucleus")
-            unit.relation = next(nuclei, unit.relation)
-            unit = Unit(places[name], children=[unit, *dependents])
-        wholes[name].children.append(unit)
-    doc = assemble(segments, [wholes[name] for name in rows if not heads[name]], source)
-    for column, thing in UNREAD.items():
-        if any(row[column : column + 1] not in ([], [""], ["_"]) for row in rows.values()):
-            note_unread(doc, thing)
+    doc = assemble(segments, roots_of(links, segments, source), source)
+    filled = {name: links[name] for name, text in zip(links, texts, strict=True) if text.strip()}
+    read_annotations(filled, Tokens.between_spaces(doc), source)
+    if any(row[FEATURES] not in ("", "_") for row in rows.values()):
+        note_unread(doc, "EDU features")
     return [doc]
 
 
@@ -55,25 +34,23 @@ def write(doc: Doc) -> bytes:
     texts = [segment.one_line() for segment in segments_of(doc)]
     if _from_spreadsheet(texts):  # only by its looks, so it needs quoting to read back the same
         texts = ['"' + text.replace('"', '""') + '"' for text in texts]
-    unattached = [Dependency(number, "") for number in range(1, len(texts) + 1)]
     lines = []
-    rows = dependencies(doc) if get_tree(doc) else unattached
-    for row, text in zip(rows, texts, strict=True):
-        name = " ".join(written_name(row.relation).split())
-        label = f"{name}_{'m' if row.multinuclear else 'r'}" if row.head else ROOT
-        cells = row.id, text, row.order, "_", "_", "_", row.head, label, "_", "_"
-        lines.append("\t".join(map(str, cells)) + "\n")
+    for number, (link, text) in enumerate(
+        zip(links_of(Tokens.between_spaces(doc)), texts, strict=True), 1
+    ):
+        edges = "|".join(map(":".join, link.edges)) or "_"
+        cells = str(number), text, link.order, *"___", link.head, link.label, edges, link.signals
+        lines.append("\t".join(cells) + "\n")
     return "".join(lines).encode()
 
 
-def dropped(doc: Doc) -> list[str]:
-    """A head's own relation has no column, so it is read as that of the next nucleus."""
-    root = get_tree(doc)
-    for node in root.walk() if root else ():
-        labels = [child.relation for child in node.children if child.role == "nucleus"]
-        if len(set(labels[:2])) > 1:
-            return ["the label of the first of several nuclei where theirs differ"]
-    return []
+def _link(row: list[str], place: str) -> Link:
+    # A spreadsheet may quote a cell for its commas or semicolons.
+    edges, signals = (cell.strip('"') or "_" for cell in [*row, "", ""][EDGES : SIGNALS + 1])
+    link = Link(row[HEAD], row[RELATION], row[ORDER], signals, place=place)
+    for edge in edges.split("|") if edges != "_" else ():
+        link.edges.append(Edge(*edge.split(":", 4)))
+    return link
 
 
 def _from_spreadsheet(texts: list[str]) -> bool:

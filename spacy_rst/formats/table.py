@@ -2,17 +2,18 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from spacy.tokens import Doc
 
 from ..annotations import TREE, UNREAD
 from ..errors import RstError
-from ..record import LAYERS
+from ..record import LAYERS, Layer
 from ..words import Words
-from . import dis, disrpt, docbin, edus, jsonl, rs3, rsd
+from . import annotated, dis, disrpt, docbin, edus, jsonl, links, rs3, rsd
 from .source import Source
 
 T = TypeVar("T")
@@ -37,10 +38,13 @@ class Format:
     traits: set[str]
     holds_several: bool = True
     also_drops: Callable[[Doc], list[str]] = lambda doc: []
+    also_keeps: Callable[[Doc], list[Layer[Any]]] = lambda doc: []
 
     def dropped(self, doc: Doc) -> list[str]:
         """What the Doc or the file it came from holds, and this format's writer leaves out."""
-        layers = [str(layer.title) for layer in LAYERS.values() if layer.is_lost_in(self.name, doc)]
+        lost = [layer for layer in LAYERS.values() if layer.is_lost_in(self.name, doc)]
+        kept = self.also_keeps(doc) if lost else []
+        layers = [str(layer.title) for layer in lost if layer not in kept]
         traits = [name for name, has in TRAITS.items() if name not in self.traits and has(doc)]
         return [*(UNREAD.get(doc) or ()), *layers, *traits, *self.also_drops(doc)]
 
@@ -72,9 +76,16 @@ FORMATS = {
     format.name: format
     for format in (
         _one_document("rs3", rs3.read, rs3.write, {"paragraphs"}),
-        _one_document("rs4", rs3.read, rs3.write, {"paragraphs"}),
+        replace(
+            _one_document("rs4", rs3.read, partial(rs3.write, annotated=True), {"paragraphs"}),
+            also_keeps=annotated.kept_as_signals,
+        ),
         _one_document("dis", dis.read, dis.write, {"paragraphs"}),
-        replace(_one_document("rsd", rsd.read, rsd.write, set()), also_drops=rsd.dropped),
+        replace(
+            _one_document("rsd", rsd.read, rsd.write, set()),
+            also_drops=links.dropped,
+            also_keeps=annotated.kept_as_signals,
+        ),
         _one_document("edus", edus.read, edus.write, {"paragraphs"}),
         _disrpt("tok", set()),
         _disrpt("conll", {"sentences", "paragraphs", "syntax"}),

@@ -1,7 +1,7 @@
 """A tree as a file gives it, and its repair into a well-formed one."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from spacy.tokens import Doc, Span
 
@@ -30,21 +30,32 @@ class Unit:
     last: int = 0
     size: int = 0
 
+    @property
+    def is_contiguous(self) -> bool:
+        return self.size == self.last - self.first + 1
+
 
 def assemble(segments: Sequence[Segment], roots: Sequence[Unit], source: Source) -> Doc:
     """The Doc for a file's segments, in text order, and the trees over them."""
     doc = doc_of(segments, source.nlp)
+    add_tree(doc, segments, roots, source)
+    return doc
+
+
+def add_tree(doc: Doc, segments: Sequence[Segment], roots: Sequence[Unit], source: Source) -> None:
+    """The Doc has an EDU for each segment that holds text."""
     filled = [segment for segment in segments if segment.text.strip()]
     if len(filled) < len(segments):
         note_unread(doc, "empty EDUs")
     numbers = {id(segment): number for number, segment in enumerate(filled)}
-    roots = [replace(root, role="nucleus", relation=UNATTACHED) for root in roots]
-    top = Unit("the root", children=roots)
+    for root in roots:
+        root.role, root.relation = "nucleus", UNATTACHED
+    top = Unit("the root", children=list(roots))
     for unit in reversed(_walk(top)):
         _measure(unit, numbers)
     if top.size != 1 and all(root.size <= 1 for root in roots):
-        return doc
-    gapped = [unit for unit in _walk(top) if not _is_contiguous(unit)]
+        return
+    gapped = [unit for unit in _walk(top) if not unit.is_contiguous]
     if gapped:
         smallest = min(gapped, key=lambda unit: unit.size)
         source.warn(
@@ -54,7 +65,6 @@ def assemble(segments: Sequence[Segment], roots: Sequence[Unit], source: Source)
             f"like it ({len(gapped)} in all). No text is lost.",
         )
     set_flat_tree(doc, to_flat(_nodes(top, get_edus(doc))))
-    return doc
 
 
 def check_parents(
@@ -106,17 +116,13 @@ def _measure(unit: Unit, numbers: Mapping[int, int]) -> None:
             nuclei[0].role, nuclei[0].relation = "nucleus", SPAN
 
 
-def _is_contiguous(unit: Unit) -> bool:
-    return unit.size == unit.last - unit.first + 1
-
-
 def _contiguous_parts(unit: Unit) -> list[Unit]:
     """A unit's children in text order, each one with a gap replaced by its own parts."""
     parts, pending = [], list(unit.children)
     sole_nuclei = {id(child) for child in _sole_nucleus(unit)}
     while pending:
         part = pending.pop()
-        if _is_contiguous(part):
+        if part.is_contiguous:
             parts.append(part)
             continue
         if id(part) in sole_nuclei:

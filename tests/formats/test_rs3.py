@@ -219,7 +219,7 @@ def test_several_roots_are_written_back(load, tmp_path):
 
 
 def test_losses_are_told(load, tmp_path):
-    doc = load(xml("1 - - a", '<signals><signal source="1"/><signal source="1"/></signals>'))
+    doc = load(xml("1 - - a", '<signals><signal source="1" type="unsure"/></signals>'))
     with pytest.warns(UserWarning, match="Dropped.*: signals.$"):
         written(doc, tmp_path)
     doc = Doc(VOCAB, ["a\x1bb"])
