@@ -1,0 +1,116 @@
+"""A tree's relations as the rows of a table."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import accumulate, pairwise
+from typing import NamedTuple
+
+from spacy.tokens import Doc, Span
+
+from ..erst import DM, connective_signals, get_signals
+from ..tree.arguments import root_of
+from ..tree.node import UNATTACHED, Node, fold, leaves
+from .sentences import sentence_starts
+
+
+class RelationRow(NamedTuple):
+    """One relation between two spans, which are in text order. Offsets count characters.
+
+    nuclearity: "NS", "SN" or "NN": the roles of the first span and the second.
+    score: the model's probability; None in a gold tree.
+    same_sentence: whether the two head EDUs lie in one sentence.
+    connective: the words that signal the relation, or None.
+    first_head, second_head: the EDU that a span's first nuclei lead to.
+    """
+
+    name: str
+    nuclearity: str
+    score: float | None
+    same_sentence: bool
+    connective: str | None
+    first: str
+    first_start: int
+    first_end: int
+    first_head: str
+    first_head_start: int
+    first_head_end: int
+    second: str
+    second_start: int
+    second_end: int
+    second_head: str
+    second_head_start: int
+    second_head_end: int
+
+
+class _Side(NamedTuple):
+    span: Span
+    head: Span
+
+
+def relations(source: Doc | Node) -> list[RelationRow]:
+    """A row for each satellite, with its nucleus, and for each nucleus, with the one before it.
+
+    The rows are in the order of their second spans.
+    """
+    return list(relation_rows(source))
+
+
+def relation_rows(source: Doc | Node) -> Iterator[RelationRow]:
+    """One at a time: the rows of a deep tree hold its text many times over."""
+    root = root_of(source)
+    if root is None:
+        return
+    text, connectives = root.span.doc.text, _connectives(root.span.doc)
+    edus = [leaf.span for leaf in leaves(root)]
+    sentence = dict(zip(edus, accumulate(sentence_starts(edus)), strict=True))
+
+    def cells(side: _Side) -> Iterator[str | int]:
+        for span in side:
+            yield from (text[span.start_char : span.end_char], span.start_char, span.end_char)
+
+    for parent, child, first, second in sorted(_links(root), key=lambda link: link[3].span.start):
+        is_first = child.span.start == first.span.start
+        yield RelationRow._make(
+            [
+                child.relation,
+                "NN" if child.role == "nucleus" else "SN" if is_first else "NS",
+                parent.score,
+                sentence[first.head] == sentence[second.head],
+                " … ".join(connectives[child.span.start, child.span.end]) or None,
+                *cells(first),
+                *cells(second),
+            ]
+        )
+
+
+def _links(root: Node) -> list[tuple[Node, Node, _Side, _Side]]:
+    """A node, its child that carries a relation, and the relation's two sides."""
+    links = []
+
+    def head_of(node: Node, heads: list[Span]) -> Span:
+        if not node.children:
+            return node.span
+        sides = [(c, _Side(c.span, head)) for c, head in zip(node.children, heads, strict=True)]
+        nuclei = [(child, side) for child, side in sides if child.role == "nucleus"]
+        (_, first), (_, last) = nuclei[0], nuclei[-1]
+        core = _Side(node.span.doc[first.span.start : last.span.end], first.head)
+        for child, side in sides:
+            if child.role == "satellite":
+                pair = (side, core) if side.span.start < core.span.start else (core, side)
+                links.append((node, child, *pair))
+        for (_, before), (child, side) in pairwise(nuclei):
+            if child.relation != UNATTACHED:
+                links.append((node, child, before, side))
+        return core.head
+
+    fold(root, head_of)
+    return links
+
+
+def _connectives(doc: Doc) -> dict[tuple[int, int], list[str]]:
+    """By the tokens of the node that carries the relation. A treebank's own signals come first."""
+    found = defaultdict(list)
+    for signal in [s for s in get_signals(doc) if s.type == DM] or connective_signals(doc):
+        if node := signal.node:
+            found[node.span.start, node.span.end] += [span.text for span in signal.tokens]
+    return found
