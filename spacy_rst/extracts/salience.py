@@ -13,7 +13,7 @@ from spacy.tokens import Span
 
 from ..tree.centrality import standings
 from ..tree.node import Node, leaves
-from .sentences import prose_flags, sentence_starts
+from .sentences import prose_flags, sentence_starts, words_of
 
 
 class Cues(NamedTuple):
@@ -47,8 +47,7 @@ def sentences_of(root: Node) -> list[Sentence]:
     found = []
     for first, end in pairwise([*firsts, len(edus)]):
         span = root.span.doc[edus[first].start : edus[end - 1].end]
-        words = dict.fromkeys(token.text.lower() for token in span if token.text[0].isalnum())
-        found.append(Sentence(span, list(words), min(standing[first:end]).satellites))
+        found.append(Sentence(span, words_of(span), min(standing[first:end]).satellites))
     is_prose = prose_flags(root.span.doc)
     return [sentence for sentence in found if is_prose[sentence.span.start]]
 

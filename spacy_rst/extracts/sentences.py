@@ -35,3 +35,8 @@ def prose_flags(doc: Doc) -> list[bool]:
     for block in get_blocks(doc):
         flags[block.start : block.end] = [kind_and_level(block.label_)[0] in PROSE] * len(block)
     return flags
+
+
+def words_of(span: Span) -> list[str]:
+    """Each once, in lower case."""
+    return list(dict.fromkeys(token.text.lower() for token in span if token.text[0].isalnum()))

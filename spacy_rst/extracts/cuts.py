@@ -1,0 +1,100 @@
+"""What it costs to start a chunk at each token.
+
+The whole part of a cost says what kind of place it is, and the fraction ranks places of one kind.
+"""
+
+from collections.abc import Callable
+from itertools import pairwise
+from math import inf, log2
+
+import numpy
+from numpy.typing import NDArray
+from spacy.tokens import Span
+
+from ..blocks import STAND_INS, get_blocks, kind_and_level
+from ..tree.node import Node, leaves
+from .clauses import is_bound
+from .sentences import sentence_starts
+from .topics import section_chances
+
+Costs = NDArray[numpy.float64]
+
+# From a sentence on, one cut costs more than two of the kind before.
+SECTION = -1  # a gain, so that a chunk keeps to one subject
+PARAGRAPH = 0
+ITEM = 1
+SENTENCE = 3
+LEAD_IN = 5  # after a colon or a likely title, and at a blank line in code
+CLAUSE = 11  # and at a line of code or a row of a table
+WORD = 25
+INSIDE_WORD = 55
+HEADING = 120  # in a heading, or right after it
+
+WORTH_A_CUT = 0.3  # a paragraph that is likelier than this to start a section is a gain too
+LONGEST_TITLE = 12  # tokens
+
+
+def cut_costs(root: Node, size: Callable[[Span], float], limit: float) -> Costs:
+    """A cost for each token of the Doc. Code and tables that fit cannot be cut at any price."""
+    doc = root.span.doc
+    is_space = numpy.array([token.text.isspace() for token in doc])
+    after_space = numpy.roll(is_space | doc.to_array("SPACY").astype(bool), 1)
+    costs = numpy.where(after_space, WORD, INSIDE_WORD).astype(float)
+    _price_tree(costs, root)
+    blocks = [b for b in get_blocks(doc) if b.start < root.span.end and root.span.start < b.end]
+    for block in blocks:
+        _price_inside(costs, block, lambda block: size(block) <= limit)
+    _price_between(costs, blocks, root)
+    costs[is_space] = inf
+    return costs
+
+
+def _price_tree(costs: Costs, root: Node) -> None:
+    """The larger the subtree that a cut parts, the less the parts belong together."""
+    edus = [leaf.span for leaf in leaves(root)]
+    starts_sentence = dict(zip((edu.start for edu in edus), sentence_starts(edus), strict=True))
+    for node in root.flatten().walk():
+        for before, after in pairwise(node.children):
+            kind = SENTENCE if starts_sentence[after.span.start] else CLAUSE
+            is_binding = is_bound(before) or is_bound(after)
+            costs[after.span.start] = kind + (is_binding + 1 / log2(2 + len(node.span))) / 2
+
+
+def _price_inside(costs: Costs, block: Span, fits: Callable[[Span], bool]) -> None:
+    kind, _ = kind_and_level(block.label_)
+    if kind == "heading":
+        costs[block.start + 1 : block.end] += HEADING
+    elif kind in STAND_INS and fits(block):
+        costs[block.start + 1 : block.end] = inf
+    elif kind in STAND_INS:
+        for token in block:
+            if token.text.isspace() and (breaks := token.text.count("\n")):
+                costs[token.i + 1] = LEAD_IN if breaks > 1 else CLAUSE
+
+
+def _price_between(costs: Costs, blocks: list[Span], root: Node) -> None:
+    chances = section_chances(root, blocks)
+    has_headings = any(block.label_.startswith("heading") for block in blocks)
+    for before, block in pairwise(blocks):
+        kind, level = kind_and_level(block.label_)
+        kind_before, level_before = kind_and_level(before.label_)
+        chance = chances.get(block.start, 0)
+        if kind_before == "heading" and not (kind == "heading" and level <= level_before):
+            cost: float = HEADING
+        elif kind == "heading":
+            cost = SECTION - 1 / (2 + level)
+        elif before.text.endswith((":", "：")) or (not has_headings and _is_title(before)):
+            cost = LEAD_IN
+        elif block.label_ != "paragraph":
+            cost = ITEM + level / (2 + level)
+        elif has_headings:
+            cost = PARAGRAPH + (1 - chance) / 2
+        else:
+            cost = PARAGRAPH + WORTH_A_CUT - (1 if _is_title(block) else chance)
+        costs[block.start] = cost
+
+
+def _is_title(block: Span) -> bool:
+    """In plain text, a short paragraph that no punctuation ends."""
+    is_short = block.label_ == "paragraph" and len(block) <= LONGEST_TITLE
+    return is_short and block[-1].text[-1].isalnum()
