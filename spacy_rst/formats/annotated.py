@@ -11,7 +11,7 @@ from spacy.tokens import Doc, Span
 from ..annotations import CONNECTIVES, get_connectives, get_edus
 from ..erst import SecondaryEdge, Signal, get_signals, set_secondary_edges, set_signals
 from ..record import Layer
-from ..structure.plain import LINE_BREAK
+from ..structure.lines import LINE_BREAK
 from ..tree.node import Node
 from .source import Source
 
