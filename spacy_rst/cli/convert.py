@@ -22,7 +22,7 @@ from ..jobs.items import Item, Result
 from ..jobs.outputs import TREEBANK_EXTENSIONS, Output
 from ..jobs.reading import Reader
 from ..tree.inventory import GUM, Inventory
-from .options import Encoding
+from .options import Encoding, Jsonl
 
 
 def convert(
@@ -37,6 +37,7 @@ def convert(
         ),
     ] = None,
     encoding: Encoding = None,
+    jsonl: Jsonl = False,
 ) -> None:
     """Convert treebank files from one format to another."""
     check_encoding(encoding)
@@ -64,7 +65,7 @@ def convert(
                 failures.add(result.problem)
             yield result
 
-    destination.write(reported(destination.assign(files, Reader(None, encoding).items)))
+    destination.write(reported(destination.assign(files, Reader(None, encoding, jsonl).items)))
     warn_dropped(dropped)
     failures.exit_if_any()
 

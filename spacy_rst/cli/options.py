@@ -38,6 +38,7 @@ InputPaths = Annotated[
 Encoding = Annotated[
     str | None, typer.Option(help="The input's encoding, if not UTF-8 or declared in it.")
 ]
+Jsonl = Annotated[bool, typer.Option("--jsonl", help="Read the input as JSONL, whatever its name.")]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -62,9 +63,9 @@ class Parsing:
         ),
     ] = "auto"
     encoding: Encoding = None
-    jsonl: Annotated[
-        bool, typer.Option("--jsonl", help="Read the input as JSONL, whatever its name.")
-    ] = False
+    jsonl: Jsonl = False
+    text_field: Annotated[str, typer.Option(help="The text's field in JSON or CSV.")] = "text"
+    id_field: Annotated[str, typer.Option(help="The id's field in JSON or CSV.")] = "id"
     gpu_id: Annotated[int, typer.Option(help="The GPU to use, or -1 for the CPU.")] = -1
 
     def __post_init__(self) -> None:
@@ -77,7 +78,7 @@ class Parsing:
 
     @cached_property
     def reader(self) -> Reader:
-        return Reader(self.job.model, self.encoding, self.jsonl)
+        return Reader(self.job.model, self.encoding, self.jsonl, self.text_field, self.id_field)
 
     def docs(self, inputs: list[Path], output: Path | None = None) -> ParsedDocs:
         """The inputs' documents with their trees. `output` is refused if it is an input."""

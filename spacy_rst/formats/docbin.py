@@ -24,4 +24,7 @@ def read(source: Source) -> list[Doc]:
 
 
 def write(docs: Iterable[Doc]) -> Iterator[bytes]:
-    yield DocBin(docs=docs).to_bytes()
+    try:
+        yield DocBin(docs=docs).to_bytes()
+    except OverflowError:
+        raise RstError("A .spacy file holds no number of over 64 bits. Quote it.") from None

@@ -59,9 +59,10 @@ def list_files(path: Path) -> list[Path]:
 
 def walk_files(root: Path) -> list[Path]:
     """The files in and below a folder, in order, but for hidden ones and those that repeat one."""
-    files = []
-    for folder, subfolders, names in os.walk(root, onerror=_raise):
-        subfolders[:] = [name for name in subfolders if not name.startswith(".")]
+    files, entered = [], [root.resolve()]
+    for folder, subfolders, names in os.walk(root, onerror=_raise, followlinks=True):
+        visible = sorted(name for name in subfolders if not name.startswith("."))
+        subfolders[:] = [name for name in visible if _is_new(Path(folder, name), entered)]
         files += [Path(folder, name) for name in names if not name.startswith(".")]
     # RST-DT and MEGA-DT repeat each tree's leaves in an .edus file.
     repeats = {
@@ -94,6 +95,18 @@ def _read_file(source: Source) -> list[Doc]:
         if get_meta(doc).get("id") is None:
             update_meta(doc, id=stem if len(docs) == 1 else f"{stem}-{number}")
     return docs
+
+
+def _is_new(folder: Path, entered: list[Path]) -> bool:
+    """A link must not lead in a circle, nor to files that are read anyway."""
+    if not folder.is_symlink():
+        return True
+    target = folder.resolve()
+    if any(target.is_relative_to(other) or other.is_relative_to(target) for other in entered):
+        warnings.warn(f"Skipped {folder}: it links back into, or above, the input.", stacklevel=2)
+        return False
+    entered.append(target)
+    return True
 
 
 def _raise(error: OSError) -> None:

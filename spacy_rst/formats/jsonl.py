@@ -5,7 +5,6 @@ from collections.abc import Container, Iterable, Iterator
 from functools import partial
 from typing import TextIO
 
-import srsly
 from spacy.language import Language
 from spacy.tokens import Doc
 
@@ -95,12 +94,14 @@ def doc_from_json(record: object, nlp: Language) -> Doc:
     if not isinstance(record, dict) or not isinstance(record.get("text"), str):
         raise RstError('expected an object with a "text" string.')
     if record.get("format") != FORMAT:
-        if "edus" in record or "tree" in record:
+        if any(map(_has_extents, (record.get("edus"), record.get("tree")))):
             raise RstError(f'it has "edus" or a "tree", but not "format": "{FORMAT}".')
         meta = {name: value for name, value in record.items() if name != "text"}
         record = VERSIONS.stamped({"text": record["text"], "meta": meta})
     try:
-        srsly.msgpack_dumps(record)  # what fails here would fail whoever saves the Doc
+        json.dumps(
+            record, ensure_ascii=False
+        ).encode()  # what fails here would fail whoever saves the Doc
         return _annotated(VERSIONS.upgraded(record), nlp)
     except UnicodeError:
         raise RstError("a string holds half of a surrogate pair, such as \\ud83d.") from None
@@ -113,6 +114,10 @@ def doc_from_json(record: object, nlp: Language) -> Doc:
 def has_sentences(doc: Doc) -> bool:
     """spaCy takes the only token of a Doc for a sentence, even if nobody marked it."""
     return len(doc) > 1 and doc.has_annotation("SENT_START")
+
+
+def _has_extents(field: object) -> bool:
+    return isinstance(field, list) and any(isinstance(x, dict) and "start" in x for x in field)
 
 
 def _forms() -> dict[str, JsonForm]:
@@ -134,9 +139,13 @@ def _annotated(record: Json, nlp: Language) -> Doc:
 
 def _loaded(text: str, source: Source, place: str | None = None) -> object:
     try:
-        return json.loads(text)
+        return json.loads(text, parse_constant=lambda _: None)  # NaN is pandas' missing value
     except json.JSONDecodeError as error:
         cause = f"this is not JSON: {error.msg}, column {error.colno}."
+        if not place and error.msg == "Extra data":
+            cause += " If each line is a document, name the file .jsonl, or add --jsonl."
+        elif text.strip() in ("[", "{"):
+            cause += " If the file is one JSON value, name it .json."
         raise source.error(place or f"line {error.lineno}", cause) from None
     except (RecursionError, ValueError):
         raise source.error(place or "contents", "a value is too deep or too long.") from None
@@ -154,4 +163,8 @@ def _doc_at(unit: str, number: int, record: object, source: Source) -> Doc:
 def _dumped(content: object) -> bytes:
     """Some tools break lines at the three characters that are escaped here."""
     escapes = {ord(char): json.dumps(char)[1:-1] for char in "\x85\u2028\u2029"}
-    return (json.dumps(content, ensure_ascii=False).translate(escapes) + "\n").encode()
+    try:
+        text = json.dumps(content, ensure_ascii=False, allow_nan=False)
+    except ValueError:  # JSON has no NaN or Infinity
+        return _dumped(json.loads(json.dumps(content), parse_constant=lambda _: None))
+    return (text.translate(escapes) + "\n").encode()

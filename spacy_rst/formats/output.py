@@ -1,5 +1,6 @@
 """Writing files whole or not at all, and never over the input."""
 
+import os
 import re
 import secrets
 import shutil
@@ -20,6 +21,7 @@ def write_whole(path: Path, content: bytes | Iterable[bytes]) -> None:
     if path.exists() and not path.is_file():  # a pipe or a device cannot be replaced
         path.write_bytes(b"".join(chunks))
         return
+    _check_writable(path)
     target = path.resolve()
     target.parent.mkdir(parents=True, exist_ok=True)
     draft = target.with_name(f".{secrets.token_hex(8)}.part")
@@ -52,6 +54,13 @@ class Inputs:
     def protect(self, output: Path) -> None:
         if output.is_file() and _identity(output) in self._identities:
             raise RstError(f"{output} is an input, and is never overwritten. Name another output.")
+        _check_writable(output)
+
+
+def _check_writable(path: Path) -> None:
+    """Renaming a draft over it would succeed. The mode counts for root too."""
+    if path.is_file() and not (path.stat().st_mode & 0o222 and os.access(path, os.W_OK)):
+        raise RstError(f"{path} is read-only. Name another output, or make it writable.")
 
 
 def _identity(path: Path) -> tuple[int, int]:

@@ -1,5 +1,6 @@
 """A file that is being read: how its bytes become text, and how its faults are reported."""
 
+import codecs
 import gzip
 import io
 import os
@@ -20,6 +21,23 @@ from .tokens import plain_english
 
 STANDARD_INPUT = Path("-")
 UNDECODED_BYTE = re.compile("[\udc80-\udcff]")
+MARKS = {  # the longer first
+    "UTF-32": (codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE),
+    "UTF-16": (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE),
+    "UTF-8": (codecs.BOM_UTF8,),
+}
+# How files begin that no encoding makes text of, and what to do with them.
+NOT_TEXT = {
+    rb"\s*%PDF-\d": "a PDF file. Name it .pdf",
+    rb"\{\\rtf1": "an RTF file. Name it .rtf",
+    rb"PK\x03\x04": "a ZIP archive or an Office file. Unpack it, or give it its own extension",
+    rb"\xd0\xcf\x11\xe0": "an Office file. Save it as .docx or as text",
+    rb"\x1f\x8b": "a gzip archive. Unpack it, or add .gz to its name",
+    rb"BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd": "an archive. Unpack it",
+    rb".{257}ustar[\0 ]": "a tar archive. Unpack it",
+    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*": "a picture. Get its text by OCR",
+}
+HEAD = 512  # bytes or characters that show what a file is
 
 
 @dataclass(frozen=True)
@@ -49,10 +67,13 @@ class Source:
         with ExitStack() as stack:
             is_stdin = self.path == STANDARD_INPUT
             data: Any = sys.stdin.buffer if is_stdin else stack.enter_context(self.path.open("rb"))
-            data = gzip.GzipFile(fileobj=data) if is_gzip(self.path) else data
-            stream = io.TextIOWrapper(data, self.encoding or "utf-8", "surrogateescape")
-            stack.callback(stream.detach)  # or it would close standard input
             try:
+                data = gzip.GzipFile(fileobj=data) if is_gzip(self.path) else data
+                stack.callback((data := io.BufferedReader(data)).detach)  # stdin must stay open
+                encoding = self._encoding_of(data.peek(HEAD))
+                stack.callback(
+                    (stream := io.TextIOWrapper(data, encoding, "surrogateescape")).detach
+                )
                 yield stream
             except UnicodeError:
                 raise self.encoding_error("contents") from None
@@ -60,8 +81,6 @@ class Source:
                 raise self.error("contents", f"it cannot be unpacked: {error}.") from None
 
     def checked(self, text: str, first_line: int = 1) -> str:
-        if first_line == 1 and "\0" in text[:4]:  # UTF-16 passes for cp1252 and for UTF-8
-            raise UnicodeError
         if found := not text.isascii() and UNDECODED_BYTE.search(text):
             line = first_line + text.count("\n", 0, found.start())
             raise self.encoding_error(f"line {line}")
@@ -74,11 +93,27 @@ class Source:
         return self.error(
             place,
             f"the text is not valid {self.encoding or 'UTF-8'}. Save the file as UTF-8, or name "
-            "its encoding, such as cp1252 or utf-16, with --encoding (in Python, encoding=).",
+            "its encoding, such as cp1252, with --encoding (in Python, encoding=).",
         )
 
     def warn(self, place: str, cause: str) -> None:
         warnings.warn(str(self.error(place, cause)), stacklevel=2)
+
+    def _encoding_of(self, head: bytes) -> str:
+        """A byte order mark declares it, as a declaration does in XML."""
+        for start, kind in NOT_TEXT.items():
+            if re.match(start, head, re.DOTALL):
+                raise self.error("contents", f"this is not text but {kind}.")
+        marked = next((name for name, marks in MARKS.items() if head.startswith(marks)), None)
+        encoding = self.encoding or marked or "utf-8"
+        if marked and not codecs.lookup(encoding).name.startswith(marked.lower()):
+            cause = f"the file is marked as {marked}, not {encoding}. Leave out --encoding."
+            raise self.error("line 1", cause)
+        start = head[:HEAD].decode(marked or encoding, "replace")
+        if "\0" in start[:4] or start.count("\0") > 3:  # a stray one does no harm
+            cause = "this is not text, or it is UTF-16 with no mark: try --encoding utf-16-le."
+            raise self.error("line 1", cause)
+        return marked or encoding
 
 
 def is_gzip(path: Path) -> bool:

@@ -1,9 +1,29 @@
 """Tokens for the text of a file."""
 
+import re
 from functools import cache
+from itertools import pairwise
 
 import spacy
 from spacy.language import Language
+from spacy.tokens import Doc
+
+LONGEST_RUN = 1_000
+OVERLONG_RUN = re.compile(rf"(?<!\S)\S{{{LONGEST_RUN + 1},}}")
+
+
+def tokenize(text: str, nlp: Language) -> Doc:
+    """The pipeline's tokens, in time linear in the text.
+
+    spaCy takes quadratic time over a run without whitespace, such as "!!!!", so it is given an
+    overlong one in slices.
+    """
+    runs = (range(*run.span(), LONGEST_RUN) for run in OVERLONG_RUN.finditer(text))
+    if not (cuts := [cut for run in runs for cut in run[1:]]):
+        return nlp.tokenizer(text)
+    slices = (text[start:end] for start, end in pairwise([0, *cuts, len(text)]))
+    tokens = [token for piece in slices for token in nlp.tokenizer(piece)]
+    return Doc(nlp.vocab, [t.text for t in tokens], [bool(t.whitespace_) for t in tokens])
 
 
 @cache

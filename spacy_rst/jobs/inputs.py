@@ -13,6 +13,7 @@ from .journal import JOURNAL_SUFFIX
 
 JSONL_SUFFIXES = (".jsonl", ".ndjson")
 TREEBANK_SUFFIXES = (*(f".{name}" for name in FORMATS), ".ndjson")
+CSV_SUFFIXES = (".csv", ".tsv")  # not found in folders, where they often hold a corpus's metadata
 MARKDOWN_SUFFIXES = (".md", ".markdown")
 PARSABLE_SUFFIXES = (".txt", *MARKDOWN_SUFFIXES, *TREEBANK_SUFFIXES)
 

@@ -10,6 +10,7 @@ from spacy.tokens import Doc, DocBin
 
 from ..annotations import get_meta, update_meta
 from ..formats.jsonl import doc_from_json
+from ..formats.tokens import tokenize
 
 BATCH_DOCUMENTS = 32
 BATCH_CHARACTERS = 150_000
@@ -42,7 +43,7 @@ class Item:
         elif self.kind == "json":
             doc = doc_from_json(json.loads(self.content), nlp)
         else:
-            doc = nlp.make_doc(self.content.decode())
+            doc = tokenize(self.content.decode(), nlp)
         if get_meta(doc).get("id") is None:
             update_meta(doc, id=self.id)
         return doc

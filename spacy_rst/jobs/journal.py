@@ -9,6 +9,7 @@ import json
 import sqlite3
 import warnings
 import zlib
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
 from itertools import chain
@@ -108,7 +109,11 @@ def _claimed(database: sqlite3.Connection, path: Path, settings: Settings) -> Jo
     if journal.is_empty():
         database.execute("DELETE FROM run")
         database.execute("INSERT INTO run VALUES (?)", [json.dumps(settings)])
-    stored = json.loads(database.execute("SELECT settings FROM run").fetchone()[0])
+    try:
+        stored = dict(json.loads(database.execute("SELECT settings FROM run").fetchone()[0]))
+        deque(journal.results(), maxlen=0)  # zlib checks each batch's sum
+    except (TypeError, ValueError, zlib.error, sqlite3.OperationalError):
+        raise sqlite3.DatabaseError("it is damaged") from None
     if changed := [name for name, value in settings.items() if stored.get(name) != value]:
         raise RstError(
             f"{path} holds an unfinished run that differs in: {', '.join(changed)}. "

@@ -12,6 +12,7 @@ from spacy.language import Language
 
 from .. import __version__
 from ..errors import RstError
+from ..pipeline.damage import naming_damage
 from ..pipeline.loading import CARD, load, locate, use_gpu
 
 LASTING_STRINGS = 200_000
@@ -41,7 +42,8 @@ def pipeline_of(model: Model) -> Language:
             "with. Install the same versions everywhere."
         )
     use_gpu(model.gpu_id)
-    nlp = load(model.name)
+    with naming_damage(locate(model.name)):
+        nlp = load(model.name)
     for shim in pipeline_shims(nlp):
         if isinstance(shim, EncoderShim):
             shim.runner()  # if this fails, no document is to blame
@@ -51,7 +53,8 @@ def pipeline_of(model: Model) -> Language:
 @lru_cache(maxsize=1)
 def tokenizer_of(model: Model) -> Language:
     """The pipeline without its components, which is quick to load."""
-    return spacy.load(locate(model.name), config={"nlp.pipeline": [], "nlp.disabled": []})
+    with naming_damage(folder := locate(model.name)):
+        return spacy.load(folder, config={"nlp.pipeline": [], "nlp.disabled": []})
 
 
 def bounded_vocabulary(nlp: Language) -> AbstractContextManager[object]:

@@ -1,5 +1,6 @@
 """Where each document goes, and how documents that were serialised apart make one file."""
 
+import re
 import sys
 import zlib
 from collections.abc import Callable, Iterable, Iterator
@@ -11,7 +12,7 @@ from spacy.tokens import DocBin
 
 from ..errors import RstError
 from ..formats.output import Inputs, file_name, write_whole
-from ..formats.source import is_gzip, shown
+from ..formats.source import Source, is_gzip, shown
 from ..formats.table import FORMATS, only_document
 from .inputs import InputFile, without_gzip
 from .items import Item, Result
@@ -20,6 +21,13 @@ from .journal import JOURNAL_SUFFIX
 
 TREEBANK_EXTENSIONS = {name: f".{name}" for name in FORMATS}
 EXTENSIONS = {READABLE: ".txt", **TREEBANK_EXTENSIONS}
+# How a file begins that holds a user's texts, under an extension that our output has too.
+RAW_RECORDS = re.compile(r'\s*\[?\s*\{(?!.*"format":\s*"spacy-rst")', re.DOTALL)
+RAW_TEXTS = {
+    READABLE: re.compile(r"(?!(# .*\n\n?)*(\s*\Z|\[1-\d+\]\n|\[1\] .*(\n\n# |\s*\Z)))"),
+    "json": RAW_RECORDS,
+    "jsonl": RAW_RECORDS,
+}
 
 Read = Callable[[InputFile], Iterable[Item]]
 
@@ -68,7 +76,7 @@ class Output:
         if self.path and self.is_folder:
             return self._in_folder(self.path, files, read, inputs)
         if self.path:
-            inputs.protect(self.path)
+            self._protect(self.path, inputs)
         items = (_titled(item, len(files) > 1) for file in files for item in read(file))
         return items if self._holds_several else iter([only_document(items, self.format)])
 
@@ -86,6 +94,20 @@ class Output:
     def _holds_several(self) -> bool:
         return self.format == READABLE or FORMATS[self.format].holds_several
 
+    def _protect(self, path: Path, inputs: Inputs) -> None:
+        """In `-o essays/*.txt`, the shell makes an output of the first essay."""
+        inputs.protect(path)
+        if self.format in RAW_TEXTS and path.is_file():
+            try:
+                is_raw = bool(RAW_TEXTS[self.format].match(Source(path).text(100_000)))
+            except RstError:  # what we write is UTF-8
+                is_raw = True
+            if is_raw:
+                raise RstError(
+                    f"{path} holds something other than trees, and is not overwritten. "
+                    "Name another output, or delete it first."
+                )
+
     def _in_folder(
         self, folder: Path, files: list[InputFile], read: Read, inputs: Inputs
     ) -> Iterator[Item]:
@@ -98,7 +120,7 @@ class Output:
             if key in origins:
                 return f"{shown(folder / target)} is already taken by {origins[key]}."
             try:
-                inputs.protect(folder / target)
+                self._protect(folder / target, inputs)
             except RstError as problem:
                 return str(problem).encode(errors="replace").decode()
             origins[key] = origin

@@ -1,25 +1,40 @@
 """An input file as a stream of items. Whatever cannot be read becomes an item with a problem."""
 
 import json
+import os
+import re
 from collections.abc import Callable, Iterator
 from contextlib import nullcontext, suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import TextIO
 
 from spacy.tokens import DocBin
 
 from ..annotations import get_meta
 from ..errors import RstError
+from ..formats.csv_rows import csv_records
 from ..formats.files import read
 from ..formats.jsonl import FORMAT, Records, json_records, jsonl_records
 from ..formats.source import Source, is_gzip, shown
 from ..formats.table import has_format
-from .inputs import JSONL_SUFFIXES, MARKDOWN_SUFFIXES, InputFile
+from ..record import Json
+from .inputs import CSV_SUFFIXES, JSONL_SUFFIXES, MARKDOWN_SUFFIXES, InputFile
 from .items import Item
 from .models import Model, bounded_vocabulary, tokenizer_of
 
 MAX_CHARACTERS = 1_000_000  # spaCy's `max_length`, which is known here before a model loads
 TOO_LONG = "the text is longer than the limit of {:,} characters. Split it into parts."
+# How a file begins that is parsed as a text though it is none, and how to have it read rightly.
+MARKUP = {
+    r'\{ *".*\}\s*(\n\s*\{|\Z)': "JSONL. Add --jsonl, and --text-field if need be",
+    r'\[?\s*\{\s*"': "JSON. Save it as .json",
+    r"(<[?!][^>]*>\s*)*<rst\b": "an RST tree. Save it as .rs3",
+    r"(?i:(<\?[^>]*>\s*)?<(!doctype html|html|head|body|p|div|h1)\b)": "HTML. Save it as .html",
+    r"<\?xml": "XML. Save its text as .txt",
+    r"\(\s*Root\s*\((span|leaf)": "an RST tree. Save it as .dis",
+    r"(#.*\n)*1(-\d+)?(\t[^\t\n]*){9}\n": "a treebank. Save it as .conllu, .tok or .rsd",
+}
 
 
 @dataclass(frozen=True)
@@ -27,6 +42,8 @@ class Reader:
     model: Model | None  # without one, only treebank files are read, and of any length
     encoding: str | None = None
     jsonl: bool = False  # whatever the extension says
+    text_field: str = "text"
+    id_field: str = "id"
 
     def items(self, file: InputFile) -> Iterator[Item]:
         blank = Item(shown(file.path), file.id, is_whole_file=True, input_bytes=file.size)
@@ -54,21 +71,34 @@ class Reader:
             yield from items
         elif has_format(file.name) or not self.model:
             yield from self._treebank(file, blank)
+        elif file.suffix in CSV_SUFFIXES:
+            rows = partial(csv_records, text_field=self.text_field, id_field=self.id_field)
+            yield from self._records(source, rows, blank)
         else:
-            text = source.text(MAX_CHARACTERS + 2)
-            if file.suffix != ".txt" and _is_record(text.lstrip().partition("\n")[0]):
-                yield blank.failed("this looks like JSONL. Add --jsonl, or name a text file .txt.")
-            else:
-                layout = "markdown" if file.suffix in MARKDOWN_SUFFIXES else "auto"
-                yield replace(blank, content=text.encode(), characters=len(text), paragraphs=layout)
+            yield self._text(source, file.suffix, blank)
+
+    def _text(self, source: Source, suffix: str, blank: Item) -> Item:
+        text = source.text(MAX_CHARACTERS + 2)
+        if suffix in MARKDOWN_SUFFIXES:
+            blank = replace(blank, paragraphs="markdown")
+        elif suffix != ".txt":
+            if _is_record(text.lstrip().partition("\n")[0]):
+                return blank.failed("this looks like JSONL. Add --jsonl, or name a text file .txt.")
+            head = text.lstrip()[:10_000]
+            if kind := next((MARKUP[start] for start in MARKUP if re.match(start, head)), None):
+                source.warn("line 1", f"this is parsed as plain text, but looks like {kind}.")
+        return replace(blank, content=text.encode(), characters=len(text))
 
     def _records(
         self, source: Source, records: Callable[[Source, TextIO], Records], blank: Item
     ) -> Iterator[Item]:
         with source.opened() as stream:
-            raw, position = getattr(stream.buffer, "fileobj", stream.buffer), 0
+            position = 0
             for unit, number, record in records(source, stream):
-                start, position = position, raw.tell() if raw.seekable() else 0
+                start, position = (
+                    position,
+                    os.lseek(stream.fileno(), 0, os.SEEK_CUR) if blank.input_bytes else 0,
+                )
                 item = Item(f"{blank.place}, {unit} {number}", f"{blank.id}-{number}", "json")
                 yield self._record(replace(item, input_bytes=position - start), record)
 
@@ -76,11 +106,19 @@ class Reader:
         if isinstance(record, RstError):
             return replace(item, problem=str(record))
         record = record if isinstance(record, dict) else {}
-        if record.get("id") is not None:
-            item = _identified(item, record["id"])
-        if not isinstance(record.get("text"), str):
-            return item.failed('expected an object with a "text" string.')
         item = replace(item, is_annotated=record.get("format") == FORMAT)
+        text_field, id_field = (
+            ("text", "id") if item.is_annotated else (self.text_field, self.id_field)
+        )
+        if record.get(id_field) is not None:
+            item = _identified(item, record[id_field])
+        if not isinstance(record.get(text_field), str):
+            advice = " Name its field with --text-field." * bool(
+                record and text_field not in record
+            )
+            return item.failed(f'expected an object with a "{text_field}" string.{advice}')
+        if (text_field, id_field) != ("text", "id"):
+            record = _renamed(record, {"text": text_field, "id": id_field})
         return replace(item, content=json.dumps(record).encode(), characters=len(record["text"]))
 
     def _treebank(self, file: InputFile, blank: Item) -> list[Item]:
@@ -107,6 +145,16 @@ class Reader:
 def _identified(item: Item, identifier: object) -> Item:
     name = str(identifier).encode(errors="replace").decode()
     return replace(item, id=name, place=f"{item.place} (id {name[:80]})")
+
+
+def _renamed(record: Json, fields: dict[str, str]) -> Json:
+    """A field that has one of the new names already is kept as "original_" and its name."""
+    others = {
+        f"original_{name}" if name in fields else name: value
+        for name, value in record.items()
+        if name not in fields.values()
+    }
+    return others | {new: record.get(old) for new, old in fields.items()}
 
 
 def _is_record(line: str) -> bool:

@@ -97,3 +97,10 @@ def test_bad_outputs(corpus, tmp_path, output, format, message):
     with pytest.raises(RstError, match=message):
         convert(corpus, tmp_path / output, format=format)
     assert not (tmp_path / output).exists()
+
+
+def test_a_lone_line_of_jsonl_is_named_by_its_id(tmp_path):
+    update_meta(doc := doc_from(TREE), id="rain")
+    write(doc, tmp_path / "one.jsonl")
+    convert(tmp_path / "one.jsonl", tmp_path / "out", format="dis")
+    assert names(tmp_path / "out") == ["rain.dis"]

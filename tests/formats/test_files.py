@@ -1,6 +1,7 @@
 """What holds for every format."""
 
 import warnings
+from unittest.mock import Mock
 
 import pytest
 import spacy
@@ -12,6 +13,7 @@ from spacy_rst import Node, RstError, read, write
 from spacy_rst.annotations import get_meta
 from spacy_rst.formats.segments import Segment, doc_of
 from spacy_rst.formats.table import FORMATS
+from spacy_rst.formats.tokens import LONGEST_RUN, tokenize
 from spacy_rst.tree.node import join
 
 pytestmark = pytest.mark.filterwarnings("ignore:Dropped in this conversion. trees")
@@ -184,7 +186,7 @@ def test_json_keeps_scores_sentences_connectives_and_layout(tmp_path):
 
 def test_utf_16_is_not_taken_for_cp1252(tmp_path):
     (path := tmp_path / "a.edus").write_text("It rained\n", "utf-16")
-    with pytest.raises(RstError, match="utf-16"):
+    with pytest.raises(RstError, match="marked as UTF-16"):
         read(path, encoding="cp1252")
     assert read(path, encoding="utf-16")[0].text == "It rained"
 
@@ -204,3 +206,21 @@ def test_only_a_docbin_keeps_entities():
 def test_writing_a_tree_where_none_fits_says_so(tmp_path):
     with pytest.warns(UserWarning, match="Dropped.*: trees"):
         write(doc_from(TREE), tmp_path / "a.edus")
+
+
+def test_linked_folders_are_read_once(tmp_path):
+    for name in ("in/a.dis", "far/b.dis"):
+        write(doc_from(TREE), tmp_path / name)
+    for link, target in [("in/sub", "far"), ("far/back", "in"), ("in/up", ".")]:
+        (tmp_path / link).symlink_to(tmp_path / target)
+    with pytest.warns(UserWarning, match="links back") as told:
+        assert [get_meta(doc)["id"] for doc in read(tmp_path / "in")] == ["a", "b"]
+    assert len(told) == 2
+
+
+def test_the_tokenizer_never_gets_an_overlong_run():
+    nlp = Mock(vocab=NLP.vocab, tokenizer=Mock(wraps=NLP.tokenizer))
+    doc = tokenize(text := f"Well,  {'a' * (2 * LONGEST_RUN + 5)}! We left.\n", nlp)
+    assert (doc.text, doc[1].text, doc[-4].text) == (text, ",", "We")
+    runs = [run for call in nlp.tokenizer.call_args_list for run in call.args[0].split()]
+    assert max(map(len, runs)) == LONGEST_RUN

@@ -3,8 +3,8 @@ import json
 import pytest
 from strategies import brackets_of, doc_from
 
-from spacy_rst import RstError, read
-from spacy_rst.annotations import get_meta
+from spacy_rst import RstError, read, write
+from spacy_rst.annotations import get_meta, update_meta
 from spacy_rst.formats.jsonl import doc_to_json
 
 
@@ -82,7 +82,7 @@ def test_plain_records_keep_their_fields(tmp_path):
         ({"paragraphs": "often"}, "paragraphs"),
         ({"relations": {"satellite": "cause", "multinuclear": []}}, "lists of names"),
         ({"relations": {"satellite": [], "multinuclear": [1]}}, "lists of names"),
-        ({"tree": [{**n, "score": float("nan")} for n in VERSION_1["tree"]]}, "probability"),
+        ({"tree": [{**n, "score": 2} for n in VERSION_1["tree"]]}, "probability"),
         ({"edus": [{"start": 0, "end": 9}]}, "within the text"),
         ({"edus": [{"start": 0}]}, "missing"),
         ({"tree": VERSION_1["tree"][::-1]}, "must be an earlier node"),
@@ -99,3 +99,11 @@ def test_not_json(tmp_path, content):
     (path := tmp_path / "a.json").write_text(content)
     with pytest.raises(RstError, match=r"a\.json, (line 2|contents): "):
         read(path)
+
+
+def test_numbers_that_a_format_cannot_hold(tmp_path):
+    update_meta(doc := doc_from("a"), missing=float("nan"), hash=2**70)
+    write(doc, tmp_path / "a.json")
+    assert json.loads((tmp_path / "a.json").read_text())["meta"] == {"missing": None, "hash": 2**70}
+    with pytest.raises(RstError, match="64 bits"):
+        write(doc, tmp_path / "a.spacy")

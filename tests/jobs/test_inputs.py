@@ -2,7 +2,9 @@ import gzip
 import io
 import json
 import os
+import re
 import sys
+from math import nan
 from pathlib import Path
 
 import pytest
@@ -67,6 +69,8 @@ def test_a_blank_text_has_no_tree(command, feed, text):
         ("", lambda text: text.replace("\n", "\r").encode(), []),
         ("", lambda text: text.encode("cp1252"), ["--encoding", "cp1252"]),
         ("", lambda text: text.encode("utf-16"), ["--encoding", "utf-16"]),
+        ("", lambda text: text.encode("utf-16"), []),
+        ("", lambda text: text.encode("utf-16-be"), ["--encoding", "utf-16-be"]),
         (".gz", lambda text: gzip.compress(text.encode()), []),
     ],
 )
@@ -79,19 +83,77 @@ def test_files_as_they_are_saved(command, name, clean, suffix, save, options):
 
 
 @pytest.mark.parametrize(
-    ("name", "content", "place"),
+    ("name", "content", "options", "message"),
     [
-        ("a.txt", TEXT.encode("cp1252"), "line 3"),
-        ("a.txt", TEXT.encode("utf-16"), "contents"),
-        ("a.txt", b"w\0e\0", "contents"),
-        ("a.jsonl", LINES.encode("utf-16"), "contents"),
+        ("a.txt", TEXT.encode("cp1252"), [], "line 3: the text is not valid UTF-8"),
+        ("a.txt", "Мы ушли, и он ушёл".encode("utf-16-le"), [], "--encoding utf-16-le"),
+        ("a.jsonl", LINES.encode("utf-16-le"), [], "--encoding utf-16-le"),
+        ("a.txt", TEXT.encode("utf-16")[:-1], [], "not valid"),
+        ("a.txt", TEXT.encode("utf-8-sig"), ["--encoding", "cp1252"], "marked as UTF-8"),
+        ("a.jsonl", LINES.encode("utf-16"), ["--encoding", "cp1252"], "marked as UTF-16"),
+        ("a.txt", b"%PDF-1.4\n1 0 obj", [], "a PDF file"),
+        ("a", b"{\\rtf1 We left.}", [], "an RTF file"),
+        ("a.zip", b"PK\x03\x04\xe9", ["--encoding", "cp1252"], "a ZIP archive"),
+        ("a.jsonl", gzip.compress(LINES.encode()), [], "add .gz"),
+        ("a.json", LINES.encode(), [], "--jsonl"),
+        ("a.csv", b"id,body\n1,Hi\n", [], "they are id, body.*--text-field"),
+        ("a.csv", b"text,text\nA,B\n", [], "several columns"),
+        ("a.csv", b'id,text\n1,"We left\n2,Hi\n', [], "row 2: the quotes do not pair up"),
+        ("a.csv", b"id,text\n1,Well, we left\n", [], "row 2: it has 3 cells"),
     ],
 )
-def test_a_wrong_encoding_is_told_once(command, name, content, place):
+def test_what_would_be_misread_is_told_once(command, name, content, options, message):
     Path(name).write_bytes(content)
-    result = command(name)
+    result = command(name, *options)
     assert (result.status, result.out, result.err.count("\n")) == (1, "", 1)
-    assert f"{name}, {place}: the text is not valid UTF-8" in result.err
+    assert re.match(f"Error: {name}, .*{message}", result.err)
+
+
+@pytest.mark.parametrize(
+    ("text", "advice"),
+    [
+        ('[{"text": "We left."}]', "as .json"),
+        ('{\n  "text": "We left."\n}', "as .json"),
+        ('{"body": "We left."}\n{"body": "Hi."}', "--jsonl, and --text-field"),
+        ('<?xml version="1.0"?>\n<rst><body/></rst>', ".rs3"),
+        ("<!DOCTYPE html><p>We left.", ".html"),
+        ("( Root (span 1 2)", ".dis"),
+        ("[1] We left. <b>{sic}</b>", None),
+    ],
+)
+def test_markup_that_is_parsed_as_text_gets_a_warning(command, feed, text, advice):
+    feed(text)
+    result = command("-")
+    assert result.status == 0
+    assert advice in result.err if advice else not result.err
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.jsonl", json.dumps({"key": "k", "body": 'So, "we"\nleft', "text": "x"})),
+        ("a.json", json.dumps([{"key": "k", "body": 'So, "we"\nleft', "text": "x"}])),
+        ("a.csv", 'key,body,text\r\nk,"So, ""we""\r\nleft",x\r\n'),
+        ("a.csv", '\ufeffKey; Body ;text;\n;;;\n\nk ; "So, ""we""\nleft";x;\n'),
+        ("a.tsv", 'text\tkey\tbody\nx\tk\t"So, ""we""\nleft"'),
+    ],
+)
+def test_options_name_the_fields(command, name, content):
+    Path(name).write_bytes(content.encode())
+    [record] = parsed(command(name, "--text-field", "body", "--id-field", "key", "-f", "jsonl"))
+    assert (record["id"], record["text"]) == ("k", 'So, "we"\nleft')
+    assert record["meta"] == {"original_text": "x"}
+
+
+def test_any_field_is_kept_and_the_output_is_valid_json(command):
+    meta = {"tree": "oak", "edus": 2, "hash": 2**70}
+    listed = [{"text": "A", **meta}, {"text": None}, {"id": nan, "text": "B", "x": nan}]
+    Path("in.json").write_text(json.dumps(listed))
+    result = command("in.json", "-f", "jsonl")
+    assert (result.status, result.err.count("\n")) == (1, 1)
+    assert "in.json, document 2: " in result.err
+    found = [(record["id"], record["meta"]) for record in parsed(result)]
+    assert found == [("in-1", meta), ("in-3", {"x": None})]
 
 
 def test_ids_other_fields_and_order_are_kept(command):

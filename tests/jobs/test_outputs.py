@@ -1,5 +1,6 @@
 import gzip
 import json
+import shutil
 from pathlib import Path
 
 import pytest
@@ -117,3 +118,45 @@ def test_a_pipeline_without_discourse_components_is_not_passed_off_as_a_parse(co
     result = command(write_corpus(Path("in.jsonl"), 1), "--model", "blank", "-f", "jsonl")
     assert (result.status, result.out) == (1, "")
     assert "found no EDUs" in result.err
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.txt", b"We left.\n"),
+        ("a.txt", b"[1] Mann 1988\n[2] Marcu 2000\n"),
+        ("a.txt", b"caf\xe9"),
+        ("a.jsonl", b'{"text": "We left."}\n'),
+        ("a.json", b'[\n {"text": "We left."}]'),
+    ],
+)
+def test_an_output_that_holds_texts_is_refused(command, name, content):
+    Path(name).write_bytes(content)
+    result = command("-o", name, write_corpus(Path("b.jsonl"), 1))
+    assert (result.status, Path(name).read_bytes(), logged("parsed")) == (1, content, [])
+    assert f"{name} holds something other than trees" in result.err
+
+
+@pytest.mark.parametrize("name", ["out.txt", "out.json", "out.jsonl.gz"])
+@pytest.mark.parametrize("texts", [["One"], ["A because b"], ["", "One", "A because b"]])
+def test_an_earlier_output_is_replaced(command, name, texts):
+    for number, text in enumerate(texts):
+        Path(f"{number}.txt").write_text(text)
+    inputs = sorted(Path().glob("*.txt"))
+    assert [command(*inputs, "-o", name).status for _ in range(2)] == [0, 0]
+
+
+def test_a_read_only_output_is_refused(command):
+    Path("out.dis").touch(0o444)
+    result = command(write_corpus(Path("in.jsonl"), 1), "-o", "out.dis")
+    assert (result.status, Path("out.dis").read_text(), logged("parsed")) == (1, "", [])
+    assert "out.dis is read-only" in result.err
+
+
+@pytest.mark.parametrize("name", ["config.cfg", "meta.json", "tokenizer", "vocab/strings.json"])
+def test_a_damaged_model_file_is_named(command, model, name):
+    path = shutil.copytree(model, Path("copy")) / name
+    path.write_bytes(path.read_bytes()[:30])
+    result = command(write_corpus(Path("in.jsonl"), 2), "--model", "copy")
+    assert (result.status, result.err.count("\n")) == (1, 1)
+    assert f"{path} is damaged" in result.err

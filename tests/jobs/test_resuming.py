@@ -1,4 +1,6 @@
 import shutil
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -25,9 +27,9 @@ def interrupted(command):
 
 @pytest.mark.parametrize("format", ["jsonl", "spacy", "txt"])
 def test_only_the_rest_is_parsed(command, interrupted, format):
-    (output := Path(f"out.{format}")).write_text("older")
+    (output := Path(f"out.{format}")).write_text("[1] older")
     interrupted("-o", output)
-    assert output.read_text() == "older"
+    assert output.read_text() == "[1] older"
     result = command("in.jsonl", "-o", output)
     assert (result.status, len(logged("parsed"))) == (0, COUNT - 64)
     assert "resuming" in result.err
@@ -100,3 +102,17 @@ def test_a_foreign_file_in_the_journals_place_is_left_alone(command):
     result = command(write_corpus(Path("in.jsonl"), 1), "-o", "out.jsonl")
     assert (result.status, Path("out.jsonl.resume").read_text()) == (1, text)
     assert "Delete it to start over" in result.err
+
+
+@pytest.mark.parametrize(
+    "damage",
+    ["UPDATE batches SET results = x'00' WHERE number = 1", "UPDATE run SET settings = '{'"],
+)
+def test_a_damaged_journal_is_named_before_any_work(command, interrupted, damage):
+    interrupted("-o", "out.jsonl")
+    with closing(sqlite3.connect("out.jsonl.resume", isolation_level=None)) as database:
+        database.execute(damage)
+    result = command("in.jsonl", "-o", "out.jsonl")
+    assert (result.status, logged("parsed")) == (1, [])
+    assert "out.jsonl.resume" in result.err
+    assert "damaged. Delete it" in result.err
