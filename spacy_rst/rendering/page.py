@@ -1,20 +1,31 @@
-"""One self-contained HTML page. Each tree runs down it, so that long texts read as texts.
+"""One self-contained HTML page: the documents as JSON, and the scripts in `web/` that draw them."""
 
-The nodes are siblings in pre-order, placed on a grid with a row an EDU: browsers refuse to nest
-elements as deep as trees go.
-"""
-
-from collections.abc import Iterable, Iterator, Mapping
+import json
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from html import escape
 from importlib.resources import files
 from string import Template
+from typing import NamedTuple
 
 from spacy.tokens import Doc
 
+from ..record import Json
 from ..tree.node import SPAN
-from .outline import DOUBTFUL_BELOW, Entry, MarkedText, outline
-from .svg import Diagram
-from .text import Direction, direction_of, printable
+from .outline import DOUBTFUL_BELOW
+from .page_records import compared_records, page_record
+from .text import printable
+
+STYLES = ["base", "card", "reading", "outline", "diagram", "corpus", "comparison"]
+SCRIPTS = ["dom", "glosses", "analysis", "passages", "text", "choice", "card", "controls", "folding"]
+SCRIPTS += ["reading", "outline", "diagram-layout", "diagram", "corpus", "comparison", "main"]
+
+
+class _Document(NamedTuple):
+    name: str
+    records: list[Json]  # one, or the two that are compared
+    model: str | None = None
 
 
 def render_page(
@@ -24,87 +35,91 @@ def render_page(
     unreadable: Iterable[tuple[str, str]] = (),
     parsed_by: Mapping[str, str] | None = None,
 ) -> str:
-    """A page with a section for each name and Doc."""
+    """A page to read and explore Docs in.
+
+    unreadable: the name of each file that was left out, and the cause.
+    parsed_by: the model's name, for each document that a model has just parsed.
+    """
+    documents = []
+    for name, doc in named_docs:
+        model = (parsed_by or {}).get(name)
+        documents.append(_Document(name, [page_record(doc, is_parsed=bool(model))], model))
+    return _page(documents, title, unreadable)
+
+
+def render_comparison(
+    pairs: Iterable[tuple[str, Doc, Doc]],
+    *,
+    title: str,
+    sides: tuple[str, str],
+    unreadable: Iterable[tuple[str, str]] = (),
+) -> str:
+    """A page with two analyses of each named text side by side. `sides` says whose they are."""
+    documents = [_Document(name, compared_records(a, b)) for name, a, b in pairs]
+    return _page(documents, title, unreadable, [printable(side) for side in sides])
+
+
+def _page(
+    documents: list[_Document],
+    title: str,
+    unreadable: Iterable[tuple[str, str]],
+    sides: list[str] | None = None,
+) -> str:
+    documents = sorted(documents, key=lambda document: _natural_order(document.name))
+    records = [record for document in documents for record in document.records]
+    contents = {
+        "title": printable(title),
+        "sides": sides,
+        "doubtful_below": round(100 * DOUBTFUL_BELOW),
+        "documents": [_entry(document) for document in documents],
+        "relations": _relation_counts(records),
+        "unreadable": [
+            {"name": printable(name), "cause": printable(cause)} for name, cause in unreadable
+        ],
+    }
+    data = [_data('id="contents"', contents), *(_data('class="document"', r) for r in records)]
     return Template(_asset("page.html")).substitute(
         title=escape(printable(title)),
-        style=_asset("page.css"),
-        script=_asset("page.js"),
-        doubtful_below=round(100 * DOUBTFUL_BELOW),
-        sections="\n".join(line for name, doc in named_docs for line in _section(name, doc)),
+        style="\n".join(_asset(f"{name}.css") for name in STYLES),
+        script="\n".join(_asset(f"{name}.js") for name in SCRIPTS),
+        data="\n".join(data),
     )
+
+
+def _entry(document: _Document) -> Json:
+    """What the list of documents shows before it reads their records."""
+    first = document.records[0]
+    return {
+        "name": printable(document.name),
+        "model": document.model and printable(document.model),
+        "edus": len(first["edus"]),
+        "differences": len(first["differences"]) if "differences" in first else None,
+    }
+
+
+def _relation_counts(records: list[Json]) -> list[tuple[str, int]]:
+    counts = Counter(
+        item["relation"]
+        for record in records
+        for item in [*(record["tree"] or ()), *record.get("secondary_edges", ())]
+    )
+    return sorted((name, count) for name, count in counts.items() if name not in (None, SPAN))
+
+
+def _natural_order(name: str) -> list[tuple[int, str]]:
+    """doc2 comes before doc10."""
+    parts = re.split(r"([0-9]+)", name.casefold())
+    return [
+        (len(part.lstrip("0")), part.lstrip("0")) if index % 2 else (0, part)
+        for index, part in enumerate(parts)
+    ]
+
+
+def _data(attribute: str, content: Json) -> str:
+    """Without a "<", no text can end the element."""
+    dumped = json.dumps(content, ensure_ascii=False, separators=(",", ":")).replace("<", r"\u003c")
+    return f'<script type="application/json" {attribute}>{dumped}</script>'
 
 
 def _asset(name: str) -> str:
-    return files(__package__).joinpath(name).read_text(encoding="utf-8")
-
-
-def _section(name: str, doc: Doc) -> Iterator[str]:
-    yield f'<section><h2 dir="auto">{escape(printable(name))}</h2>'
-    entries = outline(doc)
-    if not entries:
-        yield '<p class="note">This document has no EDUs.</p></section>'
-        return
-    diagram = Diagram(entries)
-    rows, levels = entries[-1].last, max(entry.depth for entry in entries)
-    if rows > 1 and not levels:
-        yield '<p class="note">These EDUs have no tree. <code>spacy-rst parse</code> adds one.</p>'
-    yield "<details><summary>Classic diagram</summary>"
-    yield f'<div class="diagram" dir="{diagram.direction}">{diagram.svg()}</div></details>'
-    yield f'<div class="tree" dir="{diagram.direction}" style="--rows:{rows};--levels:{levels}">'
-    for entry in entries:
-        if entry.children:
-            yield _span(entry)
-        else:
-            yield _edu(entry, diagram.texts[entry], diagram.direction)
-    yield "</div></section>"
-
-
-def _span(entry: Entry) -> str:
-    hint = escape(f"EDUs {entry.numbers}: {_attachment(entry)}")
-    bar = f'<button class="bar" aria-expanded="true" title="{hint}"></button>'
-    return _node(entry, "span", bar)
-
-
-def _edu(entry: Entry, marked: MarkedText, default: Direction) -> str:
-    content = "".join(
-        f"<mark>{escape(text)}</mark>" if is_connective else escape(text)
-        for text, is_connective in marked.runs()
-    )
-    return _node(
-        entry,
-        "edu",
-        f'<span class="bar" title="EDU {entry.numbers}: {escape(_attachment(entry))}"></span>'
-        f'<span class="number">{entry.numbers}</span>'
-        f'<p><bdi dir="{direction_of(marked.text, default)}">{content}</bdi></p>',
-    )
-
-
-def _node(entry: Entry, kind: str, content: str) -> str:
-    role = entry.node.role + (" doubtful" if entry.doubtful else "")
-    score = "" if entry.score is None else f' data-score="{entry.score}"'
-    return (
-        f'<div class="{kind} {role}" data-depth="{entry.depth}"{score} '
-        f'style="--depth:{entry.depth};grid-row:{entry.first}/{entry.last + 1}">'
-        f"{_label(entry)}{content}</div>"
-    )
-
-
-def _label(entry: Entry) -> str:
-    """The relation, on the edge that faces the first nucleus. Each boundary gets one label."""
-    if not entry.parent or not entry.parent.nuclei:
-        return ""
-    nucleus = entry.parent.nuclei[0]
-    if entry is nucleus:
-        return ""
-    edge, arrow = ("after", "↓") if entry.first < nucleus.first else ("before", "↑")
-    name = entry.relation
-    if entry.node.role == "nucleus":
-        arrow = "↕"
-        if entry is entry.parent.nuclei[1] and nucleus.relation not in (name, SPAN):
-            name = f"{nucleus.relation} / {name}"
-    score = "" if entry.score is None else f" <small>{int(100 * entry.score)}%</small>"
-    return f'<span class="relation {edge}">{arrow} <bdi>{escape(name)}</bdi>{score}</span>'
-
-
-def _attachment(entry: Entry) -> str:
-    return ", ".join(filter(None, [entry.node.role, entry.relation]))
+    return files(__package__).joinpath("web", name).read_text(encoding="utf-8")

@@ -1,0 +1,69 @@
+// A document's sentences and blocks, as runs of EDUs, and which sentences are central.
+
+const PART_SIZES = [5, 16]; // in EDUs
+const LONGEST_PARAGRAPH = 30;
+
+/** Gives each EDU the `block` that it starts in, and the run of EDUs that is its `sentence`. */
+function placeEdus(doc) {
+  const titles = doc.nodes.filter(isTitle);
+  for (const title of titles) doc.edus[title.first].opensTitle = doc.edus[title.last].endsTitle = true;
+  // An EDU's `split` is the node that parts it from the EDU before.
+  for (const node of doc.nodes) for (const child of node.children.slice(1)) doc.edus[child.first].split = node;
+  groupSentences(doc);
+  const lacksParagraphs = doc.blocks.length === 1 && (!doc.sentences || doc.edus.length > LONGEST_PARAGRAPH);
+  if (doc.tree && lacksParagraphs && doc.blocks[0].label === "paragraph") {
+    doc.blocks = parts(doc);
+    doc.isDivided = doc.blocks.length > 1;
+  }
+  doc.blocks.forEach((block, index) => Object.assign(block, { index, edus: [] }));
+  let at = 0;
+  for (const edu of doc.edus) {
+    while (doc.blocks[at + 1]?.start <= edu.start) at++;
+    edu.block = doc.blocks[at];
+    edu.block.edus.push(edu);
+  }
+  for (const title of titles) {
+    const { block } = doc.edus[title.first];
+    if (block.label === "paragraph" && block.start === title.start && block.end === title.end) block.label = title.first ? "heading_2" : "heading_1";
+  }
+}
+
+/** Some treebanks leave the title out of the tree. */
+const isTitle = ({ relation, first, last }) =>
+  relation === "organization-heading" ? last - first < 3 : relation === "unattached" && last === 0;
+
+function groupSentences({ text, edus, sentences }) {
+  // Most treebank files mark no sentences. Titles and date lines have no full stop to go by.
+  const isSetApart = ({ opensTitle, split, start, index }) =>
+    opensTitle || edus[index - 1].endsTitle || (split?.last - split?.first > LONGEST_PARAGRAPH && /\p{Lu}/u.test(text[start]));
+  for (const edu of edus) {
+    const opens = edu.starts_sentence || (!sentences && isSetApart(edu));
+    edu.sentence = opens ? [] : edus[edu.index - 1].sentence;
+    edu.sentence.push(edu);
+  }
+}
+
+/** Stand-ins for paragraphs: each ends at a title, or at the highest split of the tree in reach. */
+function parts({ edus }) {
+  const [least, most] = PART_SIZES;
+  const found = [];
+  for (let first = 0, end; first < edus.length; first = end) {
+    end = undefined;
+    for (let at = first + 1; at <= edus.length && (at <= first + most || !end); at++) {
+      if (at < edus.length && edus[at].sentence[0] !== edus[at]) continue;
+      const isForced = at === edus.length || edus[at].opensTitle || edus[at - 1].endsTitle;
+      if (isForced || (at >= first + least && (!end || edus[at].split.depth < edus[end].split.depth))) end = at;
+      if (isForced) break;
+    }
+    found.push({ start: edus[first].start, end: edus[end - 1].end, label: "paragraph" });
+  }
+  return found;
+}
+
+/** The sentences that hold the most nuclear EDUs, the most central first. Only prose counts. */
+function centralSentences({ tree, edus }) {
+  if (!tree) return [];
+  const prose = edus.filter(({ block }) => /^(paragraph|item|quote)/.test(block.label));
+  const ranked = [...new Set(prose.toSorted((a, b) => a.rank - b.rank).map((edu) => edu.sentence))];
+  return ranked.slice(0, Math.ceil(Math.sqrt(ranked.length / 2)));
+}

@@ -1,0 +1,80 @@
+import pytest
+from spacy.lang.de import German
+from spacy.tokens import Doc
+from strategies import VOCAB, doc_from
+
+from spacy_rst.annotations import update_meta
+from spacy_rst.erst import SecondaryEdge, Signal
+from spacy_rst.rendering.page import render_comparison, render_page
+
+expect = pytest.importorskip("playwright.sync_api").expect
+
+MARKUP = '"></title></script><!--<script>document.title=1</script><img/src=x>&amp;$style'
+VIEWS = ["text", "outline", "diagram"]
+
+
+def go(page, address):
+    page.evaluate("to => new Promise(done => { onhashchange = done; location.hash = to })", address)
+
+
+def test_markup_stays_text(show):
+    doc = doc_from(f"[N:span {MARKUP}] [S:{MARKUP} b]")
+    first, second = doc._.rst_tree.children
+    doc._.secondary_edges = [SecondaryEdge(first, second, MARKUP)]
+    doc._.signals = [Signal(MARKUP, MARKUP, [doc[:1]], second)]
+    left_out = {"title": MARKUP, "unreadable": [(MARKUP, MARKUP)]}
+    page = show(render_page([(MARKUP, doc)], parsed_by={MARKUP: MARKUP}, **left_out))
+    assert page.title() == page.inner_text("ol a") == page.inner_text(".file") == MARKUP
+    page.get_by_role("combobox").select_option(MARKUP)
+    expect(page.locator(".hits a")).to_contain_text(MARKUP[-60:])
+    for view in VIEWS:
+        go(page, f"doc=1&view={view}&at=2")
+        assert page.inner_text("h1") == page.inner_text(".source strong") == MARKUP
+        assert page.inner_text("#card .name") == page.inner_text("main .signal") == MARKUP
+        assert page.locator("script, img").count() == 3
+    other = doc_from(f"[N:span {MARKUP}] [S:cause b]")
+    page = show(render_comparison([(MARKUP, doc, other)], sides=(MARKUP, "B"), **left_out), "doc=1")
+    page.get_by_label("Next difference").click()
+    assert page.inner_text(".says h2") == page.inner_text(".says .name") == MARKUP
+    assert page.locator("script, img").count() == 4
+
+
+def test_odd_documents_and_addresses_still_show(show):
+    named = [("blank", Doc(VOCAB, [])), ("lone\udc80", doc_from("a\x00b\u202e"))]
+    page = show(render_page(named, title="odd"), "doc=1")
+    expect(page.locator("main")).to_have_text("This document has no EDUs.")
+    for view in VIEWS:
+        go(page, f"doc=2&view={view}&at=0&top=length&levels=x&doubt=x&side=map&edge=9")
+        assert page.inner_text("main .words") == "a\ufffdb\ufffd"
+    go(page, "doc=9")
+    expect(page.get_by_role("status")).to_have_text("2 documents")
+
+
+def test_page_declares_its_language_and_the_texts_where_that_is_known(show, essay):
+    german = German()("Es regnet.")
+    german._.edus = [german[:]]
+    page = show(render_page([("a", german), ("b", essay)], title="t"), "doc=1")
+    assert [page.get_attribute(name, "lang") for name in ("html", "main .words")] == ["en", "de"]
+    go(page, "doc=2")
+    assert page.get_attribute("main .words", "lang") == ""
+
+
+def test_metadata_is_left_out_of_the_page(essay):
+    update_meta(essay, author="not for the page")
+    assert "not for the page" not in render_page([("a", essay)], title="t")
+
+
+@pytest.mark.parametrize(("scheme", "width"), [("light", 1280), ("dark", 320)])
+def test_no_serious_fault_of_accessibility_and_no_sideways_scroll(show, essay, scheme, width):
+    axe = pytest.importorskip("axe_playwright_python.sync_playwright").Axe()
+    other = doc_from(f"[N:span {essay[:4]}] [S:cause {essay[4:]}]")
+    corpus = render_page([("a", essay)], title="t", unreadable=[("b.rs3", "no root.")])
+    comparison = render_comparison([("a", essay, other)], title="t", sides=("A", "B"))
+    views = [f"doc=1&view={view}&at=6&levels=2" for view in VIEWS]
+    for html, addresses in ((corpus, ["q=a", "doc=1", *views]), (comparison, ["at=6"])):
+        page = show(html, width=width, scheme=scheme)
+        for address in addresses:
+            go(page, address)
+            found = axe.run(page).response["violations"]
+            assert [one for one in found if one["impact"] in ("serious", "critical")] == [], address
+            assert page.evaluate("document.documentElement.scrollWidth") <= width, address
