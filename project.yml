@@ -146,7 +146,7 @@ commands:
   - name: finetune-treebank
     help: "Fine-tune a trained model on that treebank, with its own relations"
     script:
-      - "python -m spacy_rst.cli.steps.train training/finetuned configs/small.cfg configs/finetune.cfg --start-from '${vars.start_from}' --gold corpus/treebank --set training.max_steps=${vars.treebank_steps} --set training.eval_frequency=50 --set training.patience=200 --set system.seed=${vars.seed} --gpu-id ${vars.gpu_id}"
+      - "python -m spacy_rst.cli.steps.train training/finetuned spacy_rst/configs/treebank.cfg --start-from '${vars.start_from}' --gold corpus/treebank --set training.max_steps=${vars.treebank_steps} --set system.seed=${vars.seed} --gpu-id ${vars.gpu_id}"
 
   - name: train-treebank
     help: "Train on that treebank from a multilingual encoder"

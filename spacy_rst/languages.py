@@ -13,6 +13,7 @@ from spacy.vocab import Vocab
 from .errors import RstError
 
 ANY_LANGUAGE = "xx"
+MULTILINGUAL = "xx_rst_base"
 # Scripts that put no spaces between words: Han and kana with their punctuation; then Thai, Lao,
 # Tibetan, Burmese and Khmer, whose letters keep their marks.
 IDEOGRAPHIC = (

@@ -9,12 +9,11 @@ from spacy.language import Language
 from thinc.api import Config
 
 from ..errors import RstError
-from ..languages import ANY_LANGUAGE, check_language
+from ..languages import ANY_LANGUAGE, MULTILINGUAL, check_language
 from ..neural.inventories import check_inventory
 from ..words import check_paragraphs
 
 MODELS = Path(__file__).parent.parent / "models"
-MULTILINGUAL = "xx_rst_base"
 CARD = "README.md"  # in a model's folder
 ENCODER_VARIABLE = "SPACY_RST_ENCODER"
 
@@ -74,6 +73,10 @@ def _changes_language(model: str | Path, own: str, lang: str | None) -> bool:
             f"{str(model)!r} is a model for the language {own!r}. For {lang!r}, use {MULTILINGUAL}."
         )
     return True
+
+
+def model_for(lang: str | None) -> str:
+    return "en_rst_small" if check_language(lang or "en") == "en" else MULTILINGUAL
 
 
 def locate(model: str | Path) -> Path:

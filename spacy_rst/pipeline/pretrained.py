@@ -18,10 +18,10 @@ from thinc.api import Model, noop
 
 from ..annotations import EDUS
 from ..errors import RstError
+from ..languages import MULTILINGUAL
 from ..words import mark_paragraphs, write_sentence_starts
 from .backbone import Backbone
 from .guest import Guest
-from .loading import MULTILINGUAL
 
 SENTENCES, VECTORS = "token.is_sent_start", "doc._.trf_data"
 STORED_FILE = "pipeline.msgpack"

@@ -5,13 +5,22 @@ away every boundary.
 """
 
 import re
-from itertools import accumulate, pairwise
+from collections.abc import Iterable
+from itertools import accumulate
 
 from spacy.language import Language
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span
 
-from ..annotations import EDUS, META, RELATIONS, get_tree, set_flat_tree
-from ..formats.segments import solid_length, tokenized
+from ..annotations import (
+    CONNECTIVES,
+    EDUS,
+    META,
+    RELATIONS,
+    get_connectives,
+    get_tree,
+    set_flat_tree,
+)
+from ..formats.segments import tokenized
 from ..languages import IDEOGRAPHIC
 from ..tree.flat import to_flat
 from ..tree.node import leaves, separate_roots
@@ -25,21 +34,37 @@ NEEDLESS_SPACE = re.compile(
 STRAIGHT_QUOTES = re.compile(r'(?<!\S)" ([^"]{1,400}) "')
 
 
-def as_written(doc: Doc, nlp: Language) -> Doc:
-    """A Doc of its largest tree: a title that the treebank leaves unattached is left out."""
-    whole = get_tree(doc)
-    assert whole is not None
-    root = max(separate_roots(whole), key=lambda tree: len(tree.span))
-    text = NEEDLESS_SPACE.sub("", STRAIGHT_QUOTES.sub(r'"\1"', _unescaped(root.span.text)))
+def as_written(doc: Doc, nlp: Language, *, largest_tree: bool = False) -> Doc:
+    """With `largest_tree`, a title that the treebank leaves unattached is left out."""
+    if (root := get_tree(doc)) is None:
+        return doc
+    if largest_tree:
+        root = max(separate_roots(root), key=lambda tree: len(tree.span))
+    span, first = root.span, root.span.start_char
+    text = NEEDLESS_SPACE.sub("", STRAIGHT_QUOTES.sub(r'"\1"', _unescaped(span.text)))
     solid = [index for index, character in enumerate(text) if not character.isspace()]
-    counts = accumulate((solid_length(_unescaped(e.span.text)) for e in leaves(root)), initial=0)
-    edges = [edge for a, b in pairwise(counts) for edge in (solid[a], solid[b - 1] + 1)]
-    written = tokenized(text, nlp, edges)
-    EDUS.set(written, edges)
+    # Non-space characters before each offset. A bracket's code counts as one.
+    codes = BRACKET.sub(lambda found: "(".ljust(len(found[0])), span.text)
+    before = [0, *accumulate(not character.isspace() for character in codes)]
+
+    def moved(parts: Iterable[Span]) -> list[int]:
+        inside = (part for part in parts if span.start <= part.start < part.end <= span.end)
+        extents = ((before[p.start_char - first], before[p.end_char - first]) for p in inside)
+        return [edge for a, b in extents if a < b for edge in (solid[a], solid[b - 1] + 1)]
+
+    edus, connectives = moved(leaf.span for leaf in leaves(root)), moved(get_connectives(doc))
+    sentences = moved(doc.sents)[::2] if doc.has_annotation("SENT_START") else []
+    written = tokenized(text, nlp, edus + connectives, sentences)
+    EDUS.set(written, edus)
     set_flat_tree(written, to_flat(root))
+    CONNECTIVES.set(written, None if CONNECTIVES.get(doc) is None else connectives)
     META.copy(doc, written)
     RELATIONS.copy(doc, written)
     return written
+
+
+def is_unspaced(doc: Doc) -> bool:
+    return len(re.findall(f"[{IDEOGRAPHIC}]", doc.text)) > len(doc.text) / 4
 
 
 def _unescaped(text: str) -> str:

@@ -27,7 +27,7 @@ HELD_OUT_SHARE = 10  # one file in this many for dev, and as many for test
 SENTENCE_END = re.compile(r"""[.!?…。！？؟।][\s"'”’“»«)\]）」』]*$""")
 
 
-def split_files(folder: Path) -> dict[str, list[Path]]:
+def split_files(folder: Path, *, draw_test: bool = True) -> dict[str, list[Path]]:
     """The split that the folders or the files are named after, or else a drawn one."""
     files = list_files(folder)
     found = _named_splits(files, lambda file: file.relative_to(folder).parts[:-1])
@@ -38,7 +38,7 @@ def split_files(folder: Path) -> dict[str, list[Path]]:
             found = by_file
     others = found.pop(None, [])
     if not found:
-        return _drawn(others, folder)
+        return _drawn(others, folder, test=draw_test)
     if others:
         more = f" and {len(others) - 1} more" if others[1:] else ""
         warnings.warn(f"Not in train, dev or test, so left out: {others[0]}{more}.", stacklevel=2)
@@ -71,7 +71,7 @@ def _named_splits(
     return found
 
 
-def _drawn(files: list[Path], folder: Path, *, test: bool = True) -> dict[str, list[Path]]:
+def _drawn(files: list[Path], folder: Path, *, test: bool) -> dict[str, list[Path]]:
     """Files of one name, as from two annotators or in two formats, stay in one split."""
     names = sorted({file.stem for file in files}, key=lambda n: sha256(os.fsencode(n)).digest())
     if len(names) < 2:

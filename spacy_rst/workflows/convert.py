@@ -12,6 +12,8 @@ from ..errors import RstError
 from ..formats.files import read
 from ..formats.output import write_whole
 from ..jobs.failures import Failures, read_each
+from ..languages import blank
+from ..training.as_written import as_written, is_unspaced
 from ..training.gum import MASKED_GENRE, read_document, split_names
 from ..training.treebank import SPLITS, add_sentences, split_files
 from ..words import Words
@@ -20,33 +22,35 @@ from ..words import Words
 def convert_treebank(folder: str, output: Path, lang: str = "en", encoding: str = "") -> None:
     if not folder:
         raise RstError("Name the treebank's folder: --vars.treebank FOLDER.")
-    read_file, failures = partial(_read, _blank(lang), encoding or None), Failures()
-    splits = {}
-    for split, files in split_files(Path(folder)).items():
-        found = read_each(files, read_file, failures)
+    write_splits(read_treebank(Path(folder), lang, encoding or None), output)
+
+
+def read_treebank(
+    folder: Path, lang: str, encoding: str | None, *, draw_test: bool = True
+) -> dict[str, list[Doc]]:
+    nlp, failures, splits = blank(lang), Failures(), {}
+    for split, files in split_files(folder, draw_test=draw_test).items():
+        found = read_each(files, partial(_read, nlp, encoding), failures)
         splits[split] = [doc for _, docs in found for doc in docs]
     failures.exit_if_any()
-    output.mkdir(parents=True, exist_ok=True)
+    for split, docs in splits.items():
+        for index, doc in enumerate(docs):
+            # Half of a tokenised treebank is learnt as written, so that both kinds of text parse.
+            if is_unspaced(doc) or (split == "train" and index % 2):
+                docs[index] = doc = as_written(doc, nlp)
+            add_sentences(doc)
+    return splits
+
+
+def write_splits(splits: dict[str, list[Doc]], output: Path) -> None:
     for split in SPLITS:
         path = output / f"{split}.spacy"
         if split not in splits:
             path.unlink(missing_ok=True)  # from an earlier corpus, whose files may now be in train
             continue
-        for doc in splits[split]:
-            add_sentences(doc)
         write_whole(path, DocBin(docs=splits[split]).to_bytes())
         trees = sum(doc._.rst_tree is not None for doc in splits[split])
         print(f"{split}: {len(splits[split])} documents, {trees} with a tree")
-
-
-def _blank(lang: str) -> Language:
-    try:
-        return spacy.blank(lang)
-    except ImportError as error:
-        raise RstError(
-            f"spaCy cannot tokenise the language {lang!r}. Give a code such as de, or xx for any "
-            f"language. {error}"
-        ) from None
 
 
 def _read(nlp: Language, encoding: str | None, file: Path) -> list[Doc]:

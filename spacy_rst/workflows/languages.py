@@ -70,7 +70,9 @@ def _read_treebank(path: Path) -> dict[str, Treebank]:
         found = (
             doc for _, docs in read_each(files, partial(read, nlp=nlp), failures) for doc in docs
         )
-        treebank[split] = [as_written(doc, nlp) for doc in found if TREE.get(doc)]
+        treebank[split] = [
+            as_written(doc, nlp, largest_tree=True) for doc in found if TREE.get(doc)
+        ]
     failures.exit_if_any()
     if not treebank["train"]:
         warnings.warn(f"{path} holds no trees, so it is left out.", stacklevel=2)

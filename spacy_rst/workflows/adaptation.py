@@ -1,0 +1,137 @@
+"""From a folder of treebank files to a model, in one go."""
+
+import hashlib
+import shutil
+from math import ceil
+from pathlib import Path
+
+import spacy
+import srsly
+from spacy.language import Language
+from spacy.tokens import Doc
+from wasabi import table
+
+from ..annotations import CONNECTIVES, EDUS
+from ..errors import RstError
+from ..formats.files import check_encoding, list_files
+from ..formats.output import write_whole
+from ..pipeline.loading import CARD, load, model_for, use_gpu
+from ..training.runs import fine_tune, merged_config
+from .convert import read_treebank, write_splits
+from .score import scores_on
+
+CONFIG = Path(__file__).parent.parent / "configs" / "treebank.cfg"
+WORK = ".training"  # in the output folder, until the model is there
+RECIPE = "spacy_rst_recipe"  # in the finished model's meta
+LEAST_DOCUMENTS = {"train": 2, "dev": 1}
+PASSES, MOST_STEPS, REVIEWS = 10, 500, 5
+TITLES = {"edu_f": "EDUs", "connective_f": "connectives"} | {
+    f"parseval_{measure}": measure for measure in ("span", "nuclearity", "full")
+}
+
+
+def adapt(
+    folder: Path,
+    output: Path,
+    *,
+    model: str | None,
+    lang: str | None,
+    steps: int | None,
+    encoding: str | None,
+    gpu_id: int,
+) -> None:
+    check_encoding(encoding)
+    use_gpu(gpu_id)
+    model, work = model or model_for(lang), output / WORK
+    recipe = _digest(folder, model, lang, steps, encoding)
+    if _is_finished(output, recipe):
+        print(f"{output} is already trained. Its scores are in {output / CARD}.")
+        return
+    is_resumed = (work / recipe).exists()
+    if not is_resumed and output.exists() and (output.is_file() or _holds_other(output)):
+        raise RstError(
+            f"{output} holds something else, or a run with other files or options. "
+            "Name a new folder, or delete this one."
+        )
+    nlp = load(model, lang=lang)
+    if not is_resumed:
+        _prepare(folder, work, nlp, encoding)
+        write_whole(work / recipe, b"")
+    paths = {f"paths.{split}": str(work.resolve() / f"{split}.spacy") for split in LEAST_DOCUMENTS}
+    dev = Path(paths["paths.dev"])
+    config = merged_config([CONFIG], paths)
+    steps = steps or _usual_steps(Path(paths["paths.train"]), config["training"]["batcher"]["size"])
+    length = {"training.max_steps": steps, "training.eval_frequency": ceil(steps / REVIEWS)}
+    config = merged_config([CONFIG], paths | length)
+    before = scores_on(nlp, dev)
+    best = fine_tune(nlp, config, work)
+    report = _table(before, scores_on(spacy.load(best), dev))
+    srsly.write_json(best / "meta.json", srsly.read_json(best / "meta.json") | {RECIPE: recipe})
+    write_whole(best / CARD, _card(model, folder, steps, report).encode())
+    shutil.copytree(best, output, dirs_exist_ok=True)
+    shutil.rmtree(work)
+    print(f"{report}\nThe model is in {output}. Use it with --model, or spacy_rst.load().")
+
+
+def _digest(folder: Path, *settings: object) -> str:
+    if folder.is_file():
+        raise RstError(f"{folder} is a file. Name a folder of treebank files.")
+    digest = hashlib.sha256(repr(settings).encode())
+    for file in list_files(folder):
+        digest.update(bytes(file.relative_to(folder)) + file.read_bytes())
+    return digest.hexdigest()
+
+
+def _is_finished(output: Path, recipe: str) -> bool:
+    meta = output / "meta.json"
+    return meta.is_file() and recipe.encode() in meta.read_bytes() and not (output / WORK).exists()
+
+
+def _holds_other(output: Path) -> bool:
+    """A run that was stopped before it trained has left nothing worth keeping."""
+    names = {path.name for path in output.iterdir()}
+    return bool(names - {WORK}) or (output / WORK / "checkpoints").exists()
+
+
+def _prepare(folder: Path, work: Path, nlp: Language, encoding: str | None) -> None:
+    splits = read_treebank(folder, str(nlp.lang), encoding, draw_test=False)
+    for split, least in LEAST_DOCUMENTS.items():
+        splits[split] = [doc for doc in splits[split] if EDUS.get(doc) or CONNECTIVES.get(doc)]
+        if len(splits[split]) < least:
+            raise RstError(
+                f"{folder} has too few annotated documents. Training needs "
+                f"{LEAST_DOCUMENTS['train']} to learn from, and one more to choose on."
+            )
+    if not any(CONNECTIVES.get(doc) for doc in splits["train"]):
+        _label_connectives(nlp, splits["train"])
+    shutil.rmtree(work, ignore_errors=True)
+    write_splits({split: splits[split] for split in LEAST_DOCUMENTS}, work)
+
+
+def _label_connectives(nlp: Language, docs: list[Doc]) -> None:
+    """Tree files mark none. The model's own labels let its tagger follow the changing encoder."""
+    for doc, parsed in zip(docs, nlp.pipe(doc.copy() for doc in docs), strict=True):
+        CONNECTIVES.copy(parsed, doc)
+
+
+def _usual_steps(train: Path, batch_size: int) -> int:
+    sizes = map(len, spacy.tokens.DocBin().from_disk(train).tokens)
+    return min(MOST_STEPS, ceil(PASSES * sum(min(1, size / batch_size) for size in sizes)))
+
+
+def _table(before: dict[str, float], after: dict[str, float]) -> str:
+    rows = [
+        (title, *(f"{100 * scores.get(key, 0):.1f}" for scores in (before, after)))
+        for key, title in TITLES.items()
+        if key in after
+    ]
+    return str(table(rows, header=("dev F1", "before", "after"), divider=True, aligns="lrr"))
+
+
+def _card(model: str, folder: Path, steps: int, report: str) -> str:
+    return (
+        f"# A discourse model\n\n`spacy-rst train` adapted `{Path(model).name}` to the treebank "
+        f"`{folder.resolve().name}`, for at most {steps} steps. The licences of both apply. Tree "
+        "scores are original Parseval. The dev set also chose the checkpoint, so expect a little "
+        f"less on new text.\n\n```text{report}```\n"
+    )
