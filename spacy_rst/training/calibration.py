@@ -1,0 +1,39 @@
+"""Fitting a pipeline's calibrators on dev."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.training import Example
+
+from ..annotations import INVENTORY, TREE, get_tree
+from ..parser.calibration import fit_weights
+from ..tree.metrics import constituents
+
+
+def calibrate(nlp: Language, examples: Iterable[Example]) -> None:
+    """Each inventory gets its own, since some treebanks are much harder than others."""
+    parsers = [component for _, component in nlp.pipeline if hasattr(component, "calibration")]
+    if not parsers:
+        return
+    parsers[-1].calibration.clear()
+    judged = defaultdict(list)
+    pairs = ((e.predicted, e.reference) for e in examples if TREE.get(e.reference))
+    for doc, reference in nlp.pipe(pairs, as_tuples=True):
+        if tree := TREE.get(doc):
+            judged[INVENTORY.get(doc) or ""].append((tree, wholly_right(doc, reference)))
+    for name, trees in judged.items():
+        if weights := fit_weights(trees):
+            parsers[-1].calibration[name] = weights
+
+
+def wholly_right(parsed: Doc, reference: Doc) -> list[bool]:
+    """For each node of a binary tree, in pre-order. An EDU counts as not right."""
+    root = get_tree(parsed)
+    found, gold = (
+        [(*node[:3], node.relation.lower()) for node in constituents(tree)["parseval"]]
+        for tree in (root, get_tree(reference))
+    )
+    inner = map(set(gold).__contains__, found)
+    return [bool(node.children) and next(inner) for node in root.walk()] if root else []
