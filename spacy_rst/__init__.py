@@ -7,6 +7,7 @@ from . import blocks  # noqa: F401  (it declares its layer)
 from .annotations import register_extensions
 from .errors import RstError
 from .erst import SecondaryEdge, Signal
+from .extracts import headings  # noqa: F401  (it declares its extension)
 from .tree.node import Node
 
 __version__ = "0.1.0"
@@ -21,7 +22,8 @@ _LAZY = {
     "sentence_tree": "tree.sentences",
     "relation_between": "tree.relations",
     "summarize": "extracts.summary",
-    "chunks": "tree.chunks",
+    "chunks": "extracts.chunks",
+    "relations": "extracts.relations",
 }
 
 __all__ = ["Node", "RstError", "SecondaryEdge", "Signal", *_LAZY]
