@@ -125,7 +125,7 @@ def _table(before: dict[str, float], after: dict[str, float]) -> str:
         for key, title in TITLES.items()
         if key in after
     ]
-    return str(table(rows, header=("dev F1", "before", "after"), divider=True, aligns="lrr"))
+    return str(table(rows, header=("dev F1", "before", "after"), divider=True, aligns=("l", "r", "r")))
 
 
 def _card(model: str, folder: Path, steps: int, report: str) -> str:
