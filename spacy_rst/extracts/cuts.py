@@ -86,7 +86,8 @@ def _price_between(costs: Costs, blocks: list[Span], root: Node) -> None:
         elif before.text.endswith((":", "：")) or (not has_headings and _is_title(before)):
             cost = LEAD_IN
         elif block.label_ != "paragraph":
-            cost = ITEM + level / (2 + level)
+            depth = level + (kind != "item") / 2  # what continues an item lies inside it
+            cost = ITEM + depth / (2 + depth)
         elif has_headings:
             cost = PARAGRAPH + (1 - chance) / 2
         else:

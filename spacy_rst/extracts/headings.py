@@ -7,12 +7,13 @@ from spacy.tokens import Doc, Span
 
 from ..blocks import BLOCKS, kind_and_level
 
+SEPARATOR = " > "  # where a path must be one string
 MARKUP = re.compile(r"\A\ufeff?\s*#{1,6}(?!\S)|(?<=\s)#+\Z|[\r\n][ \t]*(=+|-+)\Z")
 
 
-def heading_paths(doc: Doc, spans: list[Span]) -> Iterator[tuple[str, ...]]:
+def heading_paths(spans: list[Span]) -> Iterator[tuple[str, ...]]:
     """For spans in text order: the titles of the sections that each starts in, outermost first."""
-    blocks = BLOCKS.get(doc) or []
+    blocks = (BLOCKS.get(spans[0].doc) if spans else None) or []
     path: dict[int, int] = {}  # from a heading's level to its block
     index = 0
     for span in spans:
@@ -21,7 +22,9 @@ def heading_paths(doc: Doc, spans: list[Span]) -> Iterator[tuple[str, ...]]:
             if kind == "heading":
                 path = {above: at for above, at in path.items() if above < level} | {level: index}
             index += 1
-        yield tuple(_title(doc, [b.start for b in blocks[at : at + 2]]) for at in path.values())
+        yield tuple(
+            _title(span.doc, [b.start for b in blocks[at : at + 2]]) for at in path.values()
+        )
 
 
 def _title(doc: Doc, edges: list[int]) -> str:
@@ -30,6 +33,4 @@ def _title(doc: Doc, edges: list[int]) -> str:
     return " ".join(MARKUP.sub("", text.text.strip()).split())
 
 
-Span.set_extension(
-    "headings", getter=lambda span: next(heading_paths(span.doc, [span])), force=True
-)
+Span.set_extension("headings", getter=lambda span: next(heading_paths([span])), force=True)

@@ -1,0 +1,1 @@
+"""Chunks for other libraries. None of them is required: each module imports its own."""
