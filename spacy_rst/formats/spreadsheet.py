@@ -14,6 +14,7 @@ Row = Iterable[object]
 
 # Some spreadsheets trim a cell first, and East Asian ones also compute after a full-width sign.
 FORMULA = re.compile(r"[\t\r\n]|\s*[-=+@－＝＋＠]")
+LONGEST_CELL = 32_767  # Excel spills the rest into rows of its own, where it could be a formula
 
 
 def csv_lines(rows: Iterable[Row]) -> Iterator[str]:
@@ -30,4 +31,7 @@ def write_csv(path: Path, rows: Iterable[Row]) -> None:
 
 
 def _as_text(cell: object) -> object:
-    return f"'{cell}" if isinstance(cell, str) and FORMULA.match(cell) else cell
+    if not isinstance(cell, str):
+        return cell
+    text = f"'{cell}" if FORMULA.match(cell) else cell
+    return text if len(text) <= LONGEST_CELL else text[: LONGEST_CELL - 1] + "…"

@@ -14,3 +14,7 @@ def test_other_cells_are_unchanged(tmp_path):
     write_csv(tmp_path / "t.csv", [["a", "b", "c", "d"], [-1.5, None, 'café, "雨"\n=1', "a=b"]])
     expected = '\ufeffa,b,c,d\r\n-1.5,,"café, ""雨""\n=1",a=b\r\n'
     assert (tmp_path / "t.csv").read_bytes() == expected.encode()
+
+
+def test_a_cell_is_no_longer_than_a_spreadsheet_holds():
+    assert list(csv_lines([["a" * 40_000]])) == ["a" * 32_766 + "…\r\n"]

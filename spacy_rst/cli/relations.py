@@ -1,0 +1,54 @@
+"""`spacy-rst relations`: a table of the relations in texts or treebanks."""
+
+import re
+import warnings
+from collections.abc import Iterable, Iterator
+from typing import Annotated
+
+import typer
+from spacy.tokens import Doc
+
+from ..errors import RstError
+from ..extracts.relations import RelationRow, relation_rows
+from ..formats.spreadsheet import Row
+from .options import InputPaths, Parsing, with_parsing_options
+from .rows import TableFile, TableFormat, write_rows
+
+
+@with_parsing_options
+def relations(
+    inputs: InputPaths,
+    *,
+    relation: Annotated[
+        str,
+        typer.Option(
+            metavar="PATTERN", help="Only relations whose name holds this regular expression."
+        ),
+    ] = "",
+    output: TableFile = None,
+    format: TableFormat = None,
+    parsing: Parsing,
+) -> None:
+    """List relations with their spans and connectives, as CSV. Texts are parsed first."""
+    try:
+        pattern = re.compile(relation, re.IGNORECASE)
+    except re.error as error:
+        raise RstError(
+            f"--relation takes a regular expression, such as 'cause|result', not {relation!r}: "
+            f"{error}."
+        ) from error
+    docs = parsing.docs(inputs, output)
+    write_rows(["document", *RelationRow._fields], _rows(docs, pattern), output, format, "csv")
+    docs.failures.exit_if_any()
+
+
+def _rows(docs: Iterable[tuple[str, Doc]], pattern: re.Pattern[str]) -> Iterator[Row]:
+    names = set()
+    for document, doc in docs:
+        for row in relation_rows(doc):
+            names.add(row.name)
+            if pattern.search(row.name):
+                yield document, *row
+    if names and not any(map(pattern.search, names)):
+        found = ", ".join(sorted(names))
+        warnings.warn(f"No relation matches {pattern.pattern!r}. There are: {found}.", stacklevel=1)
