@@ -17,7 +17,7 @@ _LAZY = {
     "load": "pipeline.loading",
     "read": "formats.files",
     "write": "formats.files",
-    "render": "rendering.svg",
+    "render": "rendering.figure",
     "dependencies": "tree.dependencies",
     "sentence_tree": "tree.sentences",
     "relation_between": "tree.relations",

@@ -1,14 +1,12 @@
 """What every picture needs to know of each node, in one flat list."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import groupby
 
-from spacy.tokens import Doc, Span
+from spacy.tokens import Doc
 
-from ..annotations import get_connectives, get_edus, get_tree
+from ..annotations import get_edus, get_tree
 from ..errors import RstError
-from ..tree.node import Node
+from ..tree.node import SPAN, Node
 from .text import printable
 
 DOUBTFUL_BELOW = 0.5  # the model thinks the decision more likely wrong than right
@@ -72,36 +70,30 @@ def outline(source: Doc | Node) -> list[Entry]:
     return entries
 
 
-def connective_tokens(doc: Doc) -> set[int]:
-    return {token for span in get_connectives(doc) for token in range(span.start, span.end)}
+def within(entries: list[Entry], first: int, last: int) -> list[Entry]:
+    """The nodes that hold any of these EDUs, from the lowest that holds them all."""
+    if not entries[0].first <= first <= last <= entries[-1].last:
+        raise RstError(
+            f"There are no EDUs {first}-{last} to draw. "
+            f"Choose a first and a last from {entries[0].first} to {entries[-1].last}."
+        )
+    touching = [entry for entry in entries if entry.first <= last and first <= entry.last]
+    top = max((e.depth for e in touching if e.first <= first and last <= e.last), default=0)
+    kept = []
+    pending = [entry for entry in reversed(touching) if entry.depth == top]
+    while pending:
+        kept.append(entry := pending.pop())
+        inside = [child for child in entry.children if child.first <= last and first <= child.last]
+        if len(inside) == 1 and _is_bare_link(inside[0], first, last):
+            entry.children, entry.nuclei = inside[0].children, inside[0].nuclei
+            pending.append(kept.pop())
+            continue
+        for child in inside:
+            child.depth = entry.depth + 1
+        pending += reversed(inside)
+    return kept
 
 
-@dataclass(frozen=True)
-class MarkedText:
-    """An EDU's printable text, with a flag a character for being in a connective."""
-
-    text: str
-    flags: list[bool]
-
-    @classmethod
-    def of(cls, edu: Span, connectives: set[int]) -> "MarkedText":
-        parts: list[str] = []
-        flags: list[bool] = []
-        gap = False
-        for token in edu:
-            word, marked = printable(token.text), token.i in connectives
-            if word and parts and (gap or token.text[0].isspace()):
-                parts.append(" ")
-                flags.append(marked and flags[-1])
-            if word:
-                parts.append(word)
-                flags += [marked] * len(word)
-            gap = token.text_with_ws[-1].isspace()
-        return cls("".join(parts), flags)
-
-    def runs(self, start: int = 0, end: int | None = None) -> Iterator[tuple[str, bool]]:
-        """Stretches of the text, each wholly inside or outside connectives."""
-        for marked, run in groupby(self.flags[start:end]):
-            length = len(list(run))
-            yield self.text[start : start + length], marked
-            start += length
+def _is_bare_link(entry: Entry, first: int, last: int) -> bool:
+    """A nucleus that is cut off, and whose satellites are out of sight, would be an empty row."""
+    return entry.node.relation == SPAN and (entry.first < first or last < entry.last)

@@ -4,13 +4,14 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import pairwise
 from typing import Literal
 
 Direction = Literal["ltr", "rtl"]
 
 # Control characters, direction overrides, and what XML cannot hold.
 UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202d\u202e\ud800-\udfff\ufffe\uffff]")
-NEVER_STARTS_LINE = set(",.;:!?)]，。、；：！？）》」』】”’")
+NEVER_STARTS_LINE = set(",.;:!?)]،؛؟，。、；：！？）》」』】”’")
 NEVER_ENDS_LINE = set("([（《「『【“‘")
 
 
@@ -39,15 +40,24 @@ def wrap(text: str, width: float) -> Iterator[tuple[int, int]]:
         while end < len(text) and (used := used + _character_width(text[end])) <= width:
             end += 1
         if end < len(text):
-            end = next((at for at in range(end, start, -1) if _breaks(text[at - 1], text[at])), end)
+            end = next((at for at in range(end, start, -1) if _breaks(text, at)), end)
         yield start, end - (text[end - 1] == " ")
         start = end + text.startswith(" ", end)
 
 
-def _breaks(before: str, after: str) -> bool:
+def words_of(text: str) -> Iterator[str]:
+    """The stretches that a line does not break in."""
+    cuts = [at for at in range(1, len(text)) if _breaks(text, at)]
+    return (text[start:end] for start, end in pairwise([0, *cuts, len(text)]))
+
+
+def _breaks(text: str, at: int) -> bool:
+    before, after = text[at - 1], text[at]
+    if text[at : at + 2].lstrip()[:1] in NEVER_STARTS_LINE:  # tokenised text has a space before it
+        return False
     if " " in (before, after):
         return True
-    if after in NEVER_STARTS_LINE or before in NEVER_ENDS_LINE or not _character_width(after):
+    if before in NEVER_ENDS_LINE or not _character_width(after):
         return False
     return before in "-/—" or _is_wide(before) or _is_wide(after)
 

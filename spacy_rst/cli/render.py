@@ -1,0 +1,80 @@
+"""`spacy-rst render`: a tree as a figure for a paper."""
+
+import re
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from spacy.tokens import Doc
+
+from ..annotations import EDUS, get_meta
+from ..errors import RstError
+from ..formats.output import write_whole
+from ..jobs.parsed import ParsedDocs
+from ..rendering import figure
+from .options import Parsing, with_parsing_options
+
+FORMATS = {".svg": "svg", ".tex": "latex"}
+
+
+@with_parsing_options
+def render(
+    input: Annotated[Path, typer.Argument(help="A treebank file, or a text to parse first.")],
+    output: Annotated[Path, typer.Argument(help="The .svg or .tex file to write.")],
+    *,
+    document: Annotated[
+        str | None, typer.Option(help="The name or id of the one to draw, among several.")
+    ] = None,
+    edus: Annotated[
+        str | None, typer.Option(help="The first and last EDU to draw, such as 3-12.")
+    ] = None,
+    width: Annotated[
+        str, typer.Option(help="Pixels, a length such as 12cm, or page: at most 16 cm.")
+    ] = "page",
+    doubt: Annotated[bool, typer.Option(help="Mark the model's doubtful decisions.")] = True,
+    color: Annotated[bool, typer.Option(help="In colour, or in black and white.")] = True,
+    signals: Annotated[bool, typer.Option(help="Mark signals, and list them below.")] = True,
+    parsing: Parsing,
+) -> None:
+    """Draw a tree as a figure, in SVG or LaTeX."""
+    if not (format := FORMATS.get(output.suffix.lower())):
+        raise RstError(f"{output}: a figure's name must end in {' or '.join(FORMATS)}.")
+    numbers = None if edus is None else _range(edus)
+    docs = replace(parsing.docs([input], output), is_ready=EDUS.get)
+    name, doc = _chosen(docs, document)
+    try:
+        drawn = figure.render(
+            doc,
+            format=format,
+            width=width,
+            edus=numbers,
+            doubt=doubt,
+            color=color,
+            signals=signals,
+        )
+    except RstError as problem:
+        raise RstError(f"{name}: {problem}") from None
+    write_whole(output, drawn.encode())
+    docs.failures.exit_if_any()
+
+
+def _range(edus: str) -> tuple[int, int]:
+    if not (found := re.fullmatch(r"\s*(\d{1,9})\s*(?:[-–]\s*(\d{1,9})\s*)?", edus)):
+        raise RstError(f"--edus takes the first and the last EDU, such as 3-12, not {edus!r}.")
+    return int(found[1]), int(found[2] or found[1])
+
+
+def _chosen(docs: ParsedDocs, wanted: str | None) -> tuple[str, Doc]:
+    matches = ((name, doc) for name, doc in docs if wanted in (None, name, get_meta(doc).get("id")))
+    found = list(islice(matches, 2))
+    if len(found) == 1:
+        return found[0]
+    if found:
+        raise RstError(
+            f"A figure shows one document, and there are several, such as {found[0][0]} and "
+            f"{found[1][0]}. Name one with --document."
+        )
+    docs.failures.exit_if_any()
+    raise RstError(f"The input has no document{f' named {wanted!r}' if wanted else ''}.")
