@@ -38,6 +38,7 @@ def make_rst_parser(
     model: Model,
     pretrained: str | None,
     encoder: str | None,
+    precise: bool,
     weighted_loss: bool,
     exploration: float,
     keep_tree: bool,
@@ -47,21 +48,15 @@ def make_rst_parser(
     scorer: Callable[..., dict[str, Any]] | None,
 ) -> TrainablePipe:
     check_paragraphs(paragraphs)
-    shared: dict[str, Any] = {"paragraphs": paragraphs, "inventory": inventory, "scorer": scorer}
+    shared: dict[str, Any] = {"paragraphs": paragraphs, "inventory": inventory}
+    shared |= {"keep_tree": keep_tree, "scorer": scorer}
     if pretrained:
         from ..pipeline.pretrained import Pretrained
 
-        return Pretrained(
-            nlp, name, "rst_parser", pretrained, encoder=encoder, overwrite=overwrite, **shared
-        )
+        shared |= {"encoder": encoder, "precise": precise, "overwrite": overwrite}
+        return Pretrained(nlp, name, "rst_parser", pretrained, **shared)
     from ..pipeline.parser import RstParser
 
     return RstParser(
-        nlp.vocab,
-        model,
-        name,
-        weighted_loss=weighted_loss,
-        exploration=exploration,
-        keep_tree=keep_tree,
-        **shared,
+        nlp.vocab, model, name, weighted_loss=weighted_loss, exploration=exploration, **shared
     )

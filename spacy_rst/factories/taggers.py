@@ -37,6 +37,7 @@ def _register(factory: str, *, unit: str, assigns: str) -> Callable[..., Trainab
         folds: int,
         pretrained: str | None,
         encoder: str | None,
+        precise: bool,
         overwrite: bool,
         paragraphs: str,
         inventory: str | None,
@@ -59,7 +60,9 @@ def _register(factory: str, *, unit: str, assigns: str) -> Callable[..., Trainab
         if pretrained:
             from ..pipeline.pretrained import Pretrained
 
-            return Pretrained(nlp, name, factory, pretrained, encoder=encoder, **shared)
+            return Pretrained(
+                nlp, name, factory, pretrained, encoder=encoder, precise=precise, **shared
+            )
         if model is None:
             raise RstError(f"{name!r} needs a `model`, `members` or a `pretrained` model.")
         from ..pipeline.tagger import Tagger
