@@ -12,11 +12,13 @@ from .record import Json, JsonForm, Layer
 from .spans import extent_to_json, extents_from_json, ordered, spans_at
 from .structure.parts import Block, Edit, Structure, kind_and_level
 from .structure.plain import read_plain
+from .structure.stops import abbreviation_stops, footnote_numbers
 
 Paragraphs = Literal["auto", "blank_lines", "line_breaks", "markdown", "none"]
 
-# The models read one word in place of these blocks, so each is one sentence and one EDU.
-STAND_INS = {"code": "Code", "table": "Table", "front_matter": "Metadata"}
+# What the models read, as one word, in place of these blocks, so that each is one EDU. A bare
+# noun would look like the heading of what follows.
+STAND_INS = {"code": "This is an example.", "table": "This is a table.", "front_matter": "Metadata"}
 
 # Every component asks for the structure, and a Doc's text never changes.
 _READ: WeakKeyDictionary[Doc, dict[str, Structure]] = WeakKeyDictionary()
@@ -92,13 +94,20 @@ def _read(doc: Doc) -> Structure:
         return Structure([], [])
     paragraphs, known = PARAGRAPHS.get(doc) or "auto", _READ.setdefault(doc, {})
     if paragraphs not in known:
-        if paragraphs == "markdown":
-            from .structure.markdown import read_markdown
-
-            known[paragraphs] = read_markdown(doc.text)
-        else:
-            known[paragraphs] = read_plain(doc.text, paragraphs)
+        known[paragraphs] = _read_anew(doc, paragraphs)
     return known[paragraphs]
+
+
+def _read_anew(doc: Doc, paragraphs: str) -> Structure:
+    text = doc.text
+    if paragraphs == "markdown":
+        from .structure.markdown import read_markdown
+
+        return read_markdown(text)
+    blocks, edits = read_plain(text, paragraphs)
+    # The models know the abbreviations that the tokenizer knows, which keep their stop.
+    stops = [stop for stop in abbreviation_stops(text) if doc.char_span(stop.start, stop.end)]
+    return Structure(blocks, [*footnote_numbers(text), *stops, *edits])
 
 
 def _length(doc: Doc) -> int:
