@@ -2,6 +2,7 @@ import json
 
 import pytest
 import spacy
+from strategies import doc_from
 
 import spacy_rst
 from spacy_rst import RstError
@@ -22,7 +23,7 @@ def rain(score=None):
 
 def annotated():
     doc = rain()
-    stayed, rained, cold = leaves(doc._.rst_tree)
+    stayed, _, cold = leaves(doc._.rst_tree)
     edge = SecondaryEdge(cold, stayed, "causal-cause")
     doc._.secondary_edges = [edge]
     doc._.signals = [
@@ -118,3 +119,25 @@ def test_a_finished_tree_keeps_the_signals_of_its_subtrees():
     with keeping_annotations(doc):
         doc._.rst_tree = join(doc._.rst_tree.children, score=0.5)
     assert outline(doc) == outline(annotated())
+
+
+@pytest.mark.parametrize(
+    ("brackets", "expected"),
+    [
+        ("[S:condition If it rains] [N:span we stay]", {"If": "condition"}),
+        ("[S:concession it rained] [N:span but we left]", {"but": "concession"}),
+        ("[S:ursache Weil es regnet] [N:span bleiben wir]", {"Weil": "ursache"}),
+        ("[N:disjunction either go] [N:disjunction stay]", {"either": "disjunction"}),
+        (
+            "[N:contrast we like it] [N:contrast [S:condition but if it rains] [N:span we stay]]",
+            {"but": "contrast", "if": "condition"},
+        ),
+        ("[N:span we left] [S:cause it was so very cold and wet]", {}),
+        ("[N:unattached Title] [N:unattached [N:span but we left] [S:cause it rained]]", {}),
+    ],
+)
+def test_each_connective_goes_to_the_relation_that_it_marks(brackets, expected):
+    doc = doc_from(brackets)
+    words = ("if", "but", "weil", "either", "and")
+    doc._.connectives = [doc[t.i : t.i + 1] for t in doc if t.text.lower() in words]
+    assert {s.tokens[0].text: s.node.relation for s in connective_signals(doc)} == expected
