@@ -14,6 +14,7 @@ from ..errors import RstError
 from ..record import LAYERS, Layer
 from ..words import Words
 from . import annotated, dis, disrpt, docbin, edus, jsonl, links, rs3, rsd
+from .disrpt import rels
 from .source import Source
 
 T = TypeVar("T")
@@ -69,7 +70,13 @@ def _one_document(
 
 
 def _disrpt(name: str, traits: set[str]) -> Format:
-    return Format(name, disrpt.read, lambda docs: disrpt.serialize(docs, name), traits)
+    serialize = partial(disrpt.serialize, extension=name)
+    kept = partial(disrpt.also_kept, extension=name)
+    return Format(name, disrpt.read, serialize, traits, also_keeps=kept)
+
+
+def _unreadable(source: Source) -> list[Doc]:
+    raise source.error("contents", "this format holds only parts of a text, so it is not read.")
 
 
 FORMATS = {
@@ -95,19 +102,26 @@ FORMATS = {
         Format("spacy", docbin.read, docbin.write, set(TRAITS)),
     )
 }
+OUTPUT_FORMATS = FORMATS | {
+    # It is a table of the tree's relations, and nobody takes it for a copy of the document.
+    "rels": Format(
+        "rels", _unreadable, rels.serialize, set(TRAITS), also_keeps=lambda doc: [*LAYERS.values()]
+    )
+}
 
 
 def format_named(name: str) -> Format:
-    if found := FORMATS.get(name.lower().lstrip(".")):
+    if found := OUTPUT_FORMATS.get(name.lower().lstrip(".")):
         return found
-    raise RstError(f"Unknown format {name!r}. Choose from: {', '.join(FORMATS)}.")
+    raise RstError(f"Unknown format {name!r}. Choose from: {', '.join(OUTPUT_FORMATS)}.")
 
 
 def has_format(path: Path) -> bool:
+    """Whether it names one that can be read."""
     return path.suffix[1:].lower() in FORMATS
 
 
 def format_of(path: Path) -> Format:
-    if not has_format(path):
-        raise RstError(f"{path}: the extension must name a format: .{', .'.join(FORMATS)}.")
+    if path.suffix[1:].lower() not in OUTPUT_FORMATS:
+        raise RstError(f"{path}: the extension must name a format: .{', .'.join(OUTPUT_FORMATS)}.")
     return format_named(path.suffix)

@@ -126,8 +126,7 @@ def test_a_copy_changes_only_the_labels(tmp_path):
     ("old", "new", "message"),
     [
         ("VBD _ 0 root _ _", "VBD", "line 3: expected 10 tab-separated columns, found 5"),
-        ("0 root _ _", "9 root _ _", "line 3: head '9'"),
-        ("0 root _ _", "5 root _ _", "line 3: the heads form a cycle"),
+        ("3 as", "3-9 as _ _ _ _ _ _ _ _\n3 as", "line 4: the words 3-9 do not follow"),
         ("mark _ BeginSeg=Yes", "mark _ Seg=Yes", "line 4: unknown label 'Seg=Yes'"),
         ("4 it it PRON PRP _ 5 nsubj _ _\n", "", "line 5: token 5 follows token 3"),
         (PARSED, "\n", "holds no tokens"),
@@ -136,6 +135,43 @@ def test_a_copy_changes_only_the_labels(tmp_path):
 def test_faults_are_named_with_their_line(tmp_path, old, new, message):
     with pytest.raises(RstError, match=rf"a\.conll.*{message}"):
         read(tmp_path, PARSED.replace(old, new))
+
+
+@pytest.mark.parametrize(
+    ("head", "message"), [("9", "head '9' is not in the sentence"), ("5", "the heads form a cycle")]
+)
+def test_broken_syntax_costs_only_itself(tmp_path, head, message):
+    text = PARSED.replace("0 root _ _", f"{head} root _ _")
+    with pytest.warns(UserWarning, match=rf"a\.conll, line 3: {message}.*without its syntax"):
+        docs = read(tmp_path, text)
+    assert texts(docs[0]._.edus) == ["We left", "as it rained.", "#"]
+    assert texts(docs[0].sents) == ["We left as it rained.", "#"]
+    write(docs, tmp_path / "b.conll")
+    assert (tmp_path / "b.conll").read_text() == tabbed(text)
+
+
+def test_a_tok_file_may_have_nine_columns_and_count_from_zero(tmp_path):
+    (doc,) = read(tmp_path, "0 Aber _ _ _ _ _ _ Seg=B-Conn\n1 nein _ _ _ _ _ _ _\n", "a.tok")
+    assert (doc.text, texts(doc._.connectives)) == ("Aber nein", ["Aber"])
+
+
+LISTED = "1 Chove {0} {1}\n2 na {0} {2}\n3 em {0} {3}\n4 a {0} _\n5 serra {0} {4}\n"
+RANGED = "1 Chove {0} {1}\n2-3 na {0} _\n2 em {0} {2}\n3 a {0} _\n4 serra {0} {3}\n"
+
+
+@pytest.mark.parametrize("marked", [("BeginSeg=Yes", "_"), ("_", "BeginSeg=Yes")])
+def test_the_task_labels_syntactic_words_where_a_tok_file_lists_contractions(tmp_path, marked):
+    blank, begin = "_ _ _ _ _ _ _", "BeginSeg=Yes"
+    files = {
+        "a.conll": lambda last: RANGED.format(blank, begin, begin, last),
+        "a.tok": lambda last: LISTED.format(blank, begin, *marked, last),
+    }
+    for name, content in files.items():
+        (tmp_path / name).write_text(tabbed(content("_")))
+        (doc,) = disrpt.read_words(source := Source(tmp_path / name, NLP))
+        assert texts(doc._.edus) == ["Chove", "em a serra"]
+        doc._.edus = [doc[:1], doc[1:3], doc[3:]]
+        assert disrpt.relabelled(source, [doc]).decode() == tabbed(content(begin))
 
 
 def test_another_encoding_is_refused(tmp_path):

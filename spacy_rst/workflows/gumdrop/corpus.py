@@ -11,7 +11,8 @@ from spacy.tokens import Doc
 from ...annotations import CONNECTIVES, EDUS, get_meta
 from ...ensemble.folds import is_masked, masked_error
 from ...errors import RstError
-from ...formats.files import read
+from ...formats.disrpt import read_words
+from ...formats.source import Source
 from ...words import Words
 
 SPLITS = ("train", "dev", "test")
@@ -84,7 +85,7 @@ def language_of(name: str) -> str:
 
 
 def _read(path: Path, nlp: Language, *, keep_all: bool) -> list[Doc]:
-    docs = read(path, nlp=nlp)
+    docs = read_words(Source(path, nlp))
     masked = [is_masked([token.text for token in doc]) for doc in docs]
     if any(masked) and all(
         hidden or not len(doc) for doc, hidden in zip(docs, masked, strict=True)
