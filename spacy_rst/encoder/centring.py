@@ -19,7 +19,7 @@ PROBE_PIECES = 32
 def centred_weights(network: EncoderNetwork, weights: Mapping[str, Tensor]) -> dict[str, Tensor]:
     """`weights` are those of the network's transformer, which must have BERT's layers."""
     medians, centred = _norm_medians(network.transformer, _probe(network)), dict(weights)
-    for norm, readers, residual in _norm_uses(network.transformer.config.num_hidden_layers):
+    for norm, readers, residual in _norm_uses(network.depth):
         shift = medians[norm].round()  # whole, so that a machine's last digits do not matter
         centred[f"{norm}.bias"] = centred[f"{norm}.bias"] - shift
         centred[f"{residual}.bias"] = centred[f"{residual}.bias"] + shift
@@ -32,7 +32,7 @@ def centred_weights(network: EncoderNetwork, weights: Mapping[str, Tensor]) -> d
 def _probe(network: EncoderNetwork) -> Tensor:
     """A window of pieces from all over the vocabulary, which favours no text or language."""
     length = min(PROBE_PIECES, network.window)
-    ids = torch.arange(length) * network.transformer.config.vocab_size // length
+    ids = torch.arange(length) * network.transformer.get_input_embeddings().num_embeddings // length
     ids[0], ids[-1] = network.tokenizer.opening, network.tokenizer.closing
     return ids
 

@@ -1,15 +1,21 @@
 """Encoders from the Hugging Face hub or a folder. Only this file imports `transformers`."""
 
+import json
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
+from pathlib import Path
 from threading import RLock
 from typing import Any
 
 import torch
+from huggingface_hub import hf_hub_download
 from safetensors import SafetensorError
+from safetensors.torch import load_file
 from torch import Tensor, nn
 
 from ..errors import RstError
+from .bert import Bert, is_bert
 
 _building = RLock()  # transformers patches torch's initialisers for all threads while it builds
 
@@ -27,18 +33,29 @@ def fetch_description(name: str, revision: str | None, layers: int | None = None
 
 
 def fetch_weights(name: str, revision: str | None, layers: int | None = None) -> dict[str, Tensor]:
-    from transformers import AutoModel
+    with _fetching(name):
+        config = json.loads(_file(name, revision, "config.json").read_bytes())
+        if is_bert(config):
+            config["num_hidden_layers"] = min(layers or 999, config["num_hidden_layers"])
+            stored = load_file(_file(name, revision, "model.safetensors"))
+            return _bert_weights(stored, config)
+        from transformers import AutoModel
 
-    with _building, _fetching(name):
-        config = _config(name, revision, layers)
-        network = AutoModel.from_pretrained(
-            name, revision=revision, config=config, use_safetensors=True, dtype=torch.float32
-        )
+        with _building, _quietly():
+            network = AutoModel.from_pretrained(
+                name,
+                revision=revision,
+                config=_config(name, revision, layers),
+                use_safetensors=True,
+                dtype=torch.float32,
+            )
     return _without_pooler(network).state_dict()
 
 
 def build_network(config: dict[str, Any], *, random_weights: bool = False) -> Any:
     """Unless `random_weights` is set, the weights are left for the caller to load."""
+    if is_bert(config) and not random_weights:
+        return Bert(config)
     from transformers import AutoConfig, AutoModel
     from transformers.initialization import no_init_weights
 
@@ -47,6 +64,26 @@ def build_network(config: dict[str, Any], *, random_weights: bool = False) -> An
     with _building, nullcontext() if random_weights else no_init_weights():
         network = AutoModel.from_config(settings, dtype=torch.float32, attn_implementation="eager")
     return _without_pooler(network)
+
+
+def _file(name: str, revision: str | None, file: str) -> Path:
+    if Path(name).is_dir():
+        return Path(name, file)
+    return Path(hf_hub_download(name, file, revision=revision))
+
+
+def _bert_weights(stored: dict[str, Tensor], config: dict[str, Any]) -> dict[str, Tensor]:
+    """A checkpoint may have a task's head around it, and TensorFlow's names in its norms."""
+    found = {
+        re.sub(r"^(bert|roberta)\.", "", key)
+        .replace(".gamma", ".weight")
+        .replace(".beta", ".bias"): weight
+        for key, weight in stored.items()
+    }
+    wanted = Bert({"layer_norm_eps": 1e-12, **config}).state_dict()
+    if missing := wanted.keys() - found.keys():
+        raise ValueError(f"it has no weight {min(missing)}.")
+    return {key: found[key].float() for key in wanted}
 
 
 def _config(name: str, revision: str | None, layers: int | None) -> Any:
@@ -64,11 +101,23 @@ def _without_pooler(network: Any) -> nn.Module:
 
 
 @contextmanager
-def _fetching(name: str) -> Iterator[None]:
+def _quietly() -> Iterator[None]:
+    """transformers would draw a bar, and list the language-model head that we do not want."""
     from transformers.utils import logging
 
-    verbosity = logging.get_verbosity()
-    logging.set_verbosity_error()  # it would list the language-model head that we do not want
+    verbosity, has_bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
+    logging.set_verbosity_error()
+    logging.disable_progress_bar()
+    try:
+        yield
+    finally:
+        logging.set_verbosity(verbosity)
+        if has_bars:
+            logging.enable_progress_bar()
+
+
+@contextmanager
+def _fetching(name: str) -> Iterator[None]:
     try:
         yield
     except (OSError, ValueError, SafetensorError) as error:
@@ -78,8 +127,6 @@ def _fetching(name: str) -> Iterator[None]:
             "variable SPACY_RST_ENCODER. To train one, or to use spacy.load, make it the encoder's "
             "`name` in the config."
         ) from error
-    finally:
-        logging.set_verbosity(verbosity)
 
 
 def _cause(error: BaseException) -> str:

@@ -12,17 +12,7 @@ import torch
 from torch import Tensor
 
 from ..words import Indices
-
-# The model types that share BERT's layers, and how many position vectors each leaves unused.
-POSITION_OFFSETS = {"bert": 0, "roberta": 2, "xlm-roberta": 2, "camembert": 2}
-
-
-def supports(config: Mapping[str, Any]) -> bool:
-    return (
-        config["model_type"] in POSITION_OFFSETS
-        and config["hidden_act"] == "gelu"
-        and config.get("position_embedding_type", "absolute") == "absolute"
-    )
+from .bert import POSITION_OFFSETS
 
 
 class Int8Runner:

@@ -9,10 +9,11 @@ import numpy
 import torch
 from spacy.tokens import Doc
 from spacy_transformers.data_classes import ModelOutput, TransformerData, WordpieceBatch
-from thinc.api import Model, Ragged, torch2xp, xp2torch
+from thinc.api import Model, Ragged, torch2xp
 from thinc.types import Floats2d
 
 from ..errors import RstError
+from ..neural.devices import to_torch
 from ..words import Words, check_paragraphs, mark_paragraphs
 from .shim import EncoderShim
 
@@ -71,7 +72,7 @@ def _forward(
         vectors = shim.encode([Words.of(doc) for doc in docs], is_train)
 
     def backprop(gradients: list[Floats2d]) -> list[Doc]:
-        shim.backward(vectors, [xp2torch(rows, device=shim.device) for rows in gradients])
+        shim.backward(vectors, [to_torch(rows, shim.device) for rows in gradients])
         return docs
 
     arrays: list[Any] = [torch2xp(rows.detach()) for rows in vectors]

@@ -15,12 +15,14 @@ from .hugging_face import build_network
 from .low_rank import attach_updates
 from .pieces import PieceTokenizer
 from .precision import fast_precision
-from .windows import batches_of, windows_over
+from .windows import Window, batches_of, windows_over
 
 Runner = Callable[[Indices], Tensor]  # (windows, length) ids to (windows, length, width) vectors
 
 BATCH_PIECES = {"cpu": 1024, "cuda": 32_768}  # a CPU is fastest on what fits its cache
 INT8_BATCH_VALUES = 512 * 768  # pieces times width; malloc maps larger buffers anew each time
+PADDED_ON = {"cuda"}  # there a call costs more than the padding does
+PADDING = -1
 SHORTEST_TRAINING_WINDOW = 0.6  # of the full window; varied cuts work as augmentation
 
 
@@ -53,18 +55,24 @@ class EncoderNetwork(nn.Module):
         self.tuned_layers, self.precise = tuned_layers, precise
         self.tokenizer = PieceTokenizer(tokenizer)
         self.transformer: Any = build_network(config)
-        self.width: int = self.transformer.config.hidden_size
+        self.width: int = config.get("hidden_size") or self.transformer.config.hidden_size
+        self.depth: int = (
+            config.get("num_hidden_layers") or self.transformer.config.num_hidden_layers
+        )
         self.transformer.requires_grad_(False)
         for weight in self._tuned_part().parameters():
             weight.requires_grad_(rank is None or (rank > 0 and weight.dim() == 1))
         self.transformer.get_input_embeddings().requires_grad_(False)
 
+    @property
+    def device(self) -> torch.device:
+        return self.transformer.get_input_embeddings().weight.device
+
     def _tuned_part(self) -> nn.Module:
         if self.tuned_layers is None:
             return self.transformer
-        depth = self.transformer.config.num_hidden_layers
         for part in self.transformer.modules():
-            if isinstance(part, nn.ModuleList) and len(part) == depth:
+            if isinstance(part, nn.ModuleList) and len(part) == self.depth:
                 return part[-self.tuned_layers :]
         raise RstError("This encoder has no list of layers, so `tuned_layers` must be null.")
 
@@ -76,9 +84,8 @@ class EncoderNetwork(nn.Module):
 
     def forward(self, documents: Sequence[Words], run: Runner | None = None) -> list[Tensor]:
         """A row a token: the vector of its first piece, or zeros for whitespace."""
-        device = self.transformer.device
+        device = self.device
         pieces = INT8_BATCH_VALUES // self.width if run else BATCH_PIECES[device.type]
-        run = run or self._run_torch
         size, overlap = self.window, self.overlap
         if self.training:
             size, overlap = round(size * random.uniform(SHORTEST_TRAINING_WINDOW, 1)), 0
@@ -88,23 +95,37 @@ class EncoderNetwork(nn.Module):
             if len(words)
             for window in windows_over(self.tokenizer(words), index, size=size, overlap=overlap)
         ]
-        vectors = [torch.zeros(len(words.doc), self.width, device=device) for words in documents]
-        edges = self.tokenizer.opening, self.tokenizer.closing
-        for batch in batches_of(windows, pieces=pieces):
-            ids = numpy.array([[edges[0], *window.ids.tolist(), edges[1]] for window in batch])
-            for window, states in zip(batch, run(ids), strict=True):
-                tokens, positions, weights = (
-                    torch.as_tensor(array, device=device)
-                    for array in (
-                        documents[window.document].tokens[window.words],
-                        window.positions + 1,
-                        window.weights[:, None],
-                    )
+        sizes = [len(words.doc) for words in documents]
+        starts = numpy.cumsum([0, *sizes])
+        vectors = torch.zeros(sum(sizes), self.width, device=device)
+        pad = device.type in PADDED_ON and not self.precise
+        for batch in batches_of(windows, pieces=pieces, pad=pad):
+            ids = self._ids(batch)
+            states = (run or self._run_torch)(ids).flatten(0, 1)
+            places = [
+                (
+                    starts[w.document] + documents[w.document].tokens[w.words],
+                    row * ids.shape[1] + w.positions + 1,
                 )
-                vectors[window.document].index_add_(0, tokens, states[positions] * weights)
-        return vectors
+                for row, w in enumerate(batch)
+            ]
+            tokens, positions = torch.as_tensor(numpy.hstack(places), device=device)
+            weights = torch.as_tensor(numpy.concatenate([w.weights for w in batch]), device=device)
+            vectors.index_add_(0, tokens, states[positions] * weights[:, None])
+        return list(vectors.split(sizes))
+
+    def _ids(self, batch: list[Window]) -> Indices:
+        ids = numpy.full((len(batch), len(batch[0].ids) + 2), PADDING)
+        for row, window in zip(ids, batch, strict=True):
+            row[: len(window.ids) + 2] = (
+                self.tokenizer.opening,
+                *window.ids.tolist(),
+                self.tokenizer.closing,
+            )
+        return ids
 
     def _run_torch(self, ids: Indices) -> Tensor:
-        device = self.transformer.device
+        device, padded = self.device, torch.as_tensor(ids, device=self.device)
+        mask = padded != PADDING if (ids == PADDING).any() else None
         with nullcontext() if self.precise else fast_precision(device, training=self.training):
-            return self.transformer(torch.as_tensor(ids, device=device))[0].float()
+            return self.transformer(padded.clamp(min=0), attention_mask=mask)[0].float()

@@ -15,6 +15,7 @@ from ..errors import RstError
 from ..neural.shim import TorchShim
 from ..words import Words
 from . import int8
+from .bert import is_bert
 from .centring import centred_weights
 from .hugging_face import fetch_description, fetch_weights
 from .low_rank import has_updates, merge_updates
@@ -83,7 +84,7 @@ class EncoderShim(TorchShim):
 
     def runner(self) -> Runner | None:
         """What runs in torch's place, if anything. It is built when first asked for."""
-        if not (self.use_int8 and self.device.type == "cpu" and int8.supports(self.cfg["config"])):
+        if not (self.use_int8 and self.device.type == "cpu" and is_bert(self.cfg["config"])):
             return None
         if os.getpid() not in self._runners:
             weights = merge_updates(self.network.transformer.state_dict())
@@ -108,7 +109,7 @@ class EncoderShim(TorchShim):
         self.create(**settings)
         if has_updates(weights):
             self.network.attach_updates()
-        self.network.transformer.load_state_dict(weights)
+        self.network.transformer.load_state_dict(weights, assign=self.device.type == "cpu")
 
     def _fixed_weights(self, fingerprint: str) -> dict[str, Tensor]:
         weights = fetch_weights(self.name, self.revision, self.layers)

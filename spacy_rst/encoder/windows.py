@@ -1,11 +1,10 @@
 """Overlapping windows over a document's pieces.
 
-A document's windows are all of one length, and only windows of one length share a batch. So
-nothing is padded, and no result depends on what else is in the batch.
+A document's windows are all of one length, and on a CPU only windows of one length share a batch.
+So nothing is padded there, and no result depends on what else is in the batch.
 """
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
 from math import ceil
 from typing import NamedTuple
 
@@ -44,11 +43,17 @@ def windows_over(pieces: Pieces, document: int, *, size: int, overlap: int) -> l
     return [window._replace(weights=window.weights / sums[window.words]) for window in windows]
 
 
-def batches_of(windows: Sequence[Window], *, pieces: int) -> Iterator[list[Window]]:
-    def length_of(window: Window) -> int:
-        return len(window.ids)
-
-    for length, group in groupby(sorted(windows, key=length_of), length_of):
-        alike, step = list(group), max(1, pieces // length)
-        for start in range(0, len(alike), step):
-            yield alike[start : start + step]
+def batches_of(
+    windows: Sequence[Window], *, pieces: int, pad: bool = False
+) -> Iterator[list[Window]]:
+    """Each holds about so many `pieces`, and its first window is its longest."""
+    batch: list[Window] = []
+    for window in sorted(windows, key=lambda window: -len(window.ids)):
+        longest = len(batch[0].ids) if batch else 0
+        is_full = (len(batch) + 1) * longest > pieces
+        if batch and (is_full or (len(window.ids) < longest and not pad)):
+            yield batch
+            batch = []
+        batch.append(window)
+    if batch:
+        yield batch

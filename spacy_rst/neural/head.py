@@ -5,10 +5,11 @@ from typing import Any, Protocol
 
 import torch
 from spacy.tokens import Doc
-from thinc.api import Model, torch2xp, xp2torch
+from thinc.api import Model, torch2xp
 from thinc.types import Floats2d
 from torch import Tensor, nn
 
+from .devices import to_torch
 from .inventories import inventories_in
 from .shim import TorchShim
 
@@ -61,7 +62,7 @@ def forward(
     backprop_tok2vec = None
     if model.has_ref("tok2vec"):
         arrays, backprop_tok2vec = model.get_ref("tok2vec")([item.doc for item in inputs], is_train)
-    vectors = [xp2torch(array, is_train, shim_of(model).device) for array in arrays]
+    vectors = [to_torch(array, shim_of(model).device).requires_grad_(is_train) for array in arrays]
     with torch.set_grad_enabled(is_train):
         output = network(inputs, vectors)
 

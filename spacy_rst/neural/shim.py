@@ -7,11 +7,12 @@ from typing import Any
 import srsly
 import torch
 from spacy.language import Language
-from thinc.api import Model, Optimizer, Shim, get_torch_default_device
+from thinc.api import Model, Optimizer, Shim
 from torch import Tensor, nn
 
 from ..errors import RstError
 from ..versions import Versions
+from .devices import current_device
 from .dropout import speed_up_dropout
 from .weights import pack, unpack
 
@@ -38,8 +39,7 @@ class TorchShim(Shim):
         self.build = build
         self.learn_rate_factor = learn_rate_factor
         self.compact = False
-        device = get_torch_default_device()  # Apple's "mps" keeps thinc's arrays on the CPU
-        self.device = device if device.type == "cuda" else torch.device("cpu")
+        self.device = current_device()
 
     @property
     def is_built(self) -> bool:

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import spacy
+import torch
 from spacy.language import Language
 from thinc.api import Config
 
@@ -104,9 +105,11 @@ def use_gpu(gpu_id: int) -> None:
     if gpu_id < 0:
         return
     try:
+        if not torch.cuda.is_available():  # thinc looks at cupy alone, and takes any id on a Mac
+            raise ValueError("torch finds no CUDA device")
         spacy.require_gpu(gpu_id)
     except (ValueError, RuntimeError) as error:
         raise RstError(
-            f"GPU {gpu_id} cannot be used: {error}. It needs a CUDA build of torch, and cupy. "
+            f"GPU {gpu_id} cannot be used: {error}. It needs an NVIDIA GPU and spacy-rst[cuda]. "
             "Leave out --gpu-id to run on the CPU."
         ) from error

@@ -5,6 +5,7 @@ import spacy
 import torch
 
 from spacy_rst.encoder.centring import centred_weights
+from spacy_rst.encoder.hugging_face import fetch_description
 from spacy_rst.encoder.int8 import Int8Runner
 
 IDS = torch.arange(40).view(2, 20) % 15 + 5
@@ -41,10 +42,11 @@ def test_torch_gives_the_same_vectors(network):
     torch.testing.assert_close(twin(IDS)[0], network.transformer(IDS)[0], atol=2e-3, rtol=0)
 
 
-def test_int8_loses_less(network):
+def test_int8_loses_less(network, toy_encoder):
+    config = fetch_description(str(toy_encoder), None)["config"]
     weights, exact = network.transformer.state_dict(), network.transformer(IDS)[0]
     plain, centred = (
-        (Int8Runner(network.transformer.config.to_dict(), kind)(IDS.numpy()) - exact).norm()
+        (Int8Runner(config, kind)(IDS.numpy()) - exact).norm()
         for kind in (weights, centred_weights(network, weights))
     )
     assert centred < plain / 3

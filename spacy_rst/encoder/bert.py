@@ -1,0 +1,107 @@
+"""BERT and its close kin, with Hugging Face's names for the weights.
+
+Importing transformers' own classes for them takes longer than all the rest of loading a model.
+"""
+
+from collections.abc import Mapping
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import gelu, scaled_dot_product_attention
+
+# The model types that share BERT's layers, and how many position vectors each leaves unused.
+POSITION_OFFSETS = {"bert": 0, "roberta": 2, "xlm-roberta": 2, "camembert": 2}
+
+Config = Mapping[str, Any]
+
+
+def is_bert(config: Config) -> bool:
+    return (
+        config.get("model_type") in POSITION_OFFSETS
+        and config.get("hidden_act") == "gelu"
+        and config.get("position_embedding_type", "absolute") == "absolute"
+    )
+
+
+def _empty(*shape: int) -> nn.Parameter:
+    return nn.Parameter(torch.empty(shape))
+
+
+def _linear(inputs: int, outputs: int) -> nn.Linear:
+    layer = nn.Linear(1, 1)  # of the right size, it would spend time on random weights
+    layer.weight, layer.bias = _empty(outputs, inputs), _empty(outputs)
+    layer.in_features, layer.out_features = inputs, outputs
+    return layer
+
+
+class Normed(nn.Module):
+    """LayerNorm(dropout(W x + b) + residual)."""
+
+    def __init__(self, inputs: int, config: Config) -> None:
+        super().__init__()
+        self.dense = _linear(inputs, config["hidden_size"])
+        self.LayerNorm = nn.LayerNorm(config["hidden_size"], config["layer_norm_eps"])
+        self.dropout = nn.Dropout(config["hidden_dropout_prob"])
+
+    def forward(self, inputs: Tensor, residual: Tensor) -> Tensor:
+        return self.LayerNorm(self.dropout(self.dense(inputs)) + residual)
+
+
+class Layer(nn.Module):
+    def __init__(self, config: Config) -> None:
+        super().__init__()
+        width, inner = config["hidden_size"], config["intermediate_size"]
+        self.heads = config["num_attention_heads"]
+        projections = {name: _linear(width, width) for name in ("query", "key", "value")}
+        self.attention: Any = nn.ModuleDict(
+            {"self": nn.ModuleDict(projections), "output": Normed(width, config)}
+        )
+        self.intermediate = nn.ModuleDict({"dense": _linear(width, inner)})
+        self.output = Normed(inner, config)
+
+    def forward(self, states: Tensor, visible: Tensor | None) -> Tensor:
+        query, key, value = (
+            project(states).unflatten(2, (self.heads, -1)).transpose(1, 2)
+            for project in self.attention["self"].values()
+        )
+        if value.requires_grad and value.is_cpu:  # there the fused kernel's backward pass is slow
+            mixed = (query * query.shape[-1] ** -0.5 @ key.mT).softmax(-1) @ value
+        else:
+            mixed = scaled_dot_product_attention(query, key, value, visible)
+        states = self.attention["output"](mixed.transpose(1, 2).flatten(2), states)
+        return self.output(gelu(self.intermediate["dense"](states)), states)
+
+
+class Bert(nn.Module):
+    """Its weights are left for the caller to load."""
+
+    def __init__(self, config: Config) -> None:
+        super().__init__()
+        width, self.offset = config["hidden_size"], POSITION_OFFSETS[config["model_type"]]
+        sizes = {"word": "vocab_size", "position": "max_position_embeddings"}
+        tables = {
+            f"{kind}_embeddings": nn.Embedding(
+                config[size], width, _weight=_empty(config[size], width)
+            )
+            for kind, size in (sizes | {"token_type": "type_vocab_size"}).items()
+        }
+        norm = nn.LayerNorm(width, config["layer_norm_eps"])
+        self.embeddings: Any = nn.ModuleDict(tables | {"LayerNorm": norm})
+        self.dropout = nn.Dropout(config["hidden_dropout_prob"])
+        layers = nn.ModuleList(Layer(config) for _ in range(config["num_hidden_layers"]))
+        self.encoder: Any = nn.ModuleDict({"layer": layers})
+
+    def get_input_embeddings(self) -> nn.Module:
+        return self.embeddings.word_embeddings
+
+    def forward(self, ids: Tensor, attention_mask: Tensor | None = None) -> tuple[Tensor]:
+        """A tuple, as Hugging Face's models give. The mask is true for all but padding."""
+        tables = self.embeddings
+        states = tables.word_embeddings(ids) + tables.token_type_embeddings.weight[0]
+        positions = tables.position_embeddings.weight[self.offset : self.offset + ids.shape[1]]
+        states = self.dropout(tables.LayerNorm(states + positions))
+        visible = None if attention_mask is None else attention_mask[:, None, None]
+        for layer in self.encoder.layer:
+            states = layer(states, visible)
+        return (states,)
