@@ -46,19 +46,14 @@ assets:
       repo: "https://github.com/amir-zeldes/gum"
       branch: "V11.1.0"
       path: ""
-  - dest: "assets/raw"
-    description: "The advanced-level news texts of the OneStopEnglish corpus (CC BY-SA 4.0)"
-    git:
-      repo: "https://github.com/nishkalavallabhi/OneStopEnglishCorpus"
-      branch: "master"
-      path: "Texts-SeparatedByReadingLevel/Adv-Txt"
-  - dest: "assets/disrpt"
+  # A git asset cannot name a commit, and replaces its folder. The steps unpack these two.
+  - dest: "assets/onestop.tar.gz"
+    description: "The OneStopEnglish corpus (CC BY-SA 4.0), for its advanced-level news texts"
+    url: "https://codeload.github.com/nishkalavallabhi/OneStopEnglishCorpus/tar.gz/37f8db3945cd2f3cc0caafe45674147b224349be"
+  - dest: "assets/disrpt.tar.gz"
     description: "The corpora of the DISRPT 2019 shared task"
     extra: true
-    git:
-      repo: "https://github.com/disrpt/sharedtask2019"
-      branch: "master"
-      path: ""
+    url: "https://codeload.github.com/disrpt/sharedtask2019/tar.gz/b26e4a0"
 
 workflows:
   all: [convert, train, evaluate, package]
@@ -114,6 +109,7 @@ commands:
   - name: silver
     help: "Build the silver treebank"
     script:
+      - "python -m spacy_rst.cli.steps.unpack assets/onestop.tar.gz assets/raw/onestop --below Texts-SeparatedByReadingLevel/Adv-Txt"
       - "python -m spacy_rst.cli.steps.silver corpus/silver --raw-text '${vars.raw_text}' --teacher '${vars.teacher}' --mega-dt '${vars.mega_dt}' --gold '${vars.gold}' --max-words ${vars.silver_words} --encoding '${vars.encoding}' --gpu-id ${vars.gpu_id}"
 
   - name: train-silver
@@ -130,13 +126,13 @@ commands:
   - name: evaluate-pretrained
     help: "Score the fine-tuned model on the gold dev set"
     script:
-      - "python -m spacy evaluate training/en_rst_small '${vars.gold}/dev.spacy' --output metrics/pretrained-${vars.seed}.json --gpu-id ${vars.gpu_id}"
-      - "python -m json.tool metrics/pretrained-${vars.seed}.json"
+      - "python -m spacy_rst.cli.steps.score training/en_rst_small '${vars.gold}/dev.spacy' --output metrics/pretrained-${vars.seed}.json --gpu-id ${vars.gpu_id}"
 
   - name: average
     help: "Average the fine-tunings with seeds 0, 1 and 2"
     script:
       - "python -m spacy_rst.cli.steps.bundle training/gold-0/model-best training/en_rst_small --average-with training/gold-1/model-best --average-with training/gold-2/model-best"
+      - "python -m spacy_rst.cli.steps.calibrate training/en_rst_small '${vars.gold}/dev.spacy'"
 
   - name: convert-treebank
     help: "Convert a folder of treebank files to .spacy files"
@@ -163,8 +159,10 @@ commands:
     script:
       - "python -m spacy_rst.cli.steps.train training/multilingual configs/small.cfg configs/base.cfg configs/xx_base.cfg --gold corpus/languages --set training.max_steps=${vars.multilingual_steps} --set system.seed=${vars.seed} --gpu-id ${vars.gpu_id}"
       - "python -m spacy_rst.cli.steps.bundle training/multilingual/model-best training/xx_rst_base"
+      - "python -m spacy_rst.cli.steps.calibrate training/xx_rst_base corpus/languages/dev"
 
   - name: gumdrop
     help: "Train GumDrop's stacks on a DISRPT corpus, and predict its test set"
     script:
+      - "python -m spacy_rst.cli.steps.unpack assets/disrpt.tar.gz assets/disrpt"
       - "python -m spacy_rst.cli.steps.gumdrop '${vars.disrpt}' '${vars.corpus}' 'training/gumdrop/${vars.corpus}' --encoder '${vars.gumdrop_encoder}' --udpipe '${vars.udpipe}' --raw-text '${vars.paragraph_text}' --vectors '${vars.vectors}'"

@@ -1,5 +1,5 @@
 from ...workflows.convert import convert_treebank
-from ..reporting import run_step
+from . import run_step
 
 if __name__ == "__main__":
     run_step(convert_treebank)

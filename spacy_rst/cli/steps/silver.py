@@ -1,5 +1,5 @@
 from ...workflows.silver import silver
-from ..reporting import run_step
+from . import run_step
 
 if __name__ == "__main__":
     run_step(silver)

@@ -1,0 +1,17 @@
+"""Calibrate a stored pipeline's scores, as after averaging. Its weights are not written again."""
+
+from pathlib import Path
+
+import spacy
+import srsly
+
+from ..training import calibration
+from .score import dev_examples
+
+
+def calibrate(model: Path, dev: Path) -> None:
+    nlp = spacy.load(model)
+    calibration.calibrate(nlp, dev_examples(nlp, dev))
+    for name, component in nlp.pipeline:
+        if hasattr(component, "calibration"):
+            srsly.write_json(model / name / "cfg", component.cfg)
