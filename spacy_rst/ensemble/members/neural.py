@@ -8,6 +8,7 @@ import safetensors.torch
 import srsly
 import torch
 from numpy.typing import NDArray
+from thinc.util import to_numpy
 from torch import Tensor, nn
 
 from ...errors import RstError
@@ -44,7 +45,8 @@ class Inputs:
         rows = [
             vocab.get_vector(text if vocab.has_vector(text) else text.lower()) for text in texts
         ]
-        return nn.functional.normalize(torch.from_numpy(numpy.array(rows, numpy.float32)))
+        on_host = list(map(to_numpy, rows))  # on a GPU they are cupy's, which numpy.array refuses
+        return nn.functional.normalize(torch.from_numpy(numpy.array(on_host, numpy.float32)))
 
 
 class Embedding(nn.Module):
