@@ -46,7 +46,9 @@ def load(
         overrides["components.transformer.model.revision"] = None
     if changes_language := _changes_language(model, config["nlp"]["lang"], lang):
         overrides["nlp.lang"] = check_language(str(lang))
-    nlp = spacy.load(folder, config=overrides, exclude=["tokenizer"] if changes_language else [])
+    # A bundled model's tokenizer is the one that its config has just built.
+    is_built = changes_language or folder.parent == MODELS
+    nlp = spacy.load(folder, config=overrides, exclude=["tokenizer"] if is_built else [])
     for _, component in nlp.pipeline:
         if hasattr(component, "inventories"):
             check_inventory(inventory, component.inventories)
