@@ -4,9 +4,10 @@ import re
 from functools import cache
 from itertools import pairwise
 
-import spacy
-from spacy.language import Language
+from spacy.lang.en import English
+from spacy.language import Language, create_tokenizer
 from spacy.tokens import Doc
+from spacy.vocab import create_vocab
 
 LONGEST_RUN = 1_000
 OVERLONG_RUN = re.compile(rf"(?<!\S)\S{{{LONGEST_RUN + 1},}}")
@@ -26,6 +27,17 @@ def tokenize(text: str, nlp: Language) -> Doc:
     return Doc(nlp.vocab, [t.text for t in tokens], [bool(t.whitespace_) for t in tokens])
 
 
+class _EnglishTokens(English):
+    """The vocabulary and tokenizer of `spacy.blank("en")`, and nothing else.
+
+    `Language.__init__` imports every installed plugin, and so transformers, which takes seconds.
+    """
+
+    def __init__(self) -> None:
+        self.vocab = create_vocab(self.lang, self.Defaults)
+        self.tokenizer = create_tokenizer()(self)
+
+
 @cache
 def plain_english() -> Language:
-    return spacy.blank("en")
+    return _EnglishTokens()

@@ -1,0 +1,33 @@
+import subprocess
+import sys
+
+import spacy
+from strategies import doc_from
+
+from spacy_rst import write
+from spacy_rst.formats.tokens import plain_english
+
+SCRIPT = """
+import sys
+from spacy_rst.cli.main import main
+for command in ("convert a.dis a.rs3", "evaluate a.dis a.rs3", "stats a.rs3", "view a.rs3 a.html"):
+    sys.argv[1:] = command.split()
+    try:
+        main()
+    except SystemExit as stopped:
+        assert not stopped.code, command
+    assert not {"transformers", "spacy_rst.cli.parse"} & sys.modules.keys(), command
+"""
+
+
+def test_commands_on_treebanks_import_neither_transformers_nor_other_commands(tmp_path):
+    write(doc_from("[N:span we left] [S:cause it rained]"), tmp_path / "a.dis")
+    subprocess.run([sys.executable, "-c", SCRIPT], cwd=tmp_path, check=True)
+
+
+def test_the_quick_tokenizer_is_spacys_english_one():
+    text = "Don't go (to the U.S.), Mr. X: it's 5km-long at http://a.org/b :)"
+    quick, usual = (nlp.tokenizer(text) for nlp in (plain_english(), spacy.blank("en")))
+    assert [(t.text, t.norm_, t.is_stop) for t in quick] == [
+        (t.text, t.norm_, t.is_stop) for t in usual
+    ]
