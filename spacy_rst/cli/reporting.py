@@ -1,6 +1,8 @@
 """How commands report trouble: a line on standard error, and no traceback."""
 
+import errno
 import sys
+import tempfile
 import warnings
 from collections.abc import Callable
 
@@ -16,7 +18,7 @@ def run(app: Callable[[], object]) -> None:
     try:
         app()
     except (RstError, OSError) as problem:
-        report(problem)
+        report(_located(problem))
         sys.exit(1)
     except ConfigValidationError as problem:
         report(str(problem).strip().expandtabs())
@@ -28,3 +30,13 @@ def run_step(step: Callable[..., object]) -> None:
     app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
     app.command()(step)
     run(app)
+
+
+def _located(problem: Exception) -> object:
+    """A failed write does not say where it went. Output files add their own name."""
+    if isinstance(problem, OSError) and problem.errno == errno.ENOSPC and not problem.filename:
+        return (
+            f"{problem.strerror}, for standard output or in the temporary folder "
+            f"{tempfile.gettempdir()}. Make room, or name another folder in TMPDIR."
+        )
+    return problem

@@ -1,10 +1,18 @@
+import builtins
+import errno
 import subprocess
 import sys
+import tempfile
+from pathlib import Path
+from runpy import run_path
+from unittest.mock import Mock
 
+import pytest
 import spacy
 from strategies import doc_from
 
 from spacy_rst import write
+from spacy_rst.cli.reporting import run
 from spacy_rst.formats.tokens import plain_english
 
 SCRIPT = """
@@ -31,3 +39,17 @@ def test_the_quick_tokenizer_is_spacys_english_one():
     assert [(t.text, t.norm_, t.is_stop) for t in quick] == [
         (t.text, t.norm_, t.is_stop) for t in usual
     ]
+
+
+def test_ctrl_c_during_the_imports_gives_one_line(capsys):
+    main = run_path(Path(__file__).parents[2] / "_spacy_rst_command.py")["main"]
+    with pytest.raises(SystemExit, match="130"), pytest.MonkeyPatch.context() as patch:
+        patch.setattr(builtins, "__import__", Mock(side_effect=KeyboardInterrupt))
+        main()
+    assert capsys.readouterr().err == "Interrupted.\n"
+
+
+def test_a_full_temporary_folder_is_named(capsys):
+    with pytest.raises(SystemExit):
+        run(Mock(side_effect=OSError(errno.ENOSPC, "No space left on device")))
+    assert f"temporary folder {tempfile.gettempdir()}" in capsys.readouterr().err
