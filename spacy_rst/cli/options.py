@@ -17,6 +17,8 @@ from ..jobs.job import Job
 from ..jobs.models import Model
 from ..jobs.parsed import ParsedDocs
 from ..jobs.reading import Reader
+from ..languages import check_language
+from ..pipeline.loading import MULTILINGUAL
 
 ENGLISH = "en_rst_small"
 
@@ -54,6 +56,17 @@ class Parsing:
             callback=_if_given,
         ),
     ] = ENGLISH
+    lang: Annotated[
+        str | None,
+        typer.Option(help=f"The text's language, such as de. Any but en picks {MULTILINGUAL}."),
+    ] = None
+    inventory: Annotated[
+        str | None,
+        typer.Option(help=f"Whose relations to give, such as pcc. It picks {MULTILINGUAL}."),
+    ] = None
+    precise: Annotated[
+        bool, typer.Option("--precise", help="Slower, and the same trees on any CPU.")
+    ] = False
     paragraphs: Annotated[
         str | None,
         typer.Option(
@@ -74,7 +87,16 @@ class Parsing:
 
     @cached_property
     def job(self) -> Job:
-        return Job(Model.named(self.model or ENGLISH, self.gpu_id), paragraphs=self.paragraphs)
+        lang = self.lang and check_language(self.lang)
+        usual = MULTILINGUAL if self.inventory or lang not in (None, "en") else ENGLISH
+        model = Model.named(
+            self.model or usual,
+            self.gpu_id,
+            lang=lang,
+            inventory=self.inventory,
+            precise=self.precise,
+        )
+        return Job(model, paragraphs=self.paragraphs)
 
     @cached_property
     def reader(self) -> Reader:

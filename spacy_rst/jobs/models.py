@@ -6,12 +6,14 @@ from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 import spacy
 from spacy.language import Language
 
 from .. import __version__
 from ..errors import RstError
+from ..languages import ANY_LANGUAGE
 from ..pipeline.damage import naming_damage
 from ..pipeline.loading import CARD, load, locate, use_gpu
 
@@ -23,12 +25,15 @@ class Model:
     name: str  # means the same in any working folder
     fingerprint: str
     gpu_id: int
+    lang: str | None = None
+    inventory: str | None = None
+    precise: bool = False
 
     @classmethod
-    def named(cls, name: str, gpu_id: int = -1) -> "Model":
+    def named(cls, name: str, gpu_id: int = -1, **settings: Any) -> "Model":
         if locate(name) == Path(name):
             name = str(Path(name).resolve())
-        return cls(name, _fingerprint(name), gpu_id)
+        return cls(name, _fingerprint(name), gpu_id, **settings)
 
 
 @lru_cache(maxsize=1)
@@ -43,7 +48,7 @@ def pipeline_of(model: Model) -> Language:
         )
     use_gpu(model.gpu_id)
     with naming_damage(locate(model.name)):
-        nlp = load(model.name)
+        nlp = load(model.name, lang=model.lang, inventory=model.inventory, precise=model.precise)
     for shim in pipeline_shims(nlp):
         if isinstance(shim, EncoderShim):
             shim.runner()  # if this fails, no document is to blame
@@ -54,7 +59,11 @@ def pipeline_of(model: Model) -> Language:
 def tokenizer_of(model: Model) -> Language:
     """The pipeline without its components, which is quick to load."""
     with naming_damage(folder := locate(model.name)):
-        return spacy.load(folder, config={"nlp.pipeline": [], "nlp.disabled": []})
+        bare: dict[str, Any] = {"nlp.pipeline": [], "nlp.disabled": []}
+        nlp = spacy.load(folder, config=bare)
+    if nlp.lang == ANY_LANGUAGE and model.lang not in (None, ANY_LANGUAGE):
+        return spacy.load(folder, config=bare | {"nlp.lang": model.lang}, exclude=["tokenizer"])
+    return nlp
 
 
 def bounded_vocabulary(nlp: Language) -> AbstractContextManager[object]:

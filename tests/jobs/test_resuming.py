@@ -75,6 +75,7 @@ def test_changed_input_is_parsed_again_from_the_change(command, interrupted, cou
         (["in.jsonl"], "the inputs"),
         (["--paragraphs", "none"], "--paragraphs"),
         (["--encoding", "cp1252"], "--encoding"),
+        (["--precise"], "--precise"),
         (["--model", "retrained"], "the model"),
     ],
 )
