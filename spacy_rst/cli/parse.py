@@ -41,6 +41,15 @@ def parse(
             "--format", "-f", help=f"If no extension of --output names it: {', '.join(EXTENSIONS)}."
         ),
     ] = None,
+    keep_tree: Annotated[
+        bool, typer.Option("--keep-tree", help="Keep the input's subtrees, and build the rest.")
+    ] = False,
+    overwrite: Annotated[
+        bool,
+        typer.Option(
+            "--overwrite", help="Predict the input's own sentences, EDUs and connectives afresh."
+        ),
+    ] = False,
     workers: Annotated[int, typer.Option(min=1, help="Processes to parse in, one a core.")] = 1,
     scheduler: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Parse on this Dask cluster.")
@@ -50,12 +59,14 @@ def parse(
     """Parse texts into RST trees. A run with --output resumes when it is started again."""
     if scheduler is not None and workers > 1:
         raise RstError("Give either --workers or --scheduler: a cluster has its own workers.")
+    if keep_tree and overwrite:
+        raise RstError("Give either --keep-tree or --overwrite: a tree stands on its EDUs.")
     if scheduler is None:
         use_gpu(parsing.gpu_id)
     destination = Output.of(output, format)
-    job, reader = replace(parsing.job, format=destination.format), parsing.reader
+    job = replace(parsing.job, format=destination.format, keep_tree=keep_tree, overwrite=overwrite)
     files = find_files(inputs, destination.path)
-    batches = in_batches(destination.assign(files, reader.items))
+    batches = in_batches(destination.assign(files, parsing.reader.items))
     failures = Failures()
     follow = partial(_followed, files=files, destination=destination, failures=failures)
 
@@ -90,6 +101,8 @@ def _settings(inputs: list[Path], parsing: Parsing, job: Job) -> Settings:
         "the inputs": hashlib.sha256(paths).hexdigest(),
         "the model or the version of spacy-rst": job.model.fingerprint,
         "--format": job.format,
+        "--keep-tree": job.keep_tree,
+        "--overwrite": job.overwrite,
         **{f"--{name.replace('_', '-')}": value for name, value in asdict(parsing).items()},
         "--model": None,  # its fingerprint counts, and not its name
         "--gpu-id": parsing.gpu_id >= 0,
@@ -101,20 +114,30 @@ def _followed(
 ) -> Iterator[Result]:
     """The results, while progress and problems go to standard error."""
     dropped: dict[str, None] = {}
+    kept: dict[str, None] = {}
+    told: set[str] = set()
     documents = 0
     with _progress_bar(files, destination) as bar:
         for batch, results in finished:
             for result in results:
                 dropped.update(dict.fromkeys(result.dropped))
+                kept.update(dict.fromkeys(result.kept))
+                news = [warning for warning in result.warnings if warning not in told]
+                if (result.problem or news) and sys.stderr.isatty():
+                    bar.clear()
+                for warning in news:
+                    told.add(warning)
+                    report(warning, kind="Warning")
                 if result.problem:
-                    if sys.stderr.isatty():
-                        bar.clear()
                     failures.add(result.problem)
                 yield result
             documents += len(batch)
             bar.set_postfix_str(f"{documents:,} documents", refresh=False)
             bar.update(sum(item.input_bytes for item in batch))
     warn_dropped(dropped)
+    if kept:
+        advice = "To predict them afresh, add --overwrite."
+        report(f"the input's own labels are kept: {', '.join(kept)}. {advice}", kind="Note")
 
 
 def _progress_bar(files: list[InputFile], destination: Output) -> tqdm:

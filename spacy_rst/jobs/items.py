@@ -57,6 +57,8 @@ class Result(NamedTuple):
     content: bytes = b""  # the document in the output format
     dropped: tuple[str, ...] = ()  # what the input held and the output does not
     problem: str | None = None
+    kept: tuple[str, ...] = ()  # the input's own labels, which the model left as they were
+    warnings: tuple[str, ...] = ()  # raised in a worker, for the command to show
 
 
 Batch = list[Item]

@@ -2,21 +2,27 @@
 
 import os
 import threading
+import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import TypeVar
+from typing import Any, TypeVar
 
+import numpy
 import torch
 from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..annotations import CONNECTIVES, EDUS, RELATIONS, TREE, UNREAD
-from ..blocks import mark_paragraphs
+from ..blocks import BLOCKS, PARAGRAPHS, mark_paragraphs
 from ..errors import RstError
+from ..formats.jsonl import has_sentences
 from ..formats.table import FORMATS
+from ..parser.constraints import KEEP_TREE
+from ..record import LAYERS, Layer
 from ..rendering.terminal import draw_tree
 from ..rendering.text import printable
+from ..words import write_sentence_starts
 from .items import Batch, Item, Result
 from .models import Model, bounded_vocabulary, pipeline_of
 from .reading import TOO_LONG
@@ -33,6 +39,8 @@ class Job:
     model: Model
     format: str = READABLE
     paragraphs: str | None = None  # by default, as each item has them
+    keep_tree: bool = False
+    overwrite: bool = False
 
     def prepare(self) -> Language:
         """Every worker uses one thread: more would compete, and could change a rounding."""
@@ -56,17 +64,51 @@ class Job:
     def parsed(self, item: Item) -> Doc | str:
         """The item's Doc, or else its problem."""
         nlp = self.prepare()
-        return _isolating_failures(lambda _: self._parse([self._doc(item, nlp)], nlp), [item])[0]
+
+        def parse(items: Batch) -> list[Doc]:
+            self._clear(doc := self._doc(item, nlp))
+            return self._parse([doc], nlp)
+
+        return _isolating_failures(parse, [item])[0]
 
     def _results(self, items: Batch, nlp: Language) -> list[Result]:
-        docs = [self._doc(item, nlp) for item in items]
-        dropped = [
-            () if self.format == READABLE else FORMATS[self.format].dropped(doc) for doc in docs
-        ]
+        with warnings.catch_warnings(record=True) as raised:
+            docs = [self._doc(item, nlp) for item in items]
+            blanks = [self._blank_result(doc) for doc in docs]
+            contents = list(map(self._serialized, self._parse(docs, nlp), items))
+        told = tuple(dict.fromkeys(str(warning.message) for warning in raised))
         return [
-            Result(item.target, self._serialized(doc, item.title), tuple(lost))
-            for item, doc, lost in zip(items, self._parse(docs, nlp), dropped, strict=True)
+            blank._replace(target=item.target, content=content, warnings=told)
+            for item, blank, content in zip(items, blanks, contents, strict=True)
         ]
+
+    def _blank_result(self, doc: Doc) -> Result:
+        """Clears the Doc for the model, and notes what becomes of all that the input held."""
+        dropped = self._clear(doc)
+        if self.format != READABLE:
+            dropped += FORMATS[self.format].dropped(doc)
+        labels = {
+            "sentences": has_sentences(doc),
+            "EDUs": EDUS.get(doc),
+            "connectives": CONNECTIVES.get(doc) is not None,
+        }
+        kept = () if self.keep_tree or self.overwrite else tuple(filter(labels.get, labels))
+        return Result(dropped=tuple(dropped), kept=kept)
+
+    def _clear(self, doc: Doc) -> list[str]:
+        """Removes what the model is to predict. Gives the titles of the layers that stood on it."""
+        if self.keep_tree:
+            KEEP_TREE.set(doc, True)
+            return []
+        replaced: list[Layer[Any]] = [TREE, RELATIONS]
+        if self.overwrite:
+            replaced += [EDUS, CONNECTIVES]
+            if len(doc) and not doc.has_annotation("DEP"):  # a syntax tree fixes its sentence
+                write_sentence_starts(doc, numpy.zeros(len(doc)))
+        others = [layer for layer in LAYERS.values() if layer not in replaced and layer.get(doc)]
+        for layer in replaced:
+            layer.set(doc, None)
+        return [layer.title for layer in others if layer.title and layer.get(doc) is None]
 
     def _parse(self, docs: list[Doc], nlp: Language) -> list[Doc]:
         docs = list(nlp.pipe(docs))
@@ -79,17 +121,18 @@ class Job:
         if item.characters > nlp.max_length:
             raise RstError(TOO_LONG.format(nlp.max_length))
         doc = item.to_doc(nlp)
-        TREE.set(doc, None)
-        RELATIONS.set(doc, None)
+        if self.paragraphs and PARAGRAPHS.get(doc) not in (None, self.paragraphs):
+            PARAGRAPHS.set(doc, None)  # the option wins over what a JSON record says
+            BLOCKS.set(doc, None)
         mark_paragraphs(doc, self.paragraphs or item.paragraphs)
         return doc
 
-    def _serialized(self, doc: Doc, title: str | None) -> bytes:
+    def _serialized(self, doc: Doc, item: Item) -> bytes:
         UNREAD.set(doc, None)  # it has been reported
         if self.format != READABLE:
             return b"".join(FORMATS[self.format].serialize([doc]))
         lines = f"{tree}\n" if (tree := draw_tree(doc)) else ""
-        return (lines if title is None else f"# {printable(title)}\n{lines}\n").encode()
+        return (lines if item.title is None else f"# {printable(item.title)}\n{lines}\n").encode()
 
 
 def _isolating_failures(work: Callable[[Batch], list[T]], items: Batch) -> list[T | str]:

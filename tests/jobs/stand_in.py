@@ -8,11 +8,13 @@ import json
 import os
 import signal
 import time
+import warnings
 from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 
 import spacy
+import toy_layer  # a plugin's layer is declared wherever its components are
 from spacy.language import Language
 
 from spacy_rst.tree.node import Node, join
@@ -50,6 +52,8 @@ def obey(text):
         raise ZeroDivisionError("as told")
     if "SHORTAGE" in text and (control() / "interrupt").exists():
         raise MemoryError
+    if "WARN" in text:
+        warnings.warn("As told.", stacklevel=1)
     if "DIE" in text:
         os.kill(os.getpid(), signal.SIGKILL)
     if "HOLD" in text and (control() / "hold").exists():
@@ -90,6 +94,7 @@ def make_stand_in(nlp, name):
 def install(folder):
     """Returns the model's folder. Other processes need `folder` on their PYTHONPATH."""
     (folder / "stand_in.py").write_text(Path(__file__).read_text())
+    (folder / "toy_layer.py").write_text(Path(toy_layer.__file__).read_text())
     (info := folder / "stand_in-1.dist-info").mkdir()
     (info / "METADATA").write_text("Name: stand-in\nVersion: 1\n")
     (info / "entry_points.txt").write_text("[spacy_factories]\nstand_in = stand_in:make_stand_in\n")

@@ -229,7 +229,11 @@ def test_a_treebank_keeps_its_edus_and_loses_its_tree_and_signals(command):
         <segment id="2">left because it rained.</segment>
         <signals><signal source="1" type="dm" subtype="dm" tokens="3"/></signals></body></rst>""")
     result = command("gold.rs4", "-o", "new.rs4")
-    assert (result.status, result.err) == (0, "Warning: Dropped in this conversion: signals.\n")
+    assert result.status == 0
+    assert result.err.splitlines() == [
+        "Warning: Dropped in this conversion: signals.",
+        "Note: the input's own labels are kept: EDUs. To predict them afresh, add --overwrite.",
+    ]
     tree = "[N:span We] [S:causal-cause left because it rained.]"
     assert brackets_of(read("new.rs4")[0]._.rst_tree) == tree
     assert not any(word in Path("new.rs4").read_text() for word in ("signal", '"old"'))

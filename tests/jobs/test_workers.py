@@ -10,6 +10,10 @@ from pathlib import Path
 
 import pytest
 from jobs.stand_in import control, logged, records, wait_until, write_corpus
+from strategies import doc_from
+from toy_layer import MOODS
+
+from spacy_rst import write
 
 pytest.importorskip("distributed")
 psutil = pytest.importorskip("psutil")
@@ -51,12 +55,17 @@ def test_a_killed_run_leaves_no_worker_and_resumes(command, start, model, expect
     assert list(Path().glob("out*")) == [Path("out.jsonl")]
 
 
-def test_a_document_that_kills_its_worker_costs_only_itself(command):
-    write_corpus(Path("in.jsonl"), 40, {35: "DIE"})
-    result = command("in.jsonl", "-o", "out.jsonl", "--workers", 2)
-    assert (result.status, result.err.count("\n")) == (1, 1)
-    assert "line 36 (id 35): its worker died" in result.err
-    assert [record["id"] for record in records(Path("out.jsonl"))] == [*range(35), *range(36, 40)]
+def test_workers_pass_on_layers_and_warnings_and_a_fatal_document_costs_only_itself(command):
+    write_corpus(Path("in.jsonl"), 40, {1: "WARN", 35: "DIE", 39: "WARN"})
+    MOODS.set(doc := doc_from("[N:list a] [N:list b]"), {"calm"})
+    write(doc, "moody.spacy")
+    result = command("in.jsonl", "moody.spacy", "-o", "out.jsonl", "--workers", 2)
+    warning, error, _ = result.err.splitlines()
+    assert (result.status, warning) == (1, "Warning: As told.")
+    assert "line 36 (id 35): its worker died" in error
+    *others, moody = records(Path("out.jsonl"))
+    assert [record["id"] for record in others] == [*range(35), *range(36, 40)]
+    assert moody["moods"] == ["calm"]
 
 
 def test_a_cluster_that_loses_a_worker_gives_the_same_output(command, start, expected):
