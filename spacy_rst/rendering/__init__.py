@@ -1,1 +1,1 @@
-"""Pictures of a tree: for the terminal, as SVG, and as a page to explore."""
+"""Pictures of a tree: for the terminal, as a figure in SVG or LaTeX, and as a page to explore."""

@@ -94,4 +94,5 @@ def heading(start: Point, end: Point) -> Point:
 
 
 def label_lines(text: str, room: float) -> list[list[Run]]:
-    return [[Run(text[start:end])] for start, end in wrap(text, room / LABEL_SIZE)]
+    lines = [text[start:end] for start, end in wrap(text, room / LABEL_SIZE)]
+    return [[Run(line)] for line in lines or [""]]
