@@ -1,6 +1,7 @@
 """How relations form classes: by a built-in scheme, or by a user's table."""
 
 import csv
+import unicodedata
 import warnings
 from collections.abc import Iterable
 from pathlib import Path
@@ -40,11 +41,13 @@ class Classes:
 
 def read_table(path: Path, encoding: str | None = None) -> dict[str, str]:
     """Each relation's class, in lower case. A header is one more row, which nothing looks up."""
-    lines = enumerate(Source(path, encoding=encoding).text().lower().split("\n"), 1)
-    rows = [(number, line) for number, line in lines if not line.lstrip().startswith("#")]
+    text = unicodedata.normalize("NFC", Source(path, encoding=encoding).text().lower())
+    numbered = enumerate(text.split("\n"), 1)
+    lines = {number: line for number, line in numbered if line.strip()[:1] not in ("", "#")}
+    separator = next((mark for mark in "\t;," if mark in next(iter(lines.values()), "")), " ")
     table: dict[str, str] = {}
-    for number, line in rows:
-        if not (cells := _cells(line)):
+    for number, line in lines.items():
+        if not (cells := _cells(line, separator)):
             continue
         if len(cells) != 2:
             raise RstError(
@@ -63,13 +66,13 @@ def read_table(path: Path, encoding: str | None = None) -> dict[str, str]:
     return table
 
 
-def _cells(line: str) -> list[str]:
+def _cells(line: str, separator: str) -> list[str]:
     """Those that are not empty."""
-    for separator in "\t;,":
-        cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
-        if len(cells) > 1:
-            return [cell.strip() for cell in cells if cell.strip()]
-    return line.split()
+    try:
+        row = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+    except csv.Error:  # a line of some other kind of file
+        row = [line]
+    return [cell.strip() for cell in row if cell.strip()]
 
 
 def _warn_unclassed(cause: str, relations: Iterable[str]) -> None:

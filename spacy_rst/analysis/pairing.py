@@ -2,14 +2,17 @@
 
 import warnings
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from spacy.language import Language
 from spacy.tokens import Doc
 
+import spacy_rst
+
 from ..annotations import CONNECTIVES, EDUS, TREE
+from ..blocks import BLOCKS
 from ..errors import RstError
 from ..formats.segments import tokenized
 from ..formats.table import has_format
@@ -19,7 +22,7 @@ from ..words import PARAGRAPHS
 from .treebank import Document, Treebank
 
 
-def is_model(name: str) -> bool:
+def _is_model(name: str) -> bool:
     """A name that is no path is taken for a model's."""
     if (path := Path(name)).exists():
         return (path / "config.cfg").is_file()
@@ -79,6 +82,7 @@ class Model:
         doc = tokenized(gold.doc.text, self.nlp, edges)
         EDUS.set(doc, edges or None)
         PARAGRAPHS.copy(gold.doc, doc)
+        BLOCKS.copy(gold.doc, doc)
         doc = self.nlp(doc)
         if edges and list(EDUS.get(doc) or ()) != edges:
             raise RstError("the model replaced the gold EDUs. Turn off its `overwrite` setting.")
@@ -92,7 +96,7 @@ class Model:
 class Pairs:
     """Each gold document's name, and its alignment with its counterpart: gold is side `a`.
 
-    other: a file, a folder or a model, which `load` loads.
+    other: a file, a folder or a model, which is loaded with the gold's language.
     typos: whether the two texts may differ a little.
     """
 
@@ -100,20 +104,24 @@ class Pairs:
         self,
         gold: Treebank,
         other: str,
-        load: Callable[[str], Language],
         *,
         gold_edus: bool = False,
+        inventory: str | None = None,
+        precise: bool = False,
         typos: bool = False,
     ) -> None:
         self.gold = gold
         self.treebanks = [gold]
         self._source: Files | Model
-        if is_model(other):
-            self._source = Model(load(other), gold_edus)
-        elif gold_edus:
-            raise RstError(f"--gold-edus needs a model, and {other} is none.")
+        for_model = {"--gold-edus": gold_edus, "--inventory": inventory, "--precise": precise}
+        if _is_model(other):
+            settings = {"lang": gold.lang, "inventory": inventory, "precise": precise}
+            given = {name: value for name, value in settings.items() if value}
+            self._source = Model(spacy_rst.load(other, **given), gold_edus)
+        elif option := next(filter(for_model.get, for_model), None):
+            raise RstError(f"{option} needs a model, and {other} is none.")
         else:
-            self.treebanks.append(Treebank(Path(other), gold.encoding))
+            self.treebanks.append(Treebank(Path(other), gold.encoding, gold.lang))
             any_name = all(treebank.root.is_file() for treebank in self.treebanks)
             self._source = Files(self.treebanks[1], any_name=any_name, typos=typos)
 

@@ -12,6 +12,7 @@ from ..errors import RstError
 from ..formats.files import check_encoding, list_files, read
 from ..formats.source import shown
 from ..jobs.failures import Failures
+from ..languages import blank
 
 
 @dataclass(eq=False)
@@ -30,10 +31,12 @@ class Document:
 class Treebank:
     """Reads one file at a time. What cannot be used is reported at once, and the rest goes on."""
 
-    def __init__(self, root: Path, encoding: str | None = None) -> None:
+    def __init__(self, root: Path, encoding: str | None = None, lang: str | None = None) -> None:
         check_encoding(encoding)
         self.root = root
         self.encoding = encoding
+        self.lang = lang
+        self._nlp = blank(lang) if lang else None
         self.files = list_files(root)
         self.failures = Failures()
         self.left_out: list[tuple[str, str]] = []  # names and causes
@@ -41,7 +44,7 @@ class Treebank:
     def __iter__(self) -> Iterator[Document]:
         for file in self.files:
             try:
-                docs = read(file, encoding=self.encoding)
+                docs = read(file, nlp=self._nlp, encoding=self.encoding)
             except (RstError, OSError) as problem:
                 self.leave_out(self.path_of(file).as_posix(), problem)
                 continue

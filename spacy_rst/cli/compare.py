@@ -5,15 +5,26 @@ from typing import Annotated
 
 import typer
 
-import spacy_rst
-
 from ..analysis.classes import Classes
 from ..analysis.comparison import Comparison
 from ..analysis.comparison_tables import TABLES, listing, summary
 from ..analysis.pairing import Pairs
 from ..analysis.tables import text_of
 from ..analysis.treebank import Treebank
-from .reports import AsJson, ClassesChoice, Encoding, GoldEdus, ReportFile, json_text
+from ..formats.output import write_whole
+from ..formats.source import shown
+from ..rendering.page import render_comparison
+from .options import Encoding
+from .reports import (
+    AsJson,
+    ClassesChoice,
+    GoldEdus,
+    InventoryName,
+    Lang,
+    Precise,
+    ReportFile,
+    json_text,
+)
 
 
 def compare(
@@ -32,17 +43,34 @@ def compare(
     classes: ClassesChoice = "auto",
     as_json: AsJson = False,
     encoding: Encoding = None,
+    lang: Lang = None,
+    inventory: InventoryName = None,
+    precise: Precise = False,
 ) -> None:
     """Compare two annotators, or gold and a model: scores, agreement and each difference."""
     file = ReportFile(output, table, TABLES, (".json", ".csv", ".html"))
-    first, chosen = Treebank(a, encoding), Classes(classes, encoding)
-    pairs = Pairs(first, b, lambda name: spacy_rst.load(name), gold_edus=gold_edus, typos=True)
+    first, chosen = Treebank(a, encoding, lang), Classes(classes, encoding)
+    pairs = Pairs(first, b, gold_edus=gold_edus, inventory=inventory, precise=precise, typos=True)
     file.protect([Path(classes), *(f for side in pairs.treebanks for f in side.files)])
-    comparison = Comparison()
+    comparison, for_page = Comparison(), []
     for name, alignment in pairs:
         comparison.add(name, alignment)
+        if file.suffix == ".html":
+            for_page.append((name, alignment.a.doc, alignment.b.doc))
     report = comparison.to_json(chosen, len(first.left_out), pairs.left_out())
     file.write(report)
+    if output and for_page:
+        sides = _names(a, Path(b))
+        title, left_out = " and ".join(sides), pairs.left_out()
+        page = render_comparison(for_page, title=title, sides=sides, unreadable=left_out)
+        write_whole(output, page.encode())
     listed = [] if output else listing(report)
     print(json_text(report) if as_json else text_of([*listed, *summary(report)]))
     pairs.exit_if_any_failed()
+
+
+def _names(a: Path, b: Path) -> tuple[str, str]:
+    """The last parts of the two paths that tell them apart."""
+    pairs = zip(reversed(a.resolve().parts), reversed(b.resolve().parts), strict=False)
+    first, second = next(((x, y) for x, y in pairs if x != y), ("A", "B"))
+    return shown(Path(first)), shown(Path(second))

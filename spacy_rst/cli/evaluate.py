@@ -5,14 +5,13 @@ from typing import Annotated
 
 import typer
 
-import spacy_rst
-
 from ..analysis.classes import Classes
 from ..analysis.pairing import Pairs
 from ..analysis.scoreboard import Scoreboard, by_label, totals
 from ..analysis.tables import text_of
 from ..analysis.treebank import Treebank
-from .reports import AsJson, ClassesChoice, Encoding, GoldEdus, json_text
+from .options import Encoding
+from .reports import AsJson, ClassesChoice, GoldEdus, InventoryName, Lang, Precise, json_text
 
 
 def evaluate(
@@ -24,10 +23,13 @@ def evaluate(
     classes: ClassesChoice = "auto",
     as_json: AsJson = False,
     encoding: Encoding = None,
+    lang: Lang = None,
+    inventory: InventoryName = None,
+    precise: Precise = False,
 ) -> None:
     """Score predicted trees, EDUs and connectives, or a model, against gold ones."""
-    treebank, chosen = Treebank(gold, encoding), Classes(classes, encoding)
-    pairs = Pairs(treebank, predicted, lambda name: spacy_rst.load(name), gold_edus=gold_edus)
+    treebank, chosen = Treebank(gold, encoding, lang), Classes(classes, encoding)
+    pairs = Pairs(treebank, predicted, gold_edus=gold_edus, inventory=inventory, precise=precise)
     board = Scoreboard()
     for _, alignment in pairs:
         board.update(Scoreboard.of(alignment))

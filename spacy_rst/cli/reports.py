@@ -15,12 +15,14 @@ from ..formats.spreadsheet import write_csv
 from ..record import Json
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, not tables.")]
-Encoding = Annotated[
-    str | None, typer.Option(help="The files' encoding, if not UTF-8 or declared in them.")
-]
 GoldEdus = Annotated[
     bool, typer.Option("--gold-edus", help="Give the model the gold EDUs, not just the text.")
 ]
+Lang = Annotated[str | None, typer.Option(help="The texts' language, such as de, for tokens.")]
+InventoryName = Annotated[
+    str | None, typer.Option(help="Whose relations the model gives, such as pcc.")
+]
+Precise = Annotated[bool, typer.Option("--precise", help="Run the model at full precision.")]
 ClassesChoice = Annotated[
     str,
     typer.Option(

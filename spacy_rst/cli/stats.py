@@ -9,7 +9,8 @@ from ..analysis.count_tables import TABLES, summary
 from ..analysis.counts import count
 from ..analysis.tables import text_of
 from ..analysis.treebank import Treebank
-from .reports import AsJson, Encoding, ReportFile, json_text
+from .options import Encoding
+from .reports import AsJson, ReportFile, json_text
 
 
 def stats(

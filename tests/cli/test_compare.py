@@ -139,3 +139,10 @@ def test_the_quotes_of_a_deep_tree_stay_short(tmp_path, report):
     found = report(tmp_path / "a.dis", str(tmp_path / "b.dis"))["differences"]
     assert len(found) == 299
     assert max(len(one["a"]["text"]) for one in found) < 200
+
+
+def test_a_page_names_the_sides_by_what_tells_their_paths_apart(folders, tmp_path):
+    compare(folders[0] / "bus.rs3", f"{folders[1]}/bus.rs3", output=tmp_path / "both.html")
+    page = (tmp_path / "both.html").read_text(encoding="utf-8")
+    assert "<title>ann and bob</title>" in page
+    assert "we walked" in page

@@ -209,3 +209,17 @@ def test_a_qualifier_is_no_class(tmp_path, scores):
     write(doc_from("[N:span a] [S:e-elaboration b]"), tmp_path / "a.rs3")
     write(doc_from("[N:span a] [S:elaboration b]"), tmp_path / "b.rs3")
     assert list(scores(tmp_path / "a.rs3", tmp_path / "b.rs3")["by_class"]) == ["elaboration"]
+
+
+def test_a_models_options_reach_it_and_are_refused_for_files(gold, scores, monkeypatch):
+    def load(name, **settings):
+        given.update(settings)
+        return spacy.blank("xx")
+
+    given, options = {}, {"lang": "de", "inventory": "pcc", "precise": True}
+    monkeypatch.setitem(vars(spacy_rst), "load", load)
+    with pytest.warns(UserWarning, match="builds no tree"):
+        scores(gold, "a_model", gold_edus=True, **options)
+    assert given == options
+    with pytest.raises(RstError, match="--inventory needs a model"):
+        scores(gold, gold, **options)
