@@ -57,9 +57,8 @@ class _Reader:
                 content = tokens[index + 1].content if token.nesting else token.content
                 self._add_leaf(token, content, previous)
             previous = token.type
-        if self.blocks:
-            self.blocks[0] = self.blocks[0]._replace(start=0)
-        return Structure(self.blocks, self.edits)
+        first, *rest = self.blocks or [Block(0, "paragraph")]  # an empty quote has no leaf
+        return Structure([first._replace(start=0), *rest], self.edits)
 
     def _enter(self, token: Token) -> None:
         self.containers.append(CONTAINERS[token.type])

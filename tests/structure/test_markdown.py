@@ -1,6 +1,6 @@
 import pytest
 import spacy
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from spacy_rst import RstError
@@ -109,6 +109,7 @@ BITS = [
 
 
 @given(st.lists(st.sampled_from(BITS), max_size=40).map("".join))
+@example(">")
 def test_any_text_is_covered_by_blocks_that_each_have_a_word_to_read(text):
     doc = markdown(text)
     assert "".join("".join(block.text for block in doc._.blocks).split()) == "".join(text.split())
