@@ -14,7 +14,7 @@ from ..annotations import RELATIONS
 from ..errors import RstError
 from ..formats.files import check_encoding, read, warn_dropped
 from ..formats.inventory import used_relations
-from ..formats.table import FORMATS
+from ..formats.table import OUTPUT_FORMATS
 from ..formats.tokens import plain_english
 from ..jobs.failures import Failures
 from ..jobs.inputs import TREEBANK_SUFFIXES, InputFile, find_files
@@ -33,7 +33,9 @@ def convert(
     format: Annotated[
         str | None,
         typer.Option(
-            "--format", "-f", help=f"If OUTPUT has no extension to name it: {', '.join(FORMATS)}."
+            "--format",
+            "-f",
+            help=f"If OUTPUT has no extension to name it: {', '.join(OUTPUT_FORMATS)}.",
         ),
     ] = None,
     encoding: Encoding = None,
@@ -42,7 +44,10 @@ def convert(
     """Convert treebank files from one format to another."""
     check_encoding(encoding)
     destination = Output.of(output, format, TREEBANK_EXTENSIONS)
-    files, written = find_files([input], output, TREEBANK_SUFFIXES), FORMATS[destination.format]
+    files, written = (
+        find_files([input], output, TREEBANK_SUFFIXES),
+        OUTPUT_FORMATS[destination.format],
+    )
     needs_header = written.name in ("rs3", "rs4") and destination.is_folder
     inventory = _shared_inventory(files, encoding) if needs_header else None
     failures = Failures()

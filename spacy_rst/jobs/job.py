@@ -17,7 +17,7 @@ from ..annotations import CONNECTIVES, EDUS, RELATIONS, TREE, UNREAD
 from ..blocks import BLOCKS, PARAGRAPHS, mark_paragraphs
 from ..errors import RstError
 from ..formats.jsonl import has_sentences
-from ..formats.table import FORMATS
+from ..formats.table import OUTPUT_FORMATS
 from ..parser.constraints import KEEP_TREE
 from ..record import LAYERS, Layer
 from ..rendering.terminal import draw_tree
@@ -86,7 +86,7 @@ class Job:
         """Clears the Doc for the model, and notes what becomes of all that the input held."""
         dropped = self._clear(doc)
         if self.format != READABLE:
-            dropped += FORMATS[self.format].dropped(doc)
+            dropped += OUTPUT_FORMATS[self.format].dropped(doc)
         labels = {
             "sentences": has_sentences(doc),
             "EDUs": EDUS.get(doc),
@@ -130,7 +130,7 @@ class Job:
     def _serialized(self, doc: Doc, item: Item) -> bytes:
         UNREAD.set(doc, None)  # it has been reported
         if self.format != READABLE:
-            return b"".join(FORMATS[self.format].serialize([doc]))
+            return b"".join(OUTPUT_FORMATS[self.format].serialize([doc]))
         lines = f"{tree}\n" if (tree := draw_tree(doc)) else ""
         return (lines if item.title is None else f"# {printable(item.title)}\n{lines}\n").encode()
 

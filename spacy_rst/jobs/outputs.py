@@ -13,13 +13,13 @@ from spacy.tokens import DocBin
 from ..errors import RstError
 from ..formats.output import Inputs, file_name, write_whole
 from ..formats.source import Source, is_gzip, shown
-from ..formats.table import FORMATS, only_document
+from ..formats.table import OUTPUT_FORMATS, only_document
 from .inputs import InputFile, without_gzip
 from .items import Item, Result
 from .job import READABLE
 from .journal import JOURNAL_SUFFIX
 
-TREEBANK_EXTENSIONS = {name: f".{name}" for name in FORMATS}
+TREEBANK_EXTENSIONS = {name: f".{name}" for name in OUTPUT_FORMATS}
 EXTENSIONS = {READABLE: ".txt", **TREEBANK_EXTENSIONS}
 # How a file begins that holds a user's texts, under an extension that our output has too.
 RAW_RECORDS = re.compile(r'\s*\[?\s*\{(?!.*"format":\s*"spacy-rst")', re.DOTALL)
@@ -92,7 +92,7 @@ class Output:
 
     @property
     def _holds_several(self) -> bool:
-        return self.format == READABLE or FORMATS[self.format].holds_several
+        return self.format == READABLE or OUTPUT_FORMATS[self.format].holds_several
 
     def _protect(self, path: Path, inputs: Inputs) -> None:
         """In `-o essays/*.txt`, the shell makes an output of the first essay."""
@@ -173,6 +173,11 @@ def _joined_docbin(documents: Iterable[bytes]) -> Iterator[bytes]:
     yield whole.to_bytes()
 
 
+def _under_one_header(documents: Iterable[bytes]) -> Iterator[bytes]:
+    for number, document in enumerate(documents):
+        yield document.partition(b"\n")[2] if number else document
+
+
 def _gzipped(chunks: Iterable[bytes]) -> Iterator[bytes]:
     compressor = zlib.compressobj(wbits=31)
     yield from map(compressor.compress, chunks)
@@ -182,5 +187,6 @@ def _gzipped(chunks: Iterable[bytes]) -> Iterator[bytes]:
 # In the other formats, one document simply follows another.
 JOINERS: dict[str, Callable[[Iterable[bytes]], Iterator[bytes]]] = {
     "json": _joined_json,
+    "rels": _under_one_header,
     "spacy": _joined_docbin,
 }

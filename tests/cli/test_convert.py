@@ -104,3 +104,10 @@ def test_a_lone_line_of_jsonl_is_named_by_its_id(tmp_path):
     write(doc, tmp_path / "one.jsonl")
     convert(tmp_path / "one.jsonl", tmp_path / "out", format="dis")
     assert names(tmp_path / "out") == ["rain.dis"]
+
+
+@pytest.mark.filterwarnings("ignore:Dropped")
+def test_a_table_of_several_documents_has_one_header(corpus, tmp_path):
+    convert(corpus, tmp_path / "all.rels")
+    write(read(corpus), tmp_path / "expected.rels")
+    assert (tmp_path / "all.rels").read_text() == (tmp_path / "expected.rels").read_text()
