@@ -60,9 +60,9 @@ def test_workers_pass_on_layers_and_warnings_and_a_fatal_document_costs_only_its
     MOODS.set(doc := doc_from("[N:list a] [N:list b]"), {"calm"})
     write(doc, "moody.spacy")
     result = command("in.jsonl", "moody.spacy", "-o", "out.jsonl", "--workers", 2)
-    warning, error, _ = result.err.splitlines()
-    assert (result.status, warning) == (1, "Warning: As told.")
-    assert "line 36 (id 35): its worker died" in error
+    told = [result.err.count(start) for start in ("Warning: As told.", "Error: ")]
+    assert (result.status, told) == (1, [1, 1])
+    assert "line 36 (id 35): its worker died" in result.err
     *others, moody = records(Path("out.jsonl"))
     assert [record["id"] for record in others] == [*range(35), *range(36, 40)]
     assert moody["moods"] == ["calm"]
