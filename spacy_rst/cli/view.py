@@ -9,6 +9,7 @@ import typer
 from ..annotations import EDUS
 from ..errors import RstError
 from ..formats.output import write_whole
+from ..jobs.inputs import is_own_page
 from ..rendering.page import render_page
 from .options import InputPaths, Parsing, with_parsing_options
 
@@ -25,6 +26,12 @@ def view(
     # A shell pattern that matches two treebank files must not cost the second one.
     if output.suffix.lower() not in (".html", ".htm"):
         raise RstError(f"The page needs a name that ends in .html, not {output}.")
+    if (
+        output.is_file()
+        and not is_own_page(output)
+        and any(p.suffix == output.suffix for p in input)
+    ):
+        raise RstError(f"{output} is not a page of trees, and is not overwritten. Name another.")
     title = input[0].resolve().name if len(input) == 1 else output.stem
     if (named := list(docs)) or not docs.unreadable:
         page = render_page(named, title=title, unreadable=docs.unreadable, parsed_by=docs.parsed_by)

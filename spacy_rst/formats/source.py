@@ -30,7 +30,7 @@ MARKS = {  # the longer first
 NOT_TEXT = {
     rb"\s*%PDF-\d": "a PDF file. Name it .pdf",
     rb"\{\\rtf1": "an RTF file. Name it .rtf",
-    rb"PK\x03\x04": "a ZIP archive or an Office file. Unpack it, or give it its own extension",
+    rb"PK\x03\x04": "a ZIP archive or an Office file. Unpack it, or save it as .docx",
     rb"\xd0\xcf\x11\xe0": "an Office file. Save it as .docx or as text",
     rb"\x1f\x8b": "a gzip archive. Unpack it, or add .gz to its name",
     rb"BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd": "an archive. Unpack it",

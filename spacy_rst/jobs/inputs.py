@@ -2,10 +2,12 @@
 
 import warnings
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from ..errors import RstError
+from ..formats.documents import DOCUMENTS, EXTRA, has_converter
 from ..formats.files import walk_files
 from ..formats.source import STANDARD_INPUT, is_gzip, shown
 from ..formats.table import FORMATS
@@ -15,7 +17,8 @@ JSONL_SUFFIXES = (".jsonl", ".ndjson")
 TREEBANK_SUFFIXES = (*(f".{name}" for name in FORMATS), ".ndjson")
 CSV_SUFFIXES = (".csv", ".tsv")  # not found in folders, where they often hold a corpus's metadata
 MARKDOWN_SUFFIXES = (".md", ".markdown")
-PARSABLE_SUFFIXES = (".txt", *MARKDOWN_SUFFIXES, *TREEBANK_SUFFIXES)
+PARSABLE_SUFFIXES = (".txt", *MARKDOWN_SUFFIXES, *DOCUMENTS, *TREEBANK_SUFFIXES)
+OWN_PAGE = b'<meta name="generator" content="spacy-rst">'
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +50,13 @@ def find_files(
     return [file for argument in arguments for file in _files_of(argument, output, suffixes)]
 
 
+def is_own_page(path: Path) -> bool:
+    """Whether `view` wrote it."""
+    with suppress(OSError):
+        return path.suffix.lower() in (".html", ".htm") and OWN_PAGE in path.read_bytes()
+    return False
+
+
 def without_gzip(path: Path) -> Path:
     return path.with_suffix("") if is_gzip(path) else path
 
@@ -57,19 +67,25 @@ def _files_of(argument: Path, output: Path | None, suffixes: Sequence[str]) -> l
     if not argument.is_dir():
         argument.stat()
         return [InputFile(argument, without_gzip(Path(argument.name)))]
-    known: list[InputFile] = []
-    others: list[Path] = []
-    for path in _files_beside_output(argument, output):
-        if (file := InputFile(path, without_gzip(path.relative_to(argument)))).suffix in suffixes:
-            known.append(file)
-        elif JOURNAL_SUFFIX not in path.suffix:
-            others.append(path)
+    found = [
+        InputFile(path, without_gzip(path.relative_to(argument)))
+        for path in _files_beside_output(argument, output)
+        if JOURNAL_SUFFIX not in path.suffix and not is_own_page(path)
+    ]
+    known = [file for file in found if file.suffix in suffixes]
     if not known:
         raise RstError(f"{argument} holds no file of a known kind: {', '.join(suffixes)}.")
-    if others:
-        more = f" and {len(others) - 1:,} more" if others[1:] else ""
-        warnings.warn(f"Skipped for an unknown extension: {others[0]}{more}.", stacklevel=2)
+    _warn_skipped("an unknown extension", [file for file in found if file.suffix not in suffixes])
+    if others := not has_converter() and [file for file in known if file.suffix not in DOCUMENTS]:
+        _warn_skipped(f"want of a converter ({EXTRA})", [f for f in known if f.suffix in DOCUMENTS])
+        return others
     return known
+
+
+def _warn_skipped(reason: str, files: list[InputFile]) -> None:
+    if files:
+        more = f" and {len(files) - 1:,} more" if files[1:] else ""
+        warnings.warn(f"Skipped for {reason}: {files[0].path}{more}.", stacklevel=2)
 
 
 def _files_beside_output(folder: Path, output: Path | None) -> list[Path]:

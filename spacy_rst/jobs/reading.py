@@ -14,6 +14,7 @@ from spacy.tokens import DocBin
 from ..annotations import get_meta
 from ..errors import RstError
 from ..formats.csv_rows import csv_records
+from ..formats.documents import DOCUMENTS, to_markdown
 from ..formats.files import read
 from ..formats.jsonl import FORMAT, Records, json_records, jsonl_records
 from ..formats.source import Source, is_gzip, shown
@@ -78,8 +79,9 @@ class Reader:
             yield self._text(source, file.suffix, blank)
 
     def _text(self, source: Source, suffix: str, blank: Item) -> Item:
-        text = source.text(MAX_CHARACTERS + 2)
-        if suffix in MARKDOWN_SUFFIXES:
+        is_document = suffix in DOCUMENTS
+        text = to_markdown(source, suffix) if is_document else source.text(MAX_CHARACTERS + 2)
+        if is_document or suffix in MARKDOWN_SUFFIXES:
             blank = replace(blank, paragraphs="markdown")
         elif suffix != ".txt":
             if _is_record(text.lstrip().partition("\n")[0]):

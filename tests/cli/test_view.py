@@ -50,6 +50,7 @@ def test_treebank_files_are_shown_as_they_are_without_a_model(run, page, monkeyp
     assert brackets_of(shown(page)["a"]._.rst_tree) == TREE
     assert shown(page)["b"]._.rst_tree is None
     assert "it rained" in Path("all.html").read_text("utf-8")
+    assert run(".", "all.html") == (0, "")  # its own page is no input
 
 
 def test_texts_are_parsed_and_namesakes_told_apart(run, page):
@@ -82,12 +83,15 @@ def test_broken_file_in_a_folder_leaves_the_others(run, page, tmp_path):
     [
         (["a.rs3", "a.rs3"], "never overwritten"),
         (["a.rs3", "broken.dis"], "ends in .html"),
+        (["first.html", "second.html"], "not a page of trees"),
         (["broken.dis", "new.html"], "broken.dis"),
         (["missing.txt", "new.html"], "missing.txt"),
     ],
 )
 def test_refusal_changes_no_file(run, tmp_path, arguments, cause):
     Path("broken.dis").write_text("( Root (span 1 2)")
+    for name in ("first.html", "second.html"):
+        Path(name).write_text("<p>Mine.")
     before = {path: path.read_bytes() for path in tmp_path.iterdir()}
     status, message = run(*arguments)
     assert status == 1
