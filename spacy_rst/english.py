@@ -8,7 +8,7 @@ from spacy.util import get_lang_class
 
 from .languages import MULTILINGUAL
 
-SAMPLE = 2000  # characters
+SAMPLE = 300  # tokens
 LEAST_LETTERS = 8
 LEAST_WORDS = 4  # of another language, and all different
 LATIN = re.compile("[a-z\u00c0-\u024f\u1e00-\u1eff]")
@@ -32,9 +32,9 @@ IN_LATIN_SCRIPT = (
 ENGLISH_SHARE = 0.25  # of function words; English prose has twice that
 
 
-def warn_unless_english(text: str) -> None:
+def warn_unless_english(tokens: list[str]) -> None:
     """The message is always the same, so Python shows it once."""
-    if is_plainly_foreign(text[:SAMPLE].lower()):
+    if is_plainly_foreign(" ".join(tokens[:SAMPLE]).lower()):
         warnings.warn(
             f"An English model was given text that is not English. Use {MULTILINGUAL}: "
             f'spacy_rst.load("{MULTILINGUAL}", lang=...), or --lang on the command line.',

@@ -1,14 +1,23 @@
 """The parser's relation labels, each tied to the nuclearity that it was seen with."""
 
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Iterable
 
 import numpy
-import torch
-from torch import Tensor
 
+from ..errors import RstError
 from ..tree.inventory import Inventory
 from ..tree.node import SPAN
 from .transitions import REDUCES, Action, Transition
+
+LabelSets = dict[str, list[str]]  # by inventory
+DEFAULT = ""  # the inventory that a model uses unless another is named
+
+
+def checked_label(label: str) -> str:
+    if not (isinstance(label, str) and re.fullmatch(r"(NN|NS|SN):.+", label)):
+        raise RstError(f'A label is NN, NS or SN and a relation, as in "NS:cause", not {label!r}.')
+    return label
 
 
 def label_for(transition: Transition) -> str:
@@ -35,17 +44,3 @@ class Labels:
         )
         classes = numpy.array([self.inventory.class_of(relation) for relation in self.relations])
         self.same_class = classes == classes[:, None]  # (labels, labels)
-
-
-def reorder_outputs(
-    known: dict[str, Tensor], old: Sequence[str], fresh: dict[str, Tensor], new: Sequence[str]
-) -> dict[str, Tensor]:
-    """The `known` weights for `new` labels. Rows for labels that are not in `old` stay `fresh`."""
-    weights = dict(known)
-    for name in [name for name in known if "relations" in name.split(".")]:
-        rows = [
-            known[name][old.index(label)] if label in old else fresh[name][row]
-            for row, label in enumerate(new)
-        ]
-        weights[name] = torch.stack(rows)
-    return weights

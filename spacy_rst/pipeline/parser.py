@@ -1,5 +1,6 @@
 """The `rst_parser` component."""
 
+import warnings
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
@@ -18,13 +19,15 @@ from ..errors import RstError
 from ..erst import keeping_annotations
 from ..neural.head import shim_of
 from ..neural.inventories import GUM_NAME, check_inventory, speaking
+from ..parser.calibration import calibrated
 from ..parser.classifier import Classifier, Narrowed
 from ..parser.constraints import KEEP_TREE, Constraints, finished_subtrees
 from ..parser.decoding import decode
-from ..parser.labels import Labels, labels_for, reorder_outputs
+from ..parser.labels import DEFAULT, Labels, LabelSets, checked_label, labels_for
 from ..parser.layout import Units
 from ..parser.learning import gather_lessons, loss_of
 from ..parser.oracle import Oracle
+from ..parser.relabelling import adopted, changes, likest, reorder_outputs
 from ..parser.transitions import Transition, tree_of
 from ..training.gold import gold_sentence_starts, gold_tree, one_of_each
 from ..tree.flat import FlatTree
@@ -66,7 +69,17 @@ class RstParser(Head):
     @property
     def labels(self) -> tuple[str, ...]:
         """Nuclearity and relation, such as "NS:causal-cause"."""
-        return tuple(self._label_sets().get(self.inventory, self.cfg["labels"]))
+        return tuple(self._label_sets()[self._known(self.inventory)])
+
+    @property
+    def label_data(self) -> list[str] | LabelSets:
+        """The labels or, where there are several inventories, those of each."""
+        return self._label_sets() if self.cfg.get("inventories") else list(self.cfg["labels"])
+
+    @property
+    def calibration(self) -> dict[str, list[float]]:
+        """By inventory. Without weights, a score is the probability of the node's transition."""
+        return self.cfg.setdefault("calibration", {})
 
     @property
     def inventories(self) -> list[str]:
@@ -89,7 +102,8 @@ class RstParser(Head):
                     classifier, labels, pool_reduces=not self.weighted_loss, brackets=brackets
                 )
                 for index, given, parse in zip(own, constraints, parses, strict=True):
-                    trees[index] = given.with_kept(tree_of(parse))
+                    tree, weights = tree_of(parse), self.calibration.get(name)
+                    trees[index] = given.with_kept(calibrated(tree, weights) if weights else tree)
         return trees
 
     def set_annotations(self, docs: Iterable[Doc], trees: Sequence[FlatTree | None]) -> None:
@@ -123,48 +137,92 @@ class RstParser(Head):
         return loss.item(), loss
 
     def initialize(
-        self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None
+        self,
+        get_examples: Callable[[], Iterable[Example]],
+        *,
+        nlp: Language | None = None,
+        labels: list[str] | LabelSets | None = None,
     ) -> None:
+        """`labels` takes what `label_data` gives, and spares a pass over the corpus."""
         validate_get_examples(get_examples, "RstParser.initialize")
-        label_sets = self._labels_in(get_examples())
-        self.cfg = {"labels": label_sets.pop(None), "inventories": label_sets}
-        self.model.set_dim("nO", sum(map(len, self._label_sets().values())), force=True)
+        if labels is None:
+            labels = self._labels_in(get_examples())
+        sets = dict(labels) if isinstance(labels, dict) else {DEFAULT: labels}
+        added = [] if shim_of(self.model).is_built else self.cfg["labels"]
+        sets[DEFAULT] = list(dict.fromkeys(map(checked_label, [*sets[DEFAULT], *added])))
+        self._store(sets)
+        self.calibration.clear()
         self.model.initialize(X=[self._gold(e)[0] for e in one_of_each(get_examples())])
 
+    def add_label(self, label: str) -> int:
+        """Returns 1 if it is new. A trained parser keeps what it knows."""
+        sets, name = self._label_sets(), self._known(self.inventory)
+        if checked_label(label) in sets[name]:
+            return 0
+        sets[name] = [*sets[name], label]
+        if shim_of(self.model).is_built:
+            self._resize(sets)
+        else:
+            self.cfg["labels"] = sets[DEFAULT]
+        return 1
+
     def adopt_labels(self, examples: Iterable[Example]) -> None:
-        """Change a trained parser to a corpus's relations; what it knows of them stays."""
-        labels = self._labels_in(examples)[None]
-        shim = shim_of(self.model)
-        known = shim.network.state_dict()
-        shim.create(**{**shim.cfg, "labels": len(labels)})
-        fresh = shim.network.state_dict()
-        shim.network.load_state_dict(reorder_outputs(known, self.labels, fresh, labels))
-        self.model.set_dim("nO", len(labels), force=True)
-        self.cfg["labels"] = labels
+        """Take the relations that a corpus uses or declares, and keep what is known of them."""
+        examples, known = list(examples), self._label_sets()
+        sets = self._labels_in(examples)
+        for name, used in sets.items():
+            own = (e.reference for e in examples if (INVENTORY.get(e.predicted) or DEFAULT) == name)
+            old = known[likest(known, name, used)]
+            sets[name] = adopted(old, used, [found for doc in own if (found := RELATIONS.get(doc))])
+            if told := changes(old, sets[name]):
+                warnings.warn(told, stacklevel=2)
+        if lost := known.keys() - sets.keys():
+            warnings.warn(f"Inventories dropped: {', '.join(sorted(lost))}.", stacklevel=2)
+        self._resize(sets)
+        self.calibration.clear()
 
     def has_gold(self, example: Example) -> bool:
         tree = TREE.get(example.reference)
         return tree is not None and len(tree["arities"]) > 1
 
-    def _label_sets(self) -> dict[str | None, list[str]]:
+    def _label_sets(self) -> LabelSets:
         """Each inventory has outputs of its own, so treebanks may use one name differently."""
-        return {None: self.cfg["labels"], **dict(sorted(self.cfg.get("inventories", {}).items()))}
+        return {
+            DEFAULT: self.cfg["labels"],
+            **dict(sorted(self.cfg.get("inventories", {}).items())),
+        }
 
-    def _outputs(self) -> Iterator[tuple[str | None, Labels, slice]]:
+    def _store(self, sets: LabelSets) -> None:
+        others = {name: labels for name, labels in sets.items() if name != DEFAULT}
+        self.cfg |= {"labels": sets[DEFAULT], "inventories": others}
+        self.model.set_dim("nO", sum(map(len, sets.values())), force=True)
+
+    def _resize(self, sets: LabelSets) -> None:
+        shim, old = shim_of(self.model), self._label_sets()
+        known = shim.network.state_dict()
+        self._store(sets)
+        shim.create(**{**shim.cfg, "labels": self.model.get_dim("nO")})
+        fresh = shim.network.state_dict()
+        shim.network.load_state_dict(reorder_outputs(known, old, fresh, self._label_sets()))
+
+    def _outputs(self) -> Iterator[tuple[str, Labels, slice]]:
         start = 0
         for name, labels in self._label_sets().items():
             yield name, Labels(labels), slice(start, start := start + len(labels))
 
-    def _inventory_of(self, doc: Doc) -> str | None:
-        name = self.inventory or INVENTORY.get(doc)
-        return name if name in self.cfg.get("inventories", ()) else None
+    def _inventory_of(self, doc: Doc) -> str:
+        return self._known(self.inventory or INVENTORY.get(doc))
 
-    def _labels_in(self, examples: Iterable[Example]) -> dict[Any, list[str]]:
-        transitions: dict[str | None, set[Transition]] = defaultdict(set)
+    def _known(self, name: str | None) -> str:
+        return name if name and name in self.cfg.get("inventories", ()) else DEFAULT
+
+    def _labels_in(self, examples: Iterable[Example]) -> LabelSets:
+        transitions: dict[str, set[Transition]] = defaultdict(set)
         for example in examples:
             if self.has_gold(example) and (oracle := self._gold(example)[1]):
-                transitions[INVENTORY.get(example.predicted)].update(oracle.labels.values())
-        if not transitions[None]:
+                name = INVENTORY.get(example.predicted) or DEFAULT
+                transitions[name].update(oracle.labels.values())
+        if not transitions[DEFAULT]:
             raise RstError(
                 f"No training document has a gold tree for {self.name!r}. Convert a treebank with "
                 "`spacy-rst convert`, or set doc._.rst_tree on the reference Docs."

@@ -12,6 +12,7 @@ from thinc.api import Model
 from torch import Tensor
 from torch.nn.functional import cross_entropy
 
+from ..english import warn_unless_english
 from ..errors import RstError
 from ..neural.head import shim_of
 from ..neural.inventories import GUM_NAME, check_inventory, speaking
@@ -52,7 +53,10 @@ class Tagger(Head):
 
     def predict(self, docs: Iterable[Doc]) -> list[tuple[Words, Indices]]:
         documents = [self._words(doc) for doc in docs]
-        check_inventory(self.inventory, [GUM_NAME, *shim_of(self.model).cfg.get("inventories", ())])
+        others = shim_of(self.model).cfg.get("inventories", ())
+        check_inventory(self.inventory, [GUM_NAME, *others])
+        for words in documents if self.vocab.lang == "en" and not others else ():
+            warn_unless_english(words.texts)
         readings = [Reading.of(words) for words in documents]
         with speaking(self.inventory, [words.doc for words in documents]):
             logits = self.model.predict([reading.words for reading in readings])

@@ -9,6 +9,7 @@ from spacy.training import Example
 
 from ..annotations import INVENTORY, TREE, get_tree
 from ..parser.calibration import fit_weights
+from ..parser.labels import DEFAULT
 from ..tree.metrics import constituents
 
 
@@ -22,7 +23,7 @@ def calibrate(nlp: Language, examples: Iterable[Example]) -> None:
     pairs = ((e.predicted, e.reference) for e in examples if TREE.get(e.reference))
     for doc, reference in nlp.pipe(pairs, as_tuples=True):
         if tree := TREE.get(doc):
-            judged[INVENTORY.get(doc) or ""].append((tree, wholly_right(doc, reference)))
+            judged[INVENTORY.get(doc) or DEFAULT].append((tree, wholly_right(doc, reference)))
     for name, trees in judged.items():
         if weights := fit_weights(trees):
             parsers[-1].calibration[name] = weights

@@ -21,6 +21,7 @@ from thinc.api import Config, fix_random_seed
 from tqdm import tqdm
 
 from ..errors import RstError
+from .calibration import calibrate
 from .checkpoints import Checkpoints, Progress
 
 Reader = Callable[[Language], Iterator[Example]]
@@ -68,6 +69,7 @@ def train(
         review()
     close_log()
     checkpoints.load_best(nlp, progress)
+    calibrate(nlp, dev(nlp))
     return checkpoints.publish(create_before_to_disk_callback(settings["before_to_disk"])(nlp))
 
 

@@ -22,7 +22,8 @@ class Node:
     children: its parts, in text order.
     role: "nucleus", "satellite" or "root".
     relation: how it attaches to its parent; "span" for a satellite's nucleus, None for the root.
-    score: the model's probability for the decision that built it; None in gold trees.
+    score: the chance that the model has its span, nuclearity and relation right; for an EDU, the
+        probability of the shift that took it. None in gold trees.
     """
 
     span: Span

@@ -125,3 +125,10 @@ def test_a_folder_of_treebanks_becomes_one_corpus(tmp_path):
 )
 def test_only_plainly_foreign_text_is_noticed(text, is_foreign):
     assert is_plainly_foreign(text) == is_foreign
+
+
+def test_an_english_model_names_the_multilingual_one(toy_model, model, recwarn):
+    spacy_rst.load(model, lang="en")("Мы остались дома.")
+    assert not recwarn.list
+    with pytest.warns(UserWarning, match="not English. Use xx_rst_base"):
+        spacy_rst.load(toy_model)("Мы остались дома.")

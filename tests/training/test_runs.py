@@ -7,16 +7,17 @@ import toy
 from spacy.cli.train import train
 from spacy.language import Language
 from spacy.tokens import DocBin
-from spacy.util import load_config, registry
+from spacy.util import load_config, load_model_from_config, registry
 
 from spacy_rst import RstError
-from spacy_rst.annotations import TREE
+from spacy_rst.annotations import RELATIONS, TREE
 from spacy_rst.cli.steps.bundle import bundle
 from spacy_rst.cli.steps.score import score
 from spacy_rst.encoder.hugging_face import fetch_weights
 from spacy_rst.pipeline.loading import locate
 from spacy_rst.training.gold import gold_tree
 from spacy_rst.training.runs import fine_tune, train_from_scratch
+from spacy_rst.tree.inventory import Inventory
 from spacy_rst.tree.node import leaves
 from spacy_rst.words import Words
 
@@ -147,11 +148,51 @@ def test_fine_tuning_explores_as_its_own_config_says(toy_model, toy_encoder, toy
     assert nlp.get_pipe("rst_parser").exploration == saved.get_pipe("rst_parser").exploration == 2.5
 
 
-def test_shared_relations_keep_their_weights_under_new_labels(toy_model):
+def test_a_few_of_gums_documents_cost_no_label(toy_model, recwarn):
     nlp = spacy.load(toy_model)
-    nlp.get_pipe("rst_parser").adopt_labels(toy.examples(nlp)[2:])
-    assert len(nlp.get_pipe("rst_parser").labels) == 3
+    parser, examples = nlp.get_pipe("rst_parser"), toy.examples(nlp)[2:]
+    before = parser.labels
+    parser.adopt_labels(examples)
+    assert (parser.labels, recwarn.list) == (before, [])
+
+
+def test_declared_relations_stay_and_the_changes_are_told(toy_model):
+    nlp = spacy.load(toy_model)
+    parser, examples = nlp.get_pipe("rst_parser"), toy.examples(nlp)[2:]
+    RELATIONS.set(examples[0].reference, Inventory.of(["causal-cause"], ["list"]))
+    with pytest.warns(UserWarning, match=r"added \(1\): NN:list\. .*dropped \(4\): NN:joint-list"):
+        parser.adopt_labels(examples)
+    assert {"NS:causal-cause", "NN:list"} < set(parser.labels)
     assert toy.outline(nlp(toy.TEXTS[2])) == toy.outline(toy.gold_docs()[2])
+
+
+def test_labels_can_be_added_and_handed_on(toy_model, toy_encoder, toy_gold, tmp_path):
+    nlp = spacy.load(toy_model)
+    parser = nlp.get_pipe("rst_parser")
+    assert [parser.add_label("SN:own") for _ in range(2)] == [1, 0]
+    with pytest.raises(RstError, match="NN, NS or SN"):
+        parser.add_label("own")
+    nlp.to_disk(tmp_path)
+    assert toy.outline(spacy.load(tmp_path)(toy.TEXTS[1])) == toy.outline(toy.gold_docs()[1])
+    other = load_model_from_config(toy.config(toy_encoder, toy_gold), auto_fill=True)
+    other.config["initialize"]["components"] = {"rst_parser": {"labels": parser.label_data}}
+    other.get_pipe("rst_parser").add_label("NN:early")
+    other.initialize(lambda: toy.examples(other))
+    assert other.get_pipe("rst_parser").labels == (*parser.labels, "NN:early")
+
+
+def test_training_calibrates_on_dev(toy_model, toy_encoder, tmp_path):
+    """Half of dev's copies of each text have other relations, so half of the nodes are right."""
+    gold, dev = toy.write_gold(tmp_path / "gold"), toy.gold_docs()
+    for doc in toy.gold_docs():
+        tree = TREE.get(doc)
+        TREE.set(doc, {**tree, "relations": [name and "other" for name in tree["relations"]]})
+        dev.append(doc)
+    DocBin(docs=dev * 4).to_disk(gold / "dev.spacy")
+    config = toy.config(toy_encoder, gold, training__max_steps=1)
+    doc = spacy.load(fine_tune(spacy.load(toy_model), config, tmp_path / "run"))(toy.TEXTS[1])
+    scores = [node.score for node in doc._.rst_tree.walk() if node.children]
+    assert scores == pytest.approx([0.5] * 4, abs=0.05)
 
 
 def test_a_frozen_encoder_stays_as_it_was(toy_encoder, toy_gold, tmp_path):

@@ -1,0 +1,59 @@
+"""Giving a trained parser other labels."""
+
+from collections.abc import Sequence
+from functools import reduce
+from operator import or_
+
+import torch
+from torch import Tensor
+
+from ..tree.inventory import GUM, Inventory
+from .labels import Labels, LabelSets
+
+
+def likest(known: LabelSets, name: str, labels: Sequence[str]) -> str:
+    """The inventory to start from: the one with most of these labels, or else that of the name."""
+    return max(known, key=lambda other: (len(set(known[other]) & set(labels)), other == name))
+
+
+def adopted(old: Sequence[str], used: Sequence[str], headers: Sequence[Inventory]) -> list[str]:
+    """The labels that a corpus uses, and those of every other relation that its files declare.
+
+    Files with no header that use GUM's relations count as declaring the old ones among those.
+    """
+    declared = reduce(or_, headers, Inventory())
+    allowed = declared if headers or not Labels(used).inventory <= GUM else GUM
+    labels = {*used, *(label for label in old if Labels([label]).inventory <= allowed)}
+    covered = Labels(labels).inventory
+    labels.update(f"NS:{name}" for name in declared.satellite - covered.satellite)
+    labels.update(f"NN:{name}" for name in declared.multinuclear - covered.multinuclear)
+    return sorted(labels)
+
+
+def changes(old: Sequence[str], new: Sequence[str]) -> str:
+    parts = {"added": set(new) - set(old), "dropped": set(old) - set(new)}
+    return " ".join(
+        f"Labels {kind} ({len(labels)}): {', '.join(sorted(labels))}."
+        for kind, labels in parts.items()
+        if labels
+    )
+
+
+def reorder_outputs(
+    known: dict[str, Tensor], old: LabelSets, fresh: dict[str, Tensor], new: LabelSets
+) -> dict[str, Tensor]:
+    """The `known` weights for `new` labels. Rows for labels that are not in `old` stay `fresh`."""
+    keys = [(name, label) for name, labels in old.items() for label in labels]
+    row_of = {key: row for row, key in enumerate(keys)}
+    sources = [
+        row_of.get((likest(old, name, labels), label))
+        for name, labels in new.items()
+        for label in labels
+    ]
+    weights = dict(known)
+    for name in [name for name in known if "relations" in name.split(".")]:
+        rows = [
+            fresh[name][i] if row is None else known[name][row] for i, row in enumerate(sources)
+        ]
+        weights[name] = torch.stack(rows)
+    return weights
