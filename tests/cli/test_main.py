@@ -44,6 +44,7 @@ def test_the_quick_tokenizer_is_spacys_english_one():
 def test_ctrl_c_during_the_imports_gives_one_line(capsys):
     main = run_path(Path(__file__).parents[2] / "_spacy_rst_command.py")["main"]
     with pytest.raises(SystemExit, match="130"), pytest.MonkeyPatch.context() as patch:
+        patch.setattr("gc.freeze", Mock())
         patch.setattr(builtins, "__import__", Mock(side_effect=KeyboardInterrupt))
         main()
     assert capsys.readouterr().err == "Interrupted.\n"
