@@ -12,6 +12,7 @@ from spacy.tokens import Doc
 from ..annotations import EDUS, get_edus
 from ..errors import RstError
 from ..words import LINE_BREAK, Words, write_sentence_starts
+from .tokens import tokenize
 
 BLANK_LINE = "\n\n"
 
@@ -66,7 +67,7 @@ def tokenized(
     text: str, nlp: Language, edges: Sequence[int], sentence_starts: Sequence[int] = ()
 ) -> Doc:
     """`text` in the pipeline's tokens, split further at any given offset that is inside one."""
-    doc = nlp.tokenizer(text)
+    doc = tokenize(text, nlp)
     if doc.text != text:
         raise RstError("The pipeline's tokenizer changes the text. Use one that keeps it.")
     cuts = {0, *(edge for token in doc for edge in (token.idx, token.idx + len(token)))}
