@@ -56,10 +56,10 @@ def get_secondary_edges(doc: Doc) -> list[SecondaryEdge]:
 def set_secondary_edges(doc: Doc, edges: Iterable[SecondaryEdge] | None) -> None:
     """The signals of an edge that goes, go with it."""
     nodes = _Nodes(doc)
-    rows = [nodes.edge_row(edge) for edge in _listed(edges, SecondaryEdge)]
-    SECONDARY_EDGES.set(doc, [list(row) for row in dict.fromkeys(rows)] or None)
+    rows = dict.fromkeys(map(nodes.edge_row, _listed(edges, SecondaryEdge)))
+    SECONDARY_EDGES.set(doc, [list(row) for row in rows] or None)
     if SIGNALS.get(doc):
-        kept = (s for s in get_signals(doc) if not s.edge or nodes.edge_row(s.edge) in set(rows))
+        kept = (s for s in get_signals(doc) if not s.edge or nodes.edge_row(s.edge) in rows)
         set_signals(doc, kept)
 
 
@@ -88,14 +88,15 @@ def set_signals(doc: Doc, signals: Iterable[Signal] | None) -> None:
         edge = None if signal.edge is None else nodes.edge_row(signal.edge)
         if edge and edge not in edges:
             raise RstError("A signal's edge is not in doc._.secondary_edges. Set those first.")
-        spans = ordered(doc, signal.tokens, "signal token")
+        # One by one, since they may overlap: GUM lists some tokens twice.
+        spans = [ordered(doc, [span], "signal token")[0] for span in _listed(signal.tokens, Span)]
         rows.append(
             {
                 "node": None if signal.node is None else list(nodes.extent(signal.node)),
                 "edge": edge and list(edge),
                 "type": _name(signal.type, "A signal's type"),
                 "subtype": _name(signal.subtype, "A signal's subtype"),
-                "tokens": [[span.start_char, span.end_char] for span in spans],
+                "tokens": sorted([span.start_char, span.end_char] for span in spans),
                 "status": None if signal.status is None else _name(signal.status, "A status"),
             }
         )
@@ -154,8 +155,7 @@ class _Nodes:
 
     def edge_at(self, row: Sequence[Any]) -> SecondaryEdge | None:
         source, target = self.at(*row[:2]), self.at(*row[2:4])
-        distinct = source and target and source is not target
-        return SecondaryEdge(source, target, row[4]) if source and target and distinct else None
+        return _edge(source, target, row[4])
 
     def extent(self, node: object) -> tuple[int, int]:
         if not isinstance(node, Node) or getattr(node.span, "doc", None) is not self.doc:
@@ -184,15 +184,24 @@ def extent_of(node: Node) -> tuple[int, int]:
     return node.span.start_char, node.span.end_char
 
 
+def _edge(source: Node | None, target: Node | None, relation: str) -> SecondaryEdge | None:
+    if source and target and source is not target:
+        return SecondaryEdge(source, target, relation)
+    return None
+
+
 def _span_at(doc: Doc, start: int, end: int) -> Span:
     return doc.char_span(start, end, alignment_mode="expand") or doc[0:0]
 
 
 def _listed(items: Iterable[T] | None, kind: type[T]) -> list[T]:
-    listed = list(items) if isinstance(items, Iterable) else [items] * (items is not None)
-    if not all(isinstance(item, kind) for item in listed):
-        raise RstError(f"Expected a list of spacy_rst.{kind.__name__}, or None.")
-    return listed  # type: ignore[return-value]
+    if items is None:
+        return []
+    if isinstance(items, Iterable):
+        listed = list(items)
+        if all(isinstance(item, kind) for item in listed):
+            return listed
+    raise RstError(f"Expected a list of {kind.__name__}s, not {items!r:.60}.")
 
 
 def _name(value: object, subject: str) -> str:
@@ -255,10 +264,7 @@ def _json_nodes(doc: Doc, document: Json) -> dict[int, Node | None]:
 
 
 def _json_edge(item: Json, nodes: dict[int, Node | None]) -> SecondaryEdge | None:
-    source, target = nodes.get(item["source"]), nodes.get(item["target"])
-    if source and target and source is not target:
-        return SecondaryEdge(source, target, item["relation"])
-    return None
+    return _edge(nodes.get(item["source"]), nodes.get(item["target"]), item["relation"])
 
 
 def _json_tokens(item: Json, document: Json) -> list[tuple[int, int]] | None:
@@ -320,6 +326,14 @@ SIGNALS: Layer[list[Json]] = Layer(
 # The subtypes of each type that a file declares. Annotators can choose only among these.
 SIGNAL_TYPES: Layer[dict[str, list[str]]] = Layer(
     "signal_types", formats=("json",), unpack=_checked_types
+)
+# The start, end and id of each element of an .rs4 file whose ids skip a number or are out of order.
+# rst2dep takes a signal's source for a position, so only these ids give it the same reading.
+ELEMENT_IDS: Layer[list[list[int]]] = Layer(
+    "element_ids",
+    formats=("json",),
+    stands_on=(TREE,),
+    unpack=lambda rows: [[int(start), int(end), int(name)] for start, end, name in rows],
 )
 
 Doc.set_extension("signals", getter=get_signals, setter=set_signals, force=True)

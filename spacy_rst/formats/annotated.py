@@ -50,7 +50,7 @@ class Tokens:
                 return None
             edges = self.starts[first - 1], self.ends[last - 1]
             if span := self.doc.char_span(*edges, alignment_mode="expand"):
-                if spans and (first <= reached + 1 or span.start < spans[-1].end):
+                if spans and first > reached and (first == reached + 1 or span.start < spans[-1].end):
                     before = spans.pop()
                     span = self.doc[before.start : max(before.end, span.end)]
                 spans.append(span)
@@ -58,12 +58,16 @@ class Tokens:
         return [span for span in spans if span.text.strip()]
 
     def numbers(self, spans: Iterable[Span]) -> list[int]:
-        """Of every token that a Span touches."""
-        runs = (
-            range(bisect_right(self.ends, span.start_char), bisect_left(self.starts, span.end_char))
-            for span in spans
-        )
-        return sorted({index + 1 for run in runs for index in run})
+        """Of every token that a Span touches, and twice only where Spans overlap."""
+        found: list[int] = []
+        reached = 0
+        for span in spans:
+            first = bisect_right(self.ends, span.start_char) + 1
+            if found and span.start >= reached:
+                first = max(first, found[-1] + 1)
+            found += range(first, bisect_left(self.starts, span.end_char) + 1)
+            reached = span.end
+        return sorted(found)
 
 
 @dataclass

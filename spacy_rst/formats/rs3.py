@@ -84,6 +84,7 @@ def write(doc: Doc, *, annotated: bool = False) -> bytes:
         etree.SubElement(body, "segment", id=str(number)).text = _legal(segment.text)
     ids = _add_groups(body, root, inventory) if (root := get_tree(doc)) else {}
     if annotated:
+        rs4.restore_ids(body, doc, ids)
         rs4.add_annotations(xml, doc, ids, _legal)
     etree.indent(xml, "\t")
     return etree.tostring(xml, encoding="UTF-8", xml_declaration=True) + b"\n"

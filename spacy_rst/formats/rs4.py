@@ -7,10 +7,11 @@ from lxml import etree
 from spacy.tokens import Doc
 
 from ..annotations import get_edus, get_tree
-from ..erst import SIGNAL_TYPES, extent_of, get_secondary_edges, get_signals
+from ..erst import ELEMENT_IDS, SIGNAL_TYPES, extent_of, get_secondary_edges, get_signals
 from ..tree.node import Node
 from .annotated import Annotations, Tokens
 from .inventory import whole_signal_types
+from .links import NUMBER
 from .source import Source
 from .units import Unit
 
@@ -52,6 +53,26 @@ def read_annotations(
         owner = named.get(name) or node_of(carriers.get(name))
         found.add_signal(f"line {signal.sourceline}", owner, fields)
     found.store()
+    if all(map(NUMBER.fullmatch, contents)):
+        numbers = [int(name) for name in contents]
+        owners = list(map(node_of, contents.values()))
+        if numbers != list(range(1, len(numbers) + 1)):
+            pairs = zip(owners, numbers, strict=True)
+            ELEMENT_IDS.set(doc, [[*extent_of(node), number] for node, number in pairs if node])
+
+
+def restore_ids(body: etree._Element, doc: Doc, ids: dict[tuple[int, int], str]) -> None:
+    """Give the elements, and `ids`, the ids and order of the Doc's file, if they correspond."""
+    rows = ELEMENT_IDS.get(doc) or []
+    names = {ids.get((start, end)): str(number) for start, end, number in rows}
+    elements = {element.get("id"): element for element in body}
+    if names.keys() != elements.keys() or len(set(names.values())) < len(rows):
+        return
+    body[:] = [elements[name] for name in names]
+    for element in body:
+        for key in {"id", "parent"} & set(element.attrib):
+            element.set(key, names[element.get(key)])
+    ids.update({extent: names[name] for extent, name in ids.items()})
 
 
 def add_annotations(

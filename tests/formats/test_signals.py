@@ -104,6 +104,18 @@ def test_what_points_at_nothing_is_reported_and_the_rest_kept(
     assert doc._.rst_tree.nuclearity == "NS"
 
 
+def test_a_copy_keeps_ids_that_skip_and_tokens_that_repeat(tmp_path):
+    content = RS4.replace('tokens="4"', 'tokens="4,5,5"')
+    for name, number in {"a": 1, "b": 2, "c": 3, "both": 9, "top": 7, "b-c": "2-3"}.items():
+        content = content.replace(f'"{name}"', f'"{number}"')
+    write(again(load(tmp_path / "a.rs4", content), tmp_path / "b.json"), tmp_path / "b.rs4")
+    copy = ElementTree.parse(tmp_path / "b.rs4")
+    groups = [(group.get("id"), group.get("parent")) for group in copy.iter("group")]
+    assert groups == [("9", "1"), ("7", None)]
+    signal = next(copy.iter("signal"))
+    assert (signal.get("source"), signal.get("tokens")) == ("9", "4,5,5")
+
+
 def test_a_parsers_connectives_are_written_as_signals(tmp_path):
     doc = spacy.blank("en")("It rained. However, we left.")
     rained, left = (
