@@ -18,8 +18,11 @@ from .page_records import compared_records, page_record
 from .text import printable
 
 STYLES = ["base", "card", "reading", "outline", "diagram", "corpus", "comparison"]
-SCRIPTS = ["dom", "glosses", "analysis", "passages", "text", "choice", "card", "controls", "folding"]
-SCRIPTS += ["reading", "outline", "diagram-layout", "diagram", "corpus", "comparison", "main"]
+# They become one script, in this order.
+SCRIPTS = """
+    dom glosses analysis passages text choice card controls folding reading outline
+    zoom diagram-layout diagram-drawing diagram search corpus comparison title main
+"""
 
 
 class _Document(NamedTuple):
@@ -81,7 +84,7 @@ def _page(
     return Template(_asset("page.html")).substitute(
         title=escape(printable(title)),
         style="\n".join(_asset(f"{name}.css") for name in STYLES),
-        script="\n".join(_asset(f"{name}.js") for name in SCRIPTS),
+        script="\n".join(_asset(f"{name}.js") for name in SCRIPTS.split()),
         data="\n".join(data),
     )
 
@@ -98,12 +101,9 @@ def _entry(document: _Document) -> Json:
 
 
 def _relation_counts(records: list[Json]) -> list[tuple[str, int]]:
-    counts = Counter(
-        item["relation"]
-        for record in records
-        for item in [*(record["tree"] or ()), *record.get("secondary_edges", ())]
-    )
-    return sorted((name, count) for name, count in counts.items() if name not in (None, SPAN))
+    items = (item for record in records for item in record["tree"] + record["secondary_edges"])
+    counts = Counter(item.get("relation", SPAN) for item in items)
+    return sorted((name, count) for name, count in counts.items() if name != SPAN)
 
 
 def _natural_order(name: str) -> list[tuple[int, str]]:

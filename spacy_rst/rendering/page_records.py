@@ -1,4 +1,4 @@
-"""What the page is given of a Doc: its JSON, without the user's metadata, and a few facts more."""
+"""What the page is given of a Doc: the parts of its JSON that it draws, and a few facts more."""
 
 import re
 from dataclasses import asdict
@@ -18,30 +18,36 @@ from ..tree.centrality import standings
 from ..tree.differences import differences_in
 from .text import UNPRINTABLE, direction_of, printable
 
-DRAWN = ["text", "sentences", "edus", "connectives", "tree", "secondary_edges"]
+# The fields of each JSON layer that the page draws. A corpus opens faster without the others.
+DRAWN = {
+    "edus": ("start", "end"),
+    "connectives": ("start", "end"),
+    "tree": ("parent", "edu", "role", "relation", "score"),
+    "signals": ("node", "edge", "type", "subtype", "tokens"),
+    "secondary_edges": ("source", "target", "relation"),
+}
 FENCE = re.compile(r"\A(```|~~~).*\n|\n[ \t]*(```|~~~)\S*\Z")
 DIRECTION_SAMPLE = 5000  # characters
 
 
 def page_record(doc: Doc, *, is_parsed: bool = False) -> Json:
     whole = doc_to_json(doc)
-    record = {name: whole[name] for name in DRAWN if name in whole}
-    record["signals"] = SIGNALS.json_form().write(doc)  # with those of predicted connectives
-    for span in [*record["edus"], *(record["connectives"] or ())]:
-        del span["text"]
-    for name in ("tree", "signals", "secondary_edges"):
-        for item in record.get(name) or ():
-            item.update({key: printable(v) for key, v in item.items() if isinstance(v, str)})
+    whole["signals"] = SIGNALS.json_form().write(doc)  # with those of predicted connectives
+    record: Json = {
+        layer: [_drawn(item, fields) for item in whole.get(layer) or ()]
+        for layer, fields in DRAWN.items()
+    }
     edus = get_edus(doc)
     for edu, starts in zip(record["edus"], sentence_starts(edus) if edus else (), strict=True):
-        edu["starts_sentence"] = starts
+        edu |= {"starts_sentence": True} if starts else {}
     for rank, position in enumerate(_most_central_first(doc, edus)):
         record["edus"][position]["rank"] = rank
     return record | {
-        "text": UNPRINTABLE.sub(_visible, record["text"]),
+        "text": UNPRINTABLE.sub(_visible, whole["text"]),
+        "has_sentences": whole["sentences"] is not None,
         "blocks": [{**extent_to_json(span), "label": span.label_} for span in get_blocks(doc)],
         "markup": _markup(doc),
-        "direction": direction_of(record["text"][:DIRECTION_SAMPLE]),
+        "direction": direction_of(whole["text"][:DIRECTION_SAMPLE]),
         # Files are read as English whatever they hold. To HTML, "" means unknown.
         "language": "" if doc.lang_ == "xx" or (doc.lang_ == "en" and not is_parsed) else doc.lang_,
     }
@@ -62,6 +68,11 @@ def compared_records(a: Doc, b: Doc) -> list[Json]:
         ]
         records.append(record)
     return records
+
+
+def _drawn(item: Json, fields: tuple[str, ...]) -> Json:
+    kept = ((field, item[field]) for field in fields if item[field] is not None)
+    return {field: printable(value) if isinstance(value, str) else value for field, value in kept}
 
 
 def _most_central_first(doc: Doc, edus: list[Span]) -> list[int]:

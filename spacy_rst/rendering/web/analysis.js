@@ -7,9 +7,10 @@ const HEADS_KEPT = 3;
  * nuclear EDUs as `heads`, their full number as `parts`, and the `link` that it carries, if any.
  */
 function analyse(record) {
-  const { edus, signals, secondary_edges: edges = [] } = inUtf16(record);
-  const nodes = record.tree ?? edus.map(({ start, end }, edu) => ({ parent: null, start, end, edu, role: "root" }));
-  const doc = { ...record, nodes, connectives: record.connectives ?? [] };
+  const { edus, tree, signals, secondary_edges: edges } = inUtf16(record);
+  const hasTree = tree.length > 0;
+  const nodes = hasTree ? tree : edus.map((_, edu) => ({ edu, role: "root" }));
+  const doc = { ...record, nodes, hasTree };
   nodes.forEach((node, index) => {
     const parent = nodes[node.parent];
     Object.assign(node, { doc, index, parent, children: [], depth: parent ? parent.depth + 1 : 0 });
@@ -19,9 +20,15 @@ function analyse(record) {
   for (const node of nodes.toReversed()) summarise(node, edus);
   for (const node of nodes) linkChildren(node);
   doc.edges = edges.map(({ source, target, relation }) => ({
-    node: nodes[source], partner: nodes[target], others: [nodes[target]], relation, kind: "secondary", signals: [],
+    node: nodes[source],
+    partner: nodes[target],
+    others: [nodes[target]],
+    relation,
+    kind: "secondary",
+    signals: [],
   }));
-  for (const signal of signals) (doc.edges[signal.edge] ?? nodes[signal.node]?.link)?.signals.push(signal);
+  for (const signal of signals)
+    (doc.edges[signal.edge] ?? nodes[signal.node]?.link)?.signals.push(signal);
   doc.links = [...nodes.flatMap((node) => node.link ?? []), ...doc.edges];
   doc.depth = nodes.reduce((depth, node) => Math.max(depth, node.depth), 0);
   doc.scored = nodes.some((node) => node.children.length && node.score != null);
@@ -37,7 +44,8 @@ function inUtf16(record) {
   for (const character of record.text) units.push(units.at(-1) + character.length);
   const layers = [...Object.values(record), ...record.signals.map((signal) => signal.tokens)];
   for (const extent of layers.filter(Array.isArray).flat()) {
-    for (const key of ["start", "end", "split"]) if (extent[key] != null) extent[key] = units[extent[key]];
+    for (const key of ["start", "end", "split"])
+      if (extent[key] != null) extent[key] = units[extent[key]];
   }
   return record;
 }
@@ -46,7 +54,11 @@ function summarise(node, edus) {
   const nuclei = (node.nuclei = node.children.filter((child) => child.role === "nucleus"));
   node.first = node.edu ?? node.children[0].first;
   node.last = node.edu ?? node.children.at(-1).last;
-  node.heads = nuclei.length ? nuclei.flatMap((nucleus) => nucleus.heads).slice(0, HEADS_KEPT) : [edus[node.edu]];
+  node.start = edus[node.first].start;
+  node.end = edus[node.last].end;
+  node.heads = nuclei.length
+    ? nuclei.flatMap((nucleus) => nucleus.heads).slice(0, HEADS_KEPT)
+    : [edus[node.edu]];
   node.parts = nuclei.reduce((sum, nucleus) => sum + nucleus.parts, 0) || 1;
   if (nuclei.length > 1 && isSameUnit(nuclei[0].relation)) {
     node.heads = nuclei[0].heads;
@@ -61,7 +73,16 @@ function linkChildren({ children, nuclei, score }) {
     const isNucleus = node.role === "nucleus";
     const partner = before ?? nuclei[Number(isNucleus)];
     const kind = isNucleus ? "equal" : "satellite";
-    if (partner) node.link = { node, partner, others: nuclei, relation: node.relation, kind, score, signals: [] };
+    if (partner)
+      node.link = {
+        node,
+        partner,
+        others: nuclei,
+        relation: node.relation,
+        kind,
+        score,
+        signals: [],
+      };
     if (isNucleus) before = node;
   }
 }
@@ -78,7 +99,8 @@ const holds = (outer, inner) => outer.first <= inner.first && inner.last <= oute
 
 /** One link for each decision that joined parts, in the order of the text. */
 function decisions(top) {
-  const linkOf = ({ children, nuclei }) => (children.find((child) => child.role === "satellite") ?? nuclei[1]).link;
+  const linkOf = ({ children, nuclei }) =>
+    (children.find((child) => child.role === "satellite") ?? nuclei[1]).link;
   const joins = top.doc.nodes.filter((node) => node.children.length && holds(top, node));
   return joins.sort((a, b) => a.children[1].first - b.children[1].first).map(linkOf);
 }
@@ -101,7 +123,10 @@ function gists(node) {
     for (let part = head.node; part !== node; part = part.parent) {
       needed.push(...part.parent.children.filter(qualifies).map((child) => child.heads[0]));
     }
-    return needed.sort((a, b) => a.index - b.index).filter(isNew).map(clipped);
+    return needed
+      .sort((a, b) => a.index - b.index)
+      .filter(isNew)
+      .map(clipped);
   });
   return found.filter((extents) => extents.length);
 }

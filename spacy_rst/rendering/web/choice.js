@@ -21,7 +21,8 @@ function lightable(element, span) {
  * Enter also leads into the card. */
 function choosing(link) {
   return {
-    onpointermove: (event) => event.pointerType === "mouse" && choice.shown !== link && showLink(link),
+    onpointermove: (event) =>
+      event.pointerType === "mouse" && choice.shown !== link && showLink(link),
     onpointerleave: () => choice.shown !== choice.pinned && showLink(choice.pinned),
     onfocus: ({ target }) => target.matches(":focus-visible") && pinFrom(target, link),
     onclick: ({ currentTarget }) => pinFrom(currentTarget, link),
@@ -60,7 +61,8 @@ function showLink(link) {
   choice.shown = link;
   const lights = link?.lights ?? (link ? [link] : []);
   const lightOn = ({ span }) => lights.find(({ node }) => node.doc === span.doc);
-  for (const word of byId("main").querySelectorAll(".signalling")) word.classList.remove("signalling");
+  for (const word of byId("main").querySelectorAll(".signalling"))
+    word.classList.remove("signalling");
   for (const element of choice.lit) {
     const light = lightOn(element);
     const role = light && roleIn(light, element.span);
@@ -75,12 +77,14 @@ function showLink(link) {
 function lightSignals(element, signals) {
   const tokens = signals.flatMap((signal) => signal.tokens);
   for (const word of element.querySelectorAll(".signal, .connective")) {
-    if (tokens.some(({ start, end }) => start < word.extent.end && word.extent.start < end)) word.classList.add("signalling");
+    if (tokens.some(({ start, end }) => start < word.extent.end && word.extent.start < end))
+      word.classList.add("signalling");
   }
 }
 
 function roleIn({ node, others = [], kind }, span) {
-  if (holds(node, span)) return { satellite: kind, difference: kind, secondary: "satellite" }[kind] ?? "nucleus";
+  if (holds(node, span))
+    return { satellite: kind, difference: kind, secondary: "satellite" }[kind] ?? "nucleus";
   if (!others.some((other) => holds(other, span))) return "";
   return kind === "equal" ? "peer" : "nucleus";
 }
@@ -93,7 +97,9 @@ function doubting(element, update) {
 }
 
 const markedIfDoubtful = (element, score) =>
-  score == null ? element : doubting(element, () => element.classList.toggle("doubtful", isDoubtful(score)));
+  score == null
+    ? element
+    : doubting(element, () => element.classList.toggle("doubtful", isDoubtful(score)));
 
 function setDoubt(below) {
   choice.doubtBelow = below;

@@ -3,19 +3,36 @@
 /** The page's state is the part of its address after "#". */
 const address = {
   read: () => Object.fromEntries(new URLSearchParams(location.hash.slice(1))),
-  of: (state) => `#${new URLSearchParams(Object.entries(state).filter(([, value]) => value != null && value !== ""))}`,
-  note: (changes) => history.replaceState(history.state, "", address.of({ ...address.read(), ...changes })),
+  of: (state) =>
+    `#${new URLSearchParams(Object.entries(state).filter(([, value]) => value != null && value !== ""))}`,
+  note: (changes) =>
+    history.replaceState(history.state, "", address.of({ ...address.read(), ...changes })),
 };
+
+/** Clears the parts of the address that point into a tree. */
+const NO_PLACE = { at: null, edge: null, side: null, top: null };
 
 /** A link that changes part of the address. It looks again when used: a slider may have moved. */
 function linkTo(changes, attributes, ...content) {
   const href = () => address.of({ ...address.read(), ...changes });
-  return h("a", { href: href(), onclick: (event) => (event.currentTarget.href = href()), ...attributes }, content);
+  return h(
+    "a",
+    { href: href(), onclick: (event) => (event.currentTarget.href = href()), ...attributes },
+    content,
+  );
 }
 
 function slider(name, label, { value, max, step = 1, unit = "" }, apply) {
   const output = h("span.value", { "aria-hidden": "true" }, `${value}${unit}`);
-  const input = h("input", { id: name, type: "range", min: 0, max, step, value, autocomplete: "off" });
+  const input = h("input", {
+    id: name,
+    type: "range",
+    min: 0,
+    max,
+    step,
+    value,
+    autocomplete: "off",
+  });
   input.oninput = () => {
     output.textContent = `${input.value}${unit}`;
     apply(input.valueAsNumber);
@@ -25,7 +42,15 @@ function slider(name, label, { value, max, step = 1, unit = "" }, apply) {
 }
 
 function doubtSlider(doc) {
-  return doc.scored && slider("doubt", "Doubtful below", { value: choice.doubtBelow, max: 100, step: 5, unit: "%" }, setDoubt);
+  return (
+    doc.scored &&
+    slider(
+      "doubt",
+      "Doubtful below",
+      { value: choice.doubtBelow, max: 100, step: 5, unit: "%" },
+      setDoubt,
+    )
+  );
 }
 
 /** Previous and next among the `items` that `list` gives, with their count. */
@@ -39,8 +64,16 @@ function stepper(noun, countText, list, visit) {
     update();
     visit(current);
   };
-  const buttons = [[-1, "Previous", "‹"], [1, "Next", "›"]].map(([way, name, sign]) =>
-    h(`button.${name.toLowerCase()}`, { "aria-label": `${name} ${noun}`, onclick: () => step(way) }, sign));
+  const buttons = [
+    [-1, "Previous", "‹"],
+    [1, "Next", "›"],
+  ].map(([way, name, sign]) =>
+    h(
+      `button.${name.toLowerCase()}`,
+      { "aria-label": `${name} ${noun}`, onclick: () => step(way) },
+      sign,
+    ),
+  );
   const update = () => {
     const items = list();
     const at = items.indexOf(current);
@@ -53,5 +86,7 @@ function stepper(noun, countText, list, visit) {
 function doubtStepper(top, reveal) {
   const all = decisions(top);
   const doubtful = () => all.filter((link) => isDoubtful(link.score));
-  return top.doc.scored && stepper("doubtful decision", (count) => `${count} doubtful`, doubtful, reveal);
+  return (
+    top.doc.scored && stepper("doubtful decision", (count) => `${count} doubtful`, doubtful, reveal)
+  );
 }

@@ -2,10 +2,11 @@
 
 const COLUMN = 168;
 const GUTTER = 14;
-const LEVEL = 78;
+const LEVEL = 84;
 const TOP = 44;
 const NUMBERS = 26; // the height of a span's numbers, above its bar
-const ARC = 16;
+const ARCS = { satellite: 14, secondary: 45 }; // their heights
+const LABEL = 20; // its height
 
 /** Maps each node to its bar's `left`, `width` and `y`, and the `x` at which lines meet it. */
 function layOut(nodes, folded) {
@@ -31,26 +32,31 @@ function layOut(nodes, folded) {
 
 /** Folds all but the largest spans under `top`, so that about `columns` columns show. */
 function overview(top, columns) {
-  const folded = new Set(top.children.length ? [top] : []);
-  const size = (node) => node.last - node.first;
-  for (let shown = 1; folded.size && shown < columns; ) {
-    const largest = [...folded].reduce((a, b) => (size(b) > size(a) ? b : a));
-    shown += largest.children.length - 1;
-    unfoldOnce(largest, folded);
+  const folded = new Set(subtree(top).filter((node) => node.children.length));
+  const largestFirst = [...folded].sort((a, b) => b.last - b.first - (a.last - a.first));
+  let shown = 1;
+  for (const node of largestFirst) {
+    if (shown >= columns) break;
+    folded.delete(node);
+    shown += node.children.length - 1;
   }
   return folded;
 }
 
 /** An arrow that rises from one place and comes down on another, and where its label goes. */
-function arc(from, to, height) {
+function arc(from, to, kind) {
   const way = to.x >= from.x ? 1 : -1;
   const [start, end] = [from.x + 6 * way, to.x - 12 * way];
   const [startY, endY] = [from.y - NUMBERS, to.y - NUMBERS];
-  const top = Math.min(startY, endY) - height;
+  const top = Math.min(startY, endY) - ARCS[kind];
   const bend = way * Math.min(44, Math.abs(end - start) / 2);
+  const rise = `M${start} ${startY}Q${start} ${top} ${start + bend} ${top}`;
   return {
-    line: `M${start} ${startY}Q${start} ${top} ${start + bend} ${top}H${end - bend}Q${end} ${top} ${end} ${endY - 6}`,
+    line: `${rise}H${end - bend}Q${end} ${top} ${end} ${endY - 6}`,
     head: `M${end} ${endY + 1}l-4 -9h8z`,
-    label: { x: start + way * Math.min(COLUMN / 2 - 9, Math.abs(end - start) / 2), y: top },
+    label: {
+      x: start + way * Math.min(COLUMN / 2 - 9, Math.abs(end - start) / 2),
+      y: top - (kind === "secondary" ? LABEL / 2 : LABEL + 1),
+    },
   };
 }

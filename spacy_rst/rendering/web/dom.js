@@ -25,4 +25,3 @@ const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count =
 const capitalised = (text) => text[0].toUpperCase() + text.slice(1);
 const percent = (score) => `${Math.floor(100 * score + 1e-9)}%`;
 const range = (first, last) => (first === last ? `${first + 1}` : `${first + 1}–${last + 1}`);
-

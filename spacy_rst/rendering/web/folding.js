@@ -3,7 +3,7 @@
 /** The nodes under `top` that no folded span hides, in pre-order. */
 function unhidden(top, folded) {
   const found = [];
-  for (const pending = [top]; pending.length; ) {
+  for (const pending = [top]; pending.length;) {
     const node = pending.pop();
     found.push(node);
     if (!folded.has(node)) for (const child of node.children.toReversed()) pending.push(child);
@@ -17,10 +17,8 @@ function unfoldAbove(node, folded) {
   for (let above = node.parent; above; above = above.parent) folded.delete(above);
 }
 
-/** Opens a span one level: the spans that it holds show folded. */
-function unfoldOnce(node, folded) {
-  folded.delete(node);
-  for (const child of node.children) if (child.children.length) folded.add(child);
+function toggleFold(node, folded) {
+  if (!folded.delete(node)) folded.add(node);
 }
 
 function unfoldWhole(node, folded) {
@@ -28,13 +26,22 @@ function unfoldWhole(node, folded) {
 }
 
 function moreButton(node, onclick, most) {
-  const shown = gists(node).slice(0, most).flat().reduce((sum, { first, last }) => sum + last - first + 1, 0);
+  const shown = gists(node)
+    .slice(0, most)
+    .flat()
+    .reduce((sum, { first, last }) => sum + last - first + 1, 0);
   const hidden = node.last - node.first + 1 - shown;
-  return h("button.more", { dir: "ltr", title: "Open all of it", onclick }, hidden ? `+${hidden} more` : "Split into clauses");
+  return h(
+    "button.more",
+    { dir: "ltr", title: "Open all of it", onclick },
+    hidden ? `+${hidden} more` : "Split into clauses",
+  );
 }
 
 function hiddenDoubt(node) {
-  const scores = subtree(node).filter((inner) => inner.children.length).map((inner) => inner.score);
+  const scores = subtree(node)
+    .filter((inner) => inner.children.length)
+    .map((inner) => inner.score);
   return doubting(h("span.doubts", { dir: "ltr" }), (sign) => {
     const count = scores.filter(isDoubtful).length;
     sign.textContent = count ? `${count} doubtful inside` : "";
@@ -43,6 +50,15 @@ function hiddenDoubt(node) {
 
 function relationLabel(link, ...content) {
   const score = link.score != null && [" ", h("small.score", {}, percent(link.score))];
-  const signals = link.signals.length > 0 && h("small.signals", { title: counted(link.signals.length, "signal") }, ` ⚑${link.signals.length}`);
-  return markedIfDoubtful(h(`button.relation.${link.kind}`, { dir: "ltr", ...choosing(link) }, content, score, signals), link.score);
+  const signals =
+    link.signals.length > 0 &&
+    h(
+      "small.signals",
+      { title: counted(link.signals.length, "signal") },
+      ` ⚑${link.signals.length}`,
+    );
+  return markedIfDoubtful(
+    h(`button.relation.${link.kind}`, { dir: "ltr", ...choosing(link) }, content, score, signals),
+    link.score,
+  );
 }

@@ -3,14 +3,19 @@
 function outlineView(doc, state) {
   const outline = outlineRows(doc);
   const levels = Math.min(state.levels ?? Infinity, doc.depth) || 0;
-  const foldBelow = (level) => outline.refold((folded) => {
-    folded.clear();
-    for (const node of doc.nodes) if (node.depth >= level && node.children.length) folded.add(node);
-  });
+  const foldBelow = (level) =>
+    outline.refold((folded) => {
+      folded.clear();
+      for (const node of doc.nodes)
+        if (node.depth >= level && node.children.length) folded.add(node);
+    });
   foldBelow(levels);
   return {
     tools: [
-      doc.depth > 0 && slider("levels", "Levels", { value: levels, max: doc.depth }, (level) => keepingPlace(outline.rows, () => foldBelow(level))),
+      doc.depth > 0 &&
+        slider("levels", "Levels", { value: levels, max: doc.depth }, (level) =>
+          keepingPlace(outline.rows, () => foldBelow(level)),
+        ),
       doubtSlider(doc),
     ],
     content: h("div.outline", { dir: doc.direction, style: `--levels:${doc.depth}` }, outline.rows),
@@ -24,17 +29,35 @@ function outlineRows(doc) {
   const rows = doc.nodes.map(row);
 
   function row(node) {
-    const toggle = () => refold(() => (folded.has(node) ? unfoldOnce(node, folded) : folded.add(node)), node);
+    const toggle = () => refold(() => toggleFold(node, folded), node);
     const handle = node.children.length
-      ? h("button.fold", { "aria-label": `Clauses ${numbersOf(node)}`, "aria-expanded": "true", onclick: toggle })
+      ? h("button.fold", {
+          "aria-label": `Clauses ${numbersOf(node)}`,
+          "aria-expanded": "true",
+          onclick: toggle,
+        })
       : h("span.number", {}, numbersOf(node));
     const links = [node.link ?? [], edgesFrom.get(node) ?? []].flat();
-    const heading = h("div.labels", {},
+    const heading = h(
+      "div.labels",
+      {},
       node.children.length > 0 && h("bdi.numbers", { dir: "ltr" }, numbersOf(node)),
-      node.children.length > 0 && !node.link && h("span.role", {}, node.parent ? "main part" : "whole text"),
-      links.map(rowLabel));
-    const text = h("div.text", {}, !node.children.length && h("span.words", inLanguageOf(doc), styledText(doc, node)));
-    const element = h(`div.row.${node.role}.${node.children.length ? "span" : "edu"}`, { style: `--depth:${node.depth}` }, handle, h("div.body", {}, heading, text));
+      node.children.length > 0 &&
+        !node.link &&
+        h("span.role", {}, node.parent ? "main part" : "whole text"),
+      links.map(rowLabel),
+    );
+    const text = h(
+      "div.text",
+      {},
+      !node.children.length && h("span.words", inLanguageOf(doc), styledText(doc, node)),
+    );
+    const element = h(
+      `div.row.${node.role}.${node.children.length ? "span" : "edu"}`,
+      { style: `--depth:${node.depth}` },
+      handle,
+      h("div.body", {}, heading, text),
+    );
     return Object.assign(lightable(element, node), { handle, heading, text });
   }
 
@@ -42,7 +65,8 @@ function outlineRows(doc) {
     change(folded);
     for (const element of rows) {
       const node = element.span;
-      element.hidden = Boolean(node.parent) && (folded.has(node.parent) || rows[node.parent.index].hidden);
+      element.hidden =
+        Boolean(node.parent) && (folded.has(node.parent) || rows[node.parent.index].hidden);
       if (!element.hidden && node.children.length) showFold(element, folded.has(node));
     }
     if (!pressed) return;
@@ -54,13 +78,19 @@ function outlineRows(doc) {
     if (handle.getAttribute("aria-expanded") === String(!isFolded)) return;
     handle.setAttribute("aria-expanded", !isFolded);
     const openAll = () => refold(() => unfoldWhole(node, folded), node);
-    fill(text, isFolded && [foldedText(node), h("div.signs", {}, moreButton(node, openAll), hiddenDoubt(node))]);
+    fill(
+      text,
+      isFolded && [
+        foldedText(node),
+        h("div.signs", {}, moreButton(node, openAll), hiddenDoubt(node)),
+      ],
+    );
   }
 
   function reveal(link) {
     refold(() => unfoldAbove(link.node, folded));
-    rows[link.node.index].scrollIntoView({ block: "center" });
     pin(link);
+    rows[link.node.index].scrollIntoView({ block: "center" });
   }
 
   return { rows, refold, reveal };
@@ -71,7 +101,12 @@ function rowLabel(link) {
   const { node, partner, kind, relation } = link;
   const arrow = kind === "equal" ? "↕" : partner.first < node.first ? "↑" : "↓";
   const does = `${kind === "secondary" ? "also " : ""}${wordsFor(relation).does}`;
-  return relationLabel(link, h("span.does", {}, `${arrow} ${does} ${numbersOf(partner)}`), " ", h("bdi.name", {}, relation));
+  return relationLabel(
+    link,
+    h("span.does", {}, `${arrow} ${does} ${numbersOf(partner)}`),
+    " ",
+    h("bdi.name", {}, relation),
+  );
 }
 
 /** Runs `change`, and keeps the first row in sight, or the span that now hides it, where it was. */

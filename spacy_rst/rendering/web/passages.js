@@ -6,12 +6,15 @@ const LONGEST_PARAGRAPH = 30;
 /** Gives each EDU the `block` that it starts in, and the run of EDUs that is its `sentence`. */
 function placeEdus(doc) {
   const titles = doc.nodes.filter(isTitle);
-  for (const title of titles) doc.edus[title.first].opensTitle = doc.edus[title.last].endsTitle = true;
+  for (const title of titles)
+    doc.edus[title.first].opensTitle = doc.edus[title.last].endsTitle = true;
   // An EDU's `split` is the node that parts it from the EDU before.
-  for (const node of doc.nodes) for (const child of node.children.slice(1)) doc.edus[child.first].split = node;
+  for (const node of doc.nodes)
+    for (const child of node.children.slice(1)) doc.edus[child.first].split = node;
   groupSentences(doc);
-  const lacksParagraphs = doc.blocks.length === 1 && (!doc.sentences || doc.edus.length > LONGEST_PARAGRAPH);
-  if (doc.tree && lacksParagraphs && doc.blocks[0].label === "paragraph") {
+  const lacksParagraphs =
+    doc.blocks.length === 1 && (!doc.has_sentences || doc.edus.length > LONGEST_PARAGRAPH);
+  if (doc.hasTree && lacksParagraphs && doc.blocks[0].label === "paragraph") {
     doc.blocks = parts(doc);
     doc.isDivided = doc.blocks.length > 1;
   }
@@ -24,7 +27,8 @@ function placeEdus(doc) {
   }
   for (const title of titles) {
     const { block } = doc.edus[title.first];
-    if (block.label === "paragraph" && block.start === title.start && block.end === title.end) block.label = title.first ? "heading_2" : "heading_1";
+    if (block.label === "paragraph" && block.start === title.start && block.end === title.end)
+      block.label = title.first ? "heading_2" : "heading_1";
   }
 }
 
@@ -32,12 +36,14 @@ function placeEdus(doc) {
 const isTitle = ({ relation, first, last }) =>
   relation === "organization-heading" ? last - first < 3 : relation === "unattached" && last === 0;
 
-function groupSentences({ text, edus, sentences }) {
+function groupSentences({ text, edus, has_sentences }) {
   // Most treebank files mark no sentences. Titles and date lines have no full stop to go by.
   const isSetApart = ({ opensTitle, split, start, index }) =>
-    opensTitle || edus[index - 1].endsTitle || (split?.last - split?.first > LONGEST_PARAGRAPH && /\p{Lu}/u.test(text[start]));
+    opensTitle ||
+    edus[index - 1].endsTitle ||
+    (split?.last - split?.first > LONGEST_PARAGRAPH && /\p{Lu}/u.test(text[start]));
   for (const edu of edus) {
-    const opens = edu.starts_sentence || (!sentences && isSetApart(edu));
+    const opens = edu.starts_sentence || (!has_sentences && isSetApart(edu));
     edu.sentence = opens ? [] : edus[edu.index - 1].sentence;
     edu.sentence.push(edu);
   }
@@ -52,7 +58,11 @@ function parts({ edus }) {
     for (let at = first + 1; at <= edus.length && (at <= first + most || !end); at++) {
       if (at < edus.length && edus[at].sentence[0] !== edus[at]) continue;
       const isForced = at === edus.length || edus[at].opensTitle || edus[at - 1].endsTitle;
-      if (isForced || (at >= first + least && (!end || edus[at].split.depth < edus[end].split.depth))) end = at;
+      if (
+        isForced ||
+        (at >= first + least && (!end || edus[at].split.depth < edus[end].split.depth))
+      )
+        end = at;
       if (isForced) break;
     }
     found.push({ start: edus[first].start, end: edus[end - 1].end, label: "paragraph" });
@@ -61,9 +71,11 @@ function parts({ edus }) {
 }
 
 /** The sentences that hold the most nuclear EDUs, the most central first. Only prose counts. */
-function centralSentences({ tree, edus }) {
-  if (!tree) return [];
-  const prose = edus.filter(({ block }) => /^(paragraph|item|quote)/.test(block.label));
-  const ranked = [...new Set(prose.toSorted((a, b) => a.rank - b.rank).map((edu) => edu.sentence))];
-  return ranked.slice(0, Math.ceil(Math.sqrt(ranked.length / 2)));
+function centralSentences({ hasTree, edus, nodes }) {
+  if (!hasTree) return [];
+  const isProse = ({ block }) => /^(paragraph|item|quote)/.test(block.label);
+  const first = nodes[0].heads.find(isProse) ?? []; // of equals, the text leads with this one
+  const ranked = [first, edus.filter(isProse).sort((a, b) => a.rank - b.rank)].flat();
+  const sentences = [...new Set(ranked.map((edu) => edu.sentence))];
+  return sentences.slice(0, Math.ceil(Math.sqrt(sentences.length / 2)));
 }

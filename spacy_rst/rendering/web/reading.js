@@ -20,16 +20,22 @@ function readingView(doc) {
     return passage(doc, block, [pieces, styledText(doc, { start: at, end: block.end })]);
   });
   const remarks = [
-    doc.tree && h("p.remark.hint", {}, h("mark", {}, "Central sentences"), " are marked. ", INVITATION),
-    doc.isDivided && h("p.remark", {}, "This text has no paragraph breaks. It is divided where its tree divides it."),
+    doc.hasTree &&
+      h("p.remark.hint", {}, h("mark", {}, "Central sentences"), " are marked. ", INVITATION),
+    doc.isDivided &&
+      h(
+        "p.remark",
+        {},
+        "This text has no paragraph breaks. It is divided where its tree divides it.",
+      ),
   ];
   return {
     tools: [doubtSlider(doc)],
     content: h("article.reading", {}, remarks, passages),
     idle: legend(doc),
     reveal(link) {
-      clauses[link.node.heads[0].index][0].scrollIntoView({ block: "center" });
       pin(link);
+      clauses[link.node.heads[0].index].find(Boolean)?.scrollIntoView({ block: "center" });
     },
   };
 }
@@ -37,20 +43,41 @@ function readingView(doc) {
 function clause(doc, edu, extent) {
   const links = linksAbove(edu.node);
   const attributes = { role: "button", tabindex: 0, ...choosing(links[0] ?? { node: edu.node }) };
-  const element = h(doc.central.includes(edu.sentence) ? "mark.clause" : "span.clause", attributes, styledText(doc, extent));
+  const element = h(
+    doc.central.includes(edu.sentence) ? "mark.clause" : "span.clause",
+    attributes,
+    styledText(doc, extent),
+  );
   if (!element.textContent.trim()) return "";
   return markedIfDoubtful(lightable(element, edu.node), edu.node.link?.score);
 }
 
 function passage(doc, block, content) {
-  const job = doc.tree && block.edus.length > 0 && jobOf(block);
+  const job = doc.hasTree && block.edus.length > 0 && jobOf(block);
   const [, kind, level = 0] = block.label.match(/^(.*?)(?:_(\d+))?$/);
-  const tag = { heading: `h${Math.min(Number(level) + 1, 6)}`, quote: "blockquote", code: "pre", table: "pre", front_matter: "pre" }[kind] ?? "p";
-  const marker = kind === "item" && isMarkup(doc, block.start) && (doc.text.slice(block.start, block.end).match(/^\s*(\d+[.)])/)?.[1] ?? "•");
-  const attributes = { ...inLanguageOf(doc), "data-marker": marker, style: kind !== "heading" && `--indent:${Math.min(level, 6)}` };
-  return h(`div.passage.${kind}`, {},
+  const tag =
+    {
+      heading: `h${Math.min(Number(level) + 1, 6)}`,
+      quote: "blockquote",
+      code: "pre",
+      table: "pre",
+      front_matter: "pre",
+    }[kind] ?? "p";
+  const marker =
+    kind === "item" &&
+    isMarkup(doc, block.start) &&
+    (doc.text.slice(block.start, block.end).match(/^\s*(\d+[.)])/)?.[1] ?? "•");
+  const attributes = {
+    ...inLanguageOf(doc),
+    "data-marker": marker,
+    style: kind !== "heading" && `--indent:${Math.min(level, 6)}`,
+  };
+  return h(
+    `div.passage.${kind}`,
+    {},
     h("div.margin", {}, h("span.number", {}, `¶${block.index + 1}`), job && note(job)),
-    h(`${tag}.words`, attributes, content));
+    h(`${tag}.words`, attributes, content),
+  );
 }
 
 /** The link by which a block's most central clause leads out of the block, if it has one. */
@@ -58,8 +85,12 @@ function jobOf(block) {
   const head = block.edus.reduce((best, edu) => (edu.rank < best.rank ? edu : best));
   const links = linksAbove(head.node).filter(({ relation }) => relation !== "unattached");
   // The first of several equal parts does the job of them all.
-  const link = links.find(({ kind, node, partner }) => partner.heads[0].block !== block && (kind === "satellite" || partner.first < node.first));
-  const isCentral = head.node.doc.central.includes(head.sentence) || (!link && !block.label.startsWith("heading"));
+  const link = links.find(
+    ({ kind, node, partner }) =>
+      partner.heads[0].block !== block && (kind === "satellite" || partner.first < node.first),
+  );
+  const isCentral =
+    head.node.doc.central.includes(head.sentence) || (!link && !block.label.startsWith("heading"));
   return { link, isMain: isCentral && links.every(({ kind }) => kind === "equal") };
 }
 
@@ -69,7 +100,9 @@ function note({ link, isMain }) {
   const { partner, relation, score } = link;
   const { edus } = partner.doc;
   const isWhole = relation === "organization-heading";
-  const [first, last] = isWhole ? [edus[partner.first], edus[partner.last]] : [partner.heads[0], partner.heads[0]];
+  const [first, last] = isWhole
+    ? [edus[partner.first], edus[partner.last]]
+    : [partner.heads[0], partner.heads[0]];
   const words = `${wordsFor(relation).does} ¶${range(first.block.index, last.block.index)}`;
   const button = doubting(h("button.note", choosing(link)), (element) => {
     element.classList.toggle("doubtful", isDoubtful(score));
@@ -79,15 +112,30 @@ function note({ link, isMain }) {
 }
 
 function legend(doc) {
-  if (!doc.tree) return null;
+  if (!doc.hasTree) return null;
   const key = (sample, meaning) => h("li", {}, sample, " ", meaning);
-  return h("div.legend", {},
+  return h(
+    "div.legend",
+    {},
     h("h2", {}, "How to read this page"),
     h("p", {}, INVITATION),
-    h("ul", {},
+    h(
+      "ul",
+      {},
       key(h("mark", {}, "Central sentences"), "are what the rest of the text supports."),
       key(h("span", { "data-lit": "nucleus" }, "Nucleus."), TERMS.nucleus),
       key(h("span", { "data-lit": "satellite" }, "Satellite."), TERMS.satellite),
-      doc.scored && key(h("span.doubt", {}, "Score."), [TERMS.score, " A low one shows as ", h("span.doubt", {}, "perhaps"), " or ", h("span.doubt", {}, "?"), "."]),
-      doc.connectives.length + doc.signals.length > 0 && key(h("span.connective", {}, "Signals."), TERMS.signal)));
+      doc.scored &&
+        key(h("span.doubt", {}, "Score."), [
+          TERMS.score,
+          " A low one shows as ",
+          h("span.doubt", {}, "perhaps"),
+          " or ",
+          h("span.doubt", {}, "?"),
+          ".",
+        ]),
+      doc.connectives.length + doc.signals.length > 0 &&
+        key(h("span.connective", {}, "Signals."), TERMS.signal),
+    ),
+  );
 }

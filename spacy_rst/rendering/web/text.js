@@ -2,6 +2,9 @@
 
 const STYLES = { markup: 1, connective: 2, signal: 4 };
 
+// eRST calls a connective an orphan if only a secondary edge accounts for it.
+const isConnective = (signalType) => ["dm", "orphan"].includes(signalType);
+
 /** A set of `STYLES` for each character. */
 function stylesOf(doc) {
   if (doc.styles) return doc.styles;
@@ -11,7 +14,11 @@ function stylesOf(doc) {
   };
   add(STYLES.markup, doc.markup);
   add(STYLES.connective, doc.connectives);
-  for (const { type, tokens } of doc.signals) add(type === "dm" ? STYLES.connective : STYLES.signal, tokens);
+  for (const { type, tokens } of doc.signals)
+    add(isConnective(type) ? STYLES.connective : STYLES.signal, tokens);
+  doc.signalEdges = new Set(
+    doc.signals.flatMap(({ tokens }) => tokens.flatMap(({ start, end }) => [start, end])),
+  );
   doc.markupAt = new Map(doc.markup.map((markup) => [markup.start, markup]));
   return (doc.styles = styles);
 }
@@ -28,10 +35,14 @@ function styledText(doc, { start, end }) {
       if (reading) pieces.push(doc.text[from] === "`" ? h("code", {}, reading) : reading);
       continue;
     }
-    while (to < end && styles[to] === style) to++;
+    while (to < end && styles[to] === style && !doc.signalEdges.has(to)) to++;
     const text = doc.text.slice(from, to);
     const kind = style & STYLES.connective ? "connective" : style & STYLES.signal ? "signal" : null;
-    pieces.push(kind ? Object.assign(h(`span.${kind}`, {}, text), { extent: { start: from, end: to } }) : text);
+    pieces.push(
+      kind
+        ? Object.assign(h(`span.${kind}`, {}, text), { extent: { start: from, end: to } })
+        : text,
+    );
   }
   return pieces;
 }
@@ -41,7 +52,11 @@ const inLanguageOf = (doc) => ({ lang: doc.language, dir: doc.direction });
 
 function gistText(doc, extents) {
   const gap = (extent, at) => at > 0 && (extent.first === extents[at - 1].last + 1 ? " " : " … ");
-  return h("span.words", inLanguageOf(doc), extents.map((extent, at) => [gap(extent, at), styledText(doc, extent)]));
+  return h(
+    "span.words",
+    inLanguageOf(doc),
+    extents.map((extent, at) => [gap(extent, at), styledText(doc, extent)]),
+  );
 }
 
 /** What stands for a folded span: up to `most` gists, and a sign if there are several equal parts. */
@@ -51,5 +66,12 @@ function foldedText(node, most = HEADS_KEPT) {
   if (node.parts === 1) return lines;
   const isWhole = all.length <= most && node.parts === node.heads.length;
   const sign = `${node.parts} equal parts${isWhole ? "" : ", first"}:`;
-  return [h("span.parts", { dir: "ltr" }, sign), h("ul", {}, lines.map((line) => h("li", {}, line)))];
+  return [
+    h("span.parts", { dir: "ltr" }, sign),
+    h(
+      "ul",
+      {},
+      lines.map((line) => h("li", {}, line)),
+    ),
+  ];
 }

@@ -15,7 +15,11 @@ def corpus(essay):
 
 def test_documents_are_numbered_in_natural_order_with_what_was_unreadable(show, corpus):
     page = show(corpus)
-    assert page.locator("ol > li > a").all_inner_texts() == ["test/doc2", "train/doc2", "train/doc10"]
+    assert page.locator("ol > li > a").all_inner_texts() == [
+        "test/doc2",
+        "train/doc2",
+        "train/doc10",
+    ]
     expect(page.locator(".point").last).to_have_text("Build the tram .")
     expect(page.locator(".unreadable li")).to_have_text("train/bad.rs3 line 3: no root.")
 
@@ -28,6 +32,7 @@ def test_name_stays_in_view_and_back_returns_to_the_place(show, corpus):
     expect(page.get_by_role("heading", name="test/doc2")).to_be_in_viewport()
     page.get_by_label("Next document").press("Enter")
     expect(page.locator("h1")).to_have_text("train/doc2")
+    expect(page.get_by_label("Next document")).to_be_focused()
     page.go_back()
     expect(last).to_be_in_viewport()
     page.go_back()

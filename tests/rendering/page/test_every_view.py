@@ -26,7 +26,7 @@ def test_markup_stays_text(show):
     page = show(render_page([(MARKUP, doc)], parsed_by={MARKUP: MARKUP}, **left_out))
     assert page.title() == page.inner_text("ol a") == page.inner_text(".file") == MARKUP
     page.get_by_role("combobox").select_option(MARKUP)
-    expect(page.locator(".hits a")).to_contain_text(MARKUP[-60:])
+    expect(page.locator(".hits a").last).to_contain_text(MARKUP)
     for view in VIEWS:
         go(page, f"doc=1&view={view}&at=2")
         assert page.inner_text("h1") == page.inner_text(".source strong") == MARKUP

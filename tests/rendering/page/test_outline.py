@@ -21,8 +21,9 @@ def test_folded_line_means_what_the_text_means(show, essay):
     fold(page, "4–7").click()
     assert lines(page)[3:] == ["Opponents say that it is too dear ."]
     fold(page, "4–7").click()
+    fold(page, "6–7").click()
     expect(page.locator(".parts")).to_have_text("2 equal parts:")
-    assert lines(page)[4:] == ["Rails cost money .", "So do stops ."]
+    assert lines(page)[5:] == ["Rails cost money .", "So do stops ."]
 
 
 def test_folded_line_keeps_a_source_that_stands_in_another_sentence(show):
