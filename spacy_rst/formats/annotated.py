@@ -50,7 +50,11 @@ class Tokens:
                 return None
             edges = self.starts[first - 1], self.ends[last - 1]
             if span := self.doc.char_span(*edges, alignment_mode="expand"):
-                if spans and first > reached and (first == reached + 1 or span.start < spans[-1].end):
+                if (
+                    spans
+                    and first > reached
+                    and (first == reached + 1 or span.start < spans[-1].end)
+                ):
                     before = spans.pop()
                     span = self.doc[before.start : max(before.end, span.end)]
                 spans.append(span)
@@ -121,8 +125,9 @@ class Annotations:
 
 def kept_as_signals(doc: Doc) -> list[Layer[Any]]:
     """Connectives are not lost where they are written as signals."""
-    starts = {span.start for signal in get_signals(doc) for span in signal.tokens}
-    return [CONNECTIVES] if any(span.start in starts for span in get_connectives(doc)) else []
+    starts = {span.start for span in get_connectives(doc)}
+    spans = (span for signal in get_signals(doc) for span in signal.tokens) if starts else ()
+    return [CONNECTIVES] if any(span.start in starts for span in spans) else []
 
 
 def ranges_of(numbers: Iterable[int]) -> str:

@@ -73,6 +73,8 @@ def roots_of(links: Mapping[str, Link], segments: Sequence[Segment], source: Sou
 
 def read_annotations(links: Mapping[str, Link], tokens: Tokens, source: Source) -> None:
     """links: those of the Doc's EDUs, in order."""
+    if not any(link.edges or link.signals != "_" for link in links.values()):
+        return
     headed = dict(zip(links, _headed(tokens.doc), strict=True))
     found = Annotations(tokens, source)
 
@@ -106,10 +108,10 @@ def links_of(tokens: Tokens, *, short: bool = False) -> list[Link]:
         rows = [Dependency(number, "") for number, _ in enumerate(get_edus(doc), 1)]
     else:
         rows = dependencies(doc)
-    addresses = addresses_of(doc)
-    stand_ins = _stand_ins(doc)
+    own_signals, edges = get_signals(doc), get_secondary_edges(doc)
+    addresses, stand_ins = (_addresses(doc), _stand_ins(doc)) if own_signals or edges else ({}, {})
     signals: dict[object, list[str]] = defaultdict(list)  # by EDU or edge
-    for signal in get_signals(doc):
+    for signal in own_signals:
         owner: object = signal.edge
         if signal.node:
             extent = extent_of(signal.node)
@@ -122,7 +124,7 @@ def links_of(tokens: Tokens, *, short: bool = False) -> list[Link]:
         links.append(
             Link(str(row.head), label, str(row.order), separator.join(signals[edu]) or "_")
         )
-    for edge in get_secondary_edges(doc):
+    for edge in edges:
         source, source_height = addresses[extent_of(edge.source)]
         target, target_height = addresses[extent_of(edge.target)]
         heights = str(source_height), str(target_height)
@@ -131,7 +133,7 @@ def links_of(tokens: Tokens, *, short: bool = False) -> list[Link]:
     return links
 
 
-def addresses_of(doc: Doc) -> dict[tuple[int, int], tuple[int, int]]:
+def _addresses(doc: Doc) -> dict[tuple[int, int], tuple[int, int]]:
     """By each node's extent: the index of its head EDU, and its height above that."""
     return {
         extent_of(node): (edu, height)
