@@ -117,10 +117,9 @@ def with_parsing_options(command: Callable[..., None]) -> Callable[..., None]:
 
     @wraps(command)
     def expanded(*arguments: Any, **options: Any) -> None:
-        given = {name: options.pop(name) for name in shared if name in options}
-        command(
-            *arguments, **options, parsing=Parsing(**{"model": None, "paragraphs": None} | given)
-        )
+        given: dict[str, Any] = {"model": None, "paragraphs": None}
+        given |= {name: options.pop(name) for name in shared if name in options}
+        command(*arguments, **options, parsing=Parsing(**given))
 
     parameters = [*own, *shared.values()]
     expanded.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]

@@ -109,8 +109,8 @@ class Source:
         if marked and not codecs.lookup(encoding).name.startswith(marked.lower()):
             cause = f"the file is marked as {marked}, not {encoding}. Leave out --encoding."
             raise self.error("line 1", cause)
-        start = head[:HEAD].decode(marked or encoding, "replace")
-        if "\0" in start[:4] or start.count("\0") > 3:  # a stray one does no harm
+        text = head[:HEAD].decode(marked or encoding, "replace")
+        if "\0" in text[:4] or text.count("\0") > 3:  # a stray one does no harm
             cause = "this is not text, or it is UTF-16 with no mark: try --encoding utf-16-le."
             raise self.error("line 1", cause)
         return marked or encoding
