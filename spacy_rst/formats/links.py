@@ -86,7 +86,7 @@ def read_annotations(links: Mapping[str, Link], tokens: Tokens, source: Source) 
         for written in SEPARATOR.split(listed) if listed != "_" else ():
             if signal := SIGNAL.fullmatch(written):
                 type, subtype = (LONG_NAMES.get(name, name) for name in signal.group(1, 2))
-                rest = ["" if part in ("_", None) else part for part in signal.group(3, 4)]
+                rest = ["" if part == "_" else part for part in signal.groups("")[2:]]
                 found.add_signal(place, owner, [type, type if type in MARKERS else subtype, *rest])
             else:
                 cause = f"({written[:30]!r}) is not written as type-subtype-tokens"

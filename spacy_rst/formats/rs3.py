@@ -143,6 +143,9 @@ def _elements(xml: etree._Element, source: Source) -> dict[str, Element]:
         place = f"line {found.sourceline}, {tag} {name}".strip()
         if not name:
             raise source.error(place, "it has no id.")
+        if parent == name:
+            source.warn(place, "it names itself as its parent, and is read as having none.")
+            parent = ""
         if parent and not relation:
             raise source.error(place, "it has a parent but no relname.")
         if next(found.iterancestors("{*}segment"), None) is not None:

@@ -133,6 +133,12 @@ def test_a_group_that_is_repeated_word_for_word_counts_once(load):
     assert brackets_of(doc._.rst_tree) == "[N:span a] [S:cause b]"
 
 
+def test_an_element_that_is_its_own_parent_is_a_root(load):
+    with pytest.warns(UserWarning, match="line 7, group 3: it names itself"):
+        doc = load(xml("1 3 span a; 2 1 cause b; 3 3 span @span"))
+    assert brackets_of(doc._.rst_tree) == "[N:span a] [S:cause b]"
+
+
 def test_text_after_the_end_is_left_out_with_a_warning(load):
     with pytest.warns(UserWarning, match=r"a\.rs3, line 5: the text after </rst>"):
         assert load(xml("1 - - a") + "\nSent from my phone\n").text == "a"

@@ -7,7 +7,7 @@ from ...words import Words
 
 OUTSIDE, BEGIN, INSIDE = range(3)
 # Each layer's labels in that order. 2019 leaves the outside unmarked.
-LABELS = {
+LABELS: dict[str, dict[str, tuple[str, ...]]] = {
     "edus": {"2019": ("", "BeginSeg=Yes"), "current": ("Seg=O", "Seg=B-seg")},
     "connectives": {
         "2019": ("", "Seg=B-Conn", "Seg=I-Conn"),

@@ -129,7 +129,7 @@ def _sentence_lines(doc: Doc, original: Original, extension: str) -> Iterator[st
 def _renew(rows: list[Row], *, plain: bool) -> None:
     """Number the rows of a sentence that the file did not have, and drop what is untrue of it."""
     numbers = {row: str(number) for number, row in enumerate(rows, 1)}
-    comments = []
+    comments: list[str] = []
     for row in rows:
         row.columns[ID], row.columns[LEMMA:MISC] = numbers[row], "_" * (MISC - LEMMA)
         row.before, row.after = [line for line in row.before if line.startswith("#")], []
