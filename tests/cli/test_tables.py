@@ -71,7 +71,7 @@ def test_chunks_of_markdown(run):
 
 
 def test_summaries_as_lines_and_as_a_table(run):
-    assert run("summarize a.rs3 --budget 10") == (
+    assert run("summarize a.rs3") == (
         0,
         "a: We left , =it rained . We missed it .\n",
         "",

@@ -7,8 +7,7 @@ from hypothesis import strategies as st
 from spacy.tokens import Doc, Span
 from strategies import VOCAB, deep_doc, doc_from, docs_with_trees
 
-from spacy_rst import RstError
-from spacy_rst.extracts.chunks import chunks
+from spacy_rst import RstError, chunks
 
 TREE = "[N:span [S:cause a] [N:span b]] [S:evidence [N:span c] [S:means d]]"
 CODE = "```sh\nmake all\n\n# then\nmake test\n```"

@@ -6,9 +6,9 @@ from hypothesis import given
 from spacy.tokens import Doc
 from strategies import VOCAB, deep_doc, doc_from, docs_with_trees
 
-from spacy_rst import RstError
+from spacy_rst import RstError, relations
 from spacy_rst.erst import Signal
-from spacy_rst.extracts.relations import relation_rows, relations
+from spacy_rst.extracts.relations import relation_rows
 
 TREE = """[N:span [S:condition If it rains ,] [N:span we stay .]]
     [S:reason [N:list Roads flood] [N:list and paths slip] [N:list and trees fall .]]"""

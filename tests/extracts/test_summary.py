@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 from spacy.tokens import Doc
 from strategies import VOCAB, deep_doc, doc_from, docs_with_trees
 
-from spacy_rst import RstError
-from spacy_rst.extracts.summary import ranked_sentences, summarize
+from spacy_rst import RstError, summarize
+from spacy_rst.extracts.summary import ranked_sentences
 
 NEWS = (
     "The council closed the old bridge, after engineers found cracks in the bridge. Oh well. "
