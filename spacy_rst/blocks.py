@@ -123,7 +123,7 @@ def _from_json(doc: Doc, document: Json) -> None:
     spans = [
         doc.char_span(*at, str(item["label"]), alignment_mode="expand") for at, item in labelled
     ]
-    set_blocks(doc, spans)
+    set_blocks(doc, [span for span in spans if span is not None])
 
 
 PARAGRAPHS: Layer[str] = Layer("paragraphs", formats=("json",), unpack=check_paragraphs)

@@ -37,9 +37,9 @@ class Constraints:
             first, end = fold(node.binarize(), self._add_node)
             may_cut[first + 1 : end] = False
         edges = [*(self._edu_at(block) for block in blocks), len(self.edus)]
-        for first, end, *rule in brackets_over([block.label_ for block in blocks]):
+        for first, end, action, relation in brackets_over([block.label_ for block in blocks]):
             if may_cut[edges[first]] and may_cut[edges[end]]:
-                self.brackets.append(Bracket(edges[first], edges[end], *rule))
+                self.brackets.append(Bracket(edges[first], edges[end], action, relation))
 
     def with_kept(self, tree: FlatTree) -> FlatTree:
         """The parser's tree, with the kept subtrees in place of its binary copies of them."""

@@ -44,8 +44,9 @@ def decode(
         if pool_reduces:
             actions = (chances[:, 1:].argmax(axis=1) + 1) * (chances[:, Action.SHIFT] < 0.5)
         shifts = actions == Action.SHIFT
-        wanted = numpy.array([named(states[index].bracket.relation) for index in active])
-        allowed = _narrowed(labels.of_action[actions] | shifts[:, None], wanted)
+        allowed = labels.of_action[actions] | shifts[:, None]
+        if any(patterns := [states[index].bracket.relation for index in active]):
+            allowed = _narrowed(allowed, numpy.array(list(map(named, patterns))))
         relations = softmax(relation_logits, allowed)
         scores = chances[numpy.arange(len(active)), actions]
         scores = (scores * numpy.where(shifts, 1, relations.max(axis=1))).round(SCORE_DIGITS)

@@ -64,7 +64,8 @@ class State:
         """Whether each `Action` may come next. Until the tree is whole, some may."""
         start, end, only, _ = self.bracket
         can_reduce = len(self.starts) > 1 and self.starts[-2] >= start
-        return [self.queue_front < end, *(can_reduce and only in (None, a) for a in REDUCES)]
+        reduces = [can_reduce and move == only for move in REDUCES] if only else [can_reduce] * 3
+        return [self.queue_front < end, *reduces]
 
     @property
     def focus(self) -> Focus:
