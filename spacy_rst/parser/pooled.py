@@ -1,8 +1,6 @@
 """A classifier over pooled token vectors: after one reading, a transition is a few additions."""
 
 from collections.abc import Sequence
-from copy import deepcopy
-from dataclasses import dataclass
 from typing import Any
 
 import numpy
@@ -11,25 +9,25 @@ from torch import Tensor, nn
 from torch.nn.functional import gelu, linear, pad
 
 from ..neural.inventories import InventoryBias
-from ..words import Indices
-from .classifier import Logits
+from .classifier import Classifier
 from .layout import (
     DOCUMENT,
-    LENGTH_BOUNDS,
-    LENGTH_FEATURES,
-    PAPER_FEATURES,
     PARAGRAPH,
     Layout,
     Units,
 )
+from .slots import (
+    EDU_SLOTS,
+    FEATURE_VALUES,
+    FEATURES,
+    OWNERS,
+    PRODUCT_WIDTH,
+    HostClassifier,
+    Slots,
+    TorchClassifier,
+)
 from .transitions import Action
 
-EDU_SLOTS = 7  # the first, last and nuclear EDUs of S2 and of S1; the queue's front
-# Then four means: S2, S1, and the queue up to the end of its sentence and of its paragraph.
-OWNERS = [0, 0, 0, 1, 1, 1, 2, 0, 1, 2, 2]  # whose each slot is: S2's, S1's or the queue's
-FEATURES = PAPER_FEATURES + LENGTH_FEATURES
-FEATURE_VALUES = len(LENGTH_BOUNDS) + 1
-PRODUCT_WIDTH = 64
 EDU_LAYOUTS = 32
 
 
@@ -56,7 +54,10 @@ class EduReader(nn.Module):
 
 
 class Decider(nn.Module):
-    """From the vectors of S2, S1 and the queue, their products and the layout, to logits."""
+    """From the vectors of S2, S1 and the queue, their products and the layout, to logits.
+
+    `HostClassifier` computes the same in NumPy.
+    """
 
     def __init__(self, hidden_width: int, labels: int, dropout: float) -> None:
         super().__init__()
@@ -74,12 +75,6 @@ class Decider(nn.Module):
             hidden = hidden + self.features(features)
         hidden = self.dropout(gelu(hidden))
         return self.actions(hidden), self.relations(hidden)
-
-    def exact_copy(self) -> "Decider":
-        """In single precision, a matrix product's last digits depend on the size of the batch."""
-        exact = deepcopy(self).double()
-        exact.features = self.features  # plain sums, which do not
-        return exact
 
 
 class Voter(nn.Module):
@@ -108,41 +103,6 @@ class Voter(nn.Module):
         return table.view(rows * len(OWNERS), -1)
 
 
-@dataclass
-class PooledClassifier:
-    layout: Layout
-    tables: list[Tensor]  # one a voter
-    deciders: list[Decider]
-    owners: Tensor  # (3, slots)
-    layout_features: bool
-
-    def __call__(self, foci: Indices) -> Logits:
-        device, dtype = self.owners.device, self.owners.dtype
-        front = foci[:, 2]
-        edus = foci[:, [0, 1, 3, 1, 2, 4, 2]] - [0, 1, 0, 0, 1, 0, 0]
-        starts = foci[:, [0, 1, 2, 2]]
-        ends = numpy.hstack([foci[:, 1:3], self.layout.ends[front, :DOCUMENT]])
-        if not self.layout_features:
-            ends[:, 2:] = starts[:, 2:]
-        slots = numpy.r_[: len(OWNERS), EDU_SLOTS : len(OWNERS)]
-        cells = numpy.hstack([edus, ends, starts]) * len(OWNERS) + slots
-        shares = 1 / numpy.maximum(ends - starts, 1)
-        weights = numpy.hstack([numpy.ones(edus.shape), shares, -shares])
-        mixing = torch.as_tensor(weights, dtype=dtype, device=device)[:, None] * self.owners
-        indices = torch.as_tensor(cells.ravel(), device=device)
-        features = self._features(foci) if self.layout_features else None
-        votes = []
-        for table, decider in zip(self.tables, self.deciders, strict=True):
-            rows = table.index_select(0, indices).unflatten(0, cells.shape)
-            votes.append(decider(mixing @ rows.to(dtype), features))
-        return Logits(*(torch.stack(kind) for kind in zip(*votes, strict=True)))
-
-    def _features(self, foci: Indices) -> Tensor:
-        values = numpy.hstack([self.layout.paper_features(foci), self.layout.length_features(foci)])
-        ids = values + numpy.arange(FEATURES) * FEATURE_VALUES
-        return torch.as_tensor(ids, device=self.owners.device)
-
-
 class PooledNetwork(nn.Module):
     def __init__(
         self,
@@ -162,14 +122,12 @@ class PooledNetwork(nn.Module):
         )
         self.layout_features = layout_features
 
-    def forward(self, documents: Sequence[Units], vectors: Sequence[Tensor]) -> PooledClassifier:
+    def forward(self, documents: Sequence[Units], vectors: Sequence[Tensor]) -> Classifier:
         inputs = [self._pool(*pair) for pair in zip(documents, vectors, strict=True)]
         tables = [voter(inputs) for voter in self.voters]
         deciders = [voter.decider for voter in self.voters]
-        owners = torch.eye(3, device=tables[0].device)[:, OWNERS + OWNERS[EDU_SLOTS:]]
-        if not self.training:
-            deciders, owners = [decider.exact_copy() for decider in deciders], owners.double()
-        return PooledClassifier(Layout(documents), tables, deciders, owners, self.layout_features)
+        slots = Slots(Layout(documents), self.layout_features)
+        return (TorchClassifier if self.training else HostClassifier)(slots, tables, deciders)
 
     def _pool(self, units: Units, vectors: Tensor) -> tuple[Tensor, Tensor]:
         vectors = self.inventory_bias(units.doc, vectors)

@@ -2,6 +2,7 @@
 
 import os
 
+import numpy
 import pytest
 import spacy
 import torch
@@ -12,6 +13,7 @@ from spacy.util import load_model_from_config
 from thinc.api import Adam, fix_random_seed
 
 from spacy_rst import RstError
+from spacy_rst.parser.slots import TorchClassifier
 
 HEADS = ["ensemble_sentencer", "edu_segmenter", "connective_tagger", "rst_parser"]
 
@@ -152,3 +154,14 @@ def test_a_forked_child_keeps_its_threads_until_it_parses(nlp):
         os._exit(10 * kept + torch.get_num_threads())
     torch.set_num_threads(before)
     assert os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == 21
+
+
+def test_parsing_decides_as_learning_does(nlp):
+    parser = nlp.get_pipe("rst_parser")
+    doc = nlp(toy.TEXTS[1], disable=["doc_cleaner"])
+    host = parser.model.predict([parser.training_input(Example(doc, doc))])
+    voter = parser.model.shims[0].network.voters[0]
+    learning = TorchClassifier(host.slots, [torch.from_numpy(host.tables[0])], [voter.decider])
+    foci = numpy.array([[0, 1, 2, 0, 1], [0, 2, 5, 1, 3]])
+    for ours, theirs in zip(host(foci), learning(foci), strict=True):
+        torch.testing.assert_close(ours.float(), theirs, atol=1e-4, rtol=0)
