@@ -1,3 +1,5 @@
+import os
+
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -34,3 +36,25 @@ def toy_model(tmp_path_factory, toy_encoder, toy_gold):
     from spacy_rst.training.runs import train_from_scratch
 
     return train_from_scratch(toy.config(toy_encoder, toy_gold), tmp_path_factory.mktemp("run"))
+
+
+@pytest.fixture(scope="session")
+def bundled():
+    """Loads a bundled model. CI fetches its encoder; elsewhere the test waits for a first use."""
+    import spacy
+    from huggingface_hub import try_to_load_from_cache
+
+    import spacy_rst
+    from spacy_rst.pipeline.loading import locate
+
+    def load(name, lang=None):
+        config = spacy.util.load_config(locate(name) / "config.cfg")
+        encoder = config["components"]["transformer"]["model"]
+        cached = try_to_load_from_cache(
+            encoder["name"], "model.safetensors", revision=encoder["revision"]
+        )
+        if encoder["rank"] and not isinstance(cached, str) and not os.environ.get("CI"):
+            pytest.skip(f"load {name} once to fetch its encoder")
+        return spacy_rst.load(name, lang=lang)
+
+    return load

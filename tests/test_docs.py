@@ -6,7 +6,8 @@ import toy
 
 PAGES = [toy.ROOT / "README.md", *sorted((toy.ROOT / "docs").glob("*.md"))]
 EXAMPLE = re.compile(r"(?<!<!-- not run -->\n)^```python\n(.*?)^```", re.M | re.S)
-LINK = re.compile(r"\]\((?!http)([^)#]+)")
+CARDS = sorted((toy.ROOT / "spacy_rst" / "models").glob("*/README.md"))
+LINK = re.compile(r"\]\((?!http)([^)#]*)#?([^)]*)\)")
 
 
 @pytest.mark.parametrize(
@@ -20,10 +21,17 @@ def test_the_examples_run(page, tmp_path, monkeypatch):
     assert len(names) > 1
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda p: p.name)
+def anchors(page):
+    """As GitHub makes them."""
+    prose = re.sub(r"^```.*?^```", "", page.read_text(), flags=re.M | re.S)
+    titles = re.findall(r"^#+ (.*)", prose, re.M)
+    return {re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in titles}
+
+
+@pytest.mark.parametrize("page", [*PAGES, *CARDS], ids=lambda p: f"{p.parent.name}/{p.name}")
 def test_links_lead_somewhere(page):
-    targets = LINK.findall(page.read_text())
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    links = [(page.parent / (file or page.name), at) for file, at in LINK.findall(page.read_text())]
+    assert [(f, at) for f, at in links if not f.exists() or (at and at not in anchors(f))] == []
 
 
 def test_every_entry_point_loads():

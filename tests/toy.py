@@ -33,7 +33,7 @@ TEXTS = [re.sub(r"[|*]", "", marked) for marked, _ in TREEBANK]
 
 
 def gold_docs():
-    return [_gold_doc(marked, derivation) for marked, derivation in TREEBANK]
+    return [gold_doc(marked, derivation) for marked, derivation in TREEBANK]
 
 
 def examples(nlp):
@@ -85,7 +85,7 @@ def config(encoder, gold, *overlays, **overrides):
     return merged_config([ROOT / "configs" / name for name in ("small.cfg", *overlays)], settings)
 
 
-def _gold_doc(marked, derivation):
+def gold_doc(marked, derivation):
     doc = ENGLISH(re.sub(r"[|*]", "", marked))
     marks = [(m[0], m.start() - i) for i, m in enumerate(re.finditer(r"[|*]", marked))]
     token_at = {token.idx: token.i for token in doc}

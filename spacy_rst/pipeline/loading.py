@@ -13,6 +13,7 @@ from ..errors import RstError
 from ..languages import ANY_LANGUAGE, MULTILINGUAL, check_language
 from ..neural.inventories import check_inventory
 from ..words import check_paragraphs
+from .damage import naming_damage
 
 MODELS = Path(__file__).parent.parent / "models"
 CARD = "README.md"  # in a model's folder
@@ -38,7 +39,8 @@ def load(
     precise: slower, and gives the same trees on any CPU.
     """
     folder, encoder = locate(model), encoder or os.environ.get(ENCODER_VARIABLE)
-    config = spacy.util.load_config(folder / "config.cfg")
+    with naming_damage(folder):
+        config = spacy.util.load_config(folder / "config.cfg")
     layout = None if check_paragraphs(paragraphs) == "auto" else paragraphs
     overrides = overrides_for(config, paragraphs=layout, inventory=inventory, precise=precise)
     if encoder and config["components"].get("transformer", {}).get("model", {}).get("rank"):
@@ -48,7 +50,8 @@ def load(
         overrides["nlp.lang"] = check_language(str(lang))
     # A bundled model's tokenizer is the one that its config has just built.
     is_built = changes_language or folder.parent == MODELS
-    nlp = spacy.load(folder, config=overrides, exclude=["tokenizer"] if is_built else [])
+    with naming_damage(folder):
+        nlp = spacy.load(folder, config=overrides, exclude=["tokenizer"] if is_built else [])
     for _, component in nlp.pipeline:
         if hasattr(component, "inventories"):
             check_inventory(inventory, component.inventories)

@@ -1,0 +1,56 @@
+"""Each bundled model stays above a floor on a few paragraphs. Their trees are model-labelled.
+
+A floor catches broken weights or wiring. The cards say how good the models are.
+"""
+
+import pytest
+import toy
+from spacy.training import Example
+
+from spacy_rst.pipeline.loading import bundled_names
+
+# In the notation of `toy.TREEBANK`.
+ENGLISH = [
+    (
+        "Pool to close for repairs\n\n|The town pool will close in May |*because its roof leaks. "
+        "|The manager said |that the work would take six weeks.",
+        ". . . NS:causal-cause . . SN:attribution-positive NS:elaboration-additional "
+        "SN:organization-heading",
+    ),
+    (
+        "*If the dough feels sticky, |add a little flour. |Cover the bowl |to keep the dough warm.",
+        ". . SN:contingency-condition . . NS:purpose-goal NN:joint-sequence",
+    ),
+    (
+        "*Although the hotel was cheap, |we did not enjoy our stay. |The rooms were cold, "
+        "|*and the staff ignored us.",
+        ". . SN:adversative-concession . . NN:joint-list NS:explanation-evidence",
+    ),
+    (
+        "*When the storm ended, |we visited a farmer |who had lost his barn.",
+        ". . . NS:elaboration-attribute SN:context-circumstance",
+    ),
+]
+GERMAN = [
+    (
+        "*Obwohl das Hotel billig war, |gefiel es uns nicht.",
+        ". . SN:adversative-concession",
+    ),
+    (
+        "*Wenn der Teig klebt, |gibt man etwas Mehl dazu.",
+        ". . SN:contingency-condition",
+    ),
+    ("Das Bad schließt im Mai, |*weil das Dach undicht ist.", ". . NS:causal-cause"),
+]
+FLOORS = {"edu_f": 0.9, "connective_f": 0.8, "parseval_span": 0.8, "parseval_full": 0.6}
+CASES = [(name, "en", ENGLISH) for name in bundled_names()] + [("xx_rst_base", "de", GERMAN)]
+
+
+@pytest.mark.parametrize(
+    ("name", "lang", "treebank"), CASES, ids=["-".join(case[:2]) for case in CASES]
+)
+def test_it_stays_above_its_floors(name, lang, treebank, bundled):
+    nlp = bundled(name, lang)
+    golds = [toy.gold_doc(*marked) for marked in treebank]
+    scores = nlp.evaluate([Example(nlp.make_doc(gold.text), gold) for gold in golds])
+    assert {key: scores[key] for key, floor in FLOORS.items() if scores[key] < floor} == {}
