@@ -3,12 +3,15 @@
 from importlib import import_module
 from typing import Any
 
-from . import blocks  # noqa: F401  (it declares its layer)
-from .annotations import register_extensions
-from .errors import RstError
-from .erst import SecondaryEdge, Signal
-from .extracts import headings  # noqa: F401  (it declares its extension)
-from .tree.node import Node
+from ._start import resting_collector
+
+with resting_collector():
+    from . import blocks  # noqa: F401  (it declares its layer)
+    from .annotations import register_extensions
+    from .errors import RstError
+    from .erst import SecondaryEdge, Signal
+    from .extracts import headings  # noqa: F401  (it declares its extension)
+    from .tree.node import Node
 
 __version__ = "0.1.0"
 

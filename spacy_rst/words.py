@@ -12,8 +12,7 @@ from numpy.typing import NDArray
 from spacy.attrs import IDX, LENGTH, ORTH, SENT_START
 from spacy.tokens import Doc, Span
 
-from .blocks import PARAGRAPHS, check_paragraphs, mark_paragraphs, structure_of  # noqa: F401
-from .structure.lines import LINE_BREAK  # noqa: F401
+from .blocks import structure_of
 from .structure.parts import Edit
 
 Flags = NDArray[numpy.bool_]

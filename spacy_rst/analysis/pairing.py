@@ -12,13 +12,12 @@ from spacy.tokens import Doc
 import spacy_rst
 
 from ..annotations import CONNECTIVES, EDUS, TREE
-from ..blocks import BLOCKS
+from ..blocks import BLOCKS, PARAGRAPHS
 from ..errors import RstError
 from ..formats.segments import tokenized
 from ..formats.table import has_format
 from ..jobs.failures import report
 from ..tree.alignment import Alignment, align
-from ..words import PARAGRAPHS
 from .treebank import Document, Treebank
 
 

@@ -18,7 +18,7 @@ from ..jobs.models import Model
 from ..jobs.parsed import ParsedDocs
 from ..jobs.reading import Reader
 from ..languages import check_language
-from ..pipeline.loading import MULTILINGUAL
+from ..pipeline.loading import MULTILINGUAL, model_for
 
 ENGLISH = "en_rst_small"
 
@@ -88,9 +88,8 @@ class Parsing:
     @cached_property
     def job(self) -> Job:
         lang = self.lang and check_language(self.lang)
-        usual = MULTILINGUAL if self.inventory or lang not in (None, "en") else ENGLISH
         model = Model.named(
-            self.model or usual,
+            self.model or model_for(lang, self.inventory),
             self.gpu_id,
             lang=lang,
             inventory=self.inventory,

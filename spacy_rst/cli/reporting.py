@@ -6,7 +6,6 @@ import tempfile
 import warnings
 from collections.abc import Callable
 
-import typer
 from thinc.api import ConfigValidationError
 
 from ..errors import RstError
@@ -23,13 +22,6 @@ def run(app: Callable[[], object]) -> None:
     except ConfigValidationError as problem:
         report(str(problem).strip().expandtabs())
         sys.exit(1)
-
-
-def run_step(step: Callable[..., object]) -> None:
-    """Run one function as a command of its own."""
-    app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
-    app.command()(step)
-    run(app)
 
 
 def _located(problem: Exception) -> object:

@@ -12,9 +12,10 @@ from spacy_transformers.data_classes import ModelOutput, TransformerData, Wordpi
 from thinc.api import Model, Ragged, torch2xp
 from thinc.types import Floats2d
 
+from ..blocks import check_paragraphs, mark_paragraphs
 from ..errors import RstError
 from ..neural.devices import to_torch
-from ..words import Words, check_paragraphs, mark_paragraphs
+from ..words import Words
 from .shim import EncoderShim
 
 

@@ -7,8 +7,8 @@ from spacy.language import Language
 from spacy.pipeline import TrainablePipe
 from thinc.api import Model
 
+from ..blocks import check_paragraphs
 from ..tree.metrics import MEASURES, VARIANTS
-from ..words import check_paragraphs
 from .architectures import LISTENER
 from .shared import SHARED_DEFAULTS
 

@@ -11,7 +11,8 @@ from spacy.tokens import Doc
 
 from ..annotations import EDUS, get_edus
 from ..errors import RstError
-from ..words import LINE_BREAK, Words, write_sentence_starts
+from ..structure.lines import LINE_BREAK
+from ..words import Words, write_sentence_starts
 from .tokens import tokenize
 
 BLANK_LINE = "\n\n"

@@ -12,6 +12,7 @@ import spacy
 from spacy.language import Language
 
 from .. import __version__
+from .._start import resting_collector
 from ..errors import RstError
 from ..languages import ANY_LANGUAGE
 from ..pipeline.damage import naming_damage
@@ -47,8 +48,7 @@ def pipeline_of(model: Model) -> Language:
             "with. Install the same versions everywhere."
         )
     use_gpu(model.gpu_id)
-    with naming_damage(locate(model.name)):
-        nlp = load(model.name, lang=model.lang, inventory=model.inventory, precise=model.precise)
+    nlp = load(model.name, lang=model.lang, inventory=model.inventory, precise=model.precise)
     for shim in pipeline_shims(nlp):
         if isinstance(shim, EncoderShim):
             shim.runner()  # if this fails, no document is to blame
@@ -58,7 +58,7 @@ def pipeline_of(model: Model) -> Language:
 @lru_cache(maxsize=1)
 def tokenizer_of(model: Model) -> Language:
     """The pipeline without its components, which is quick to load."""
-    with naming_damage(folder := locate(model.name)):
+    with naming_damage(folder := locate(model.name)), resting_collector():
         bare: dict[str, Any] = {"nlp.pipeline": [], "nlp.disabled": []}
         nlp = spacy.load(folder, config=bare)
     if nlp.lang == ANY_LANGUAGE and model.lang not in (None, ANY_LANGUAGE):

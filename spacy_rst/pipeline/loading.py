@@ -9,10 +9,11 @@ import torch
 from spacy.language import Language
 from thinc.api import Config
 
+from .._start import resting_collector
+from ..blocks import check_paragraphs
 from ..errors import RstError
 from ..languages import ANY_LANGUAGE, MULTILINGUAL, check_language
 from ..neural.inventories import check_inventory
-from ..words import check_paragraphs
 from .damage import naming_damage
 
 MODELS = Path(__file__).parent.parent / "models"
@@ -50,7 +51,7 @@ def load(
         overrides["nlp.lang"] = check_language(str(lang))
     # A bundled model's tokenizer is the one that its config has just built.
     is_built = changes_language or folder.parent == MODELS
-    with naming_damage(folder):
+    with naming_damage(folder), resting_collector():
         nlp = spacy.load(folder, config=overrides, exclude=["tokenizer"] if is_built else [])
     for _, component in nlp.pipeline:
         if hasattr(component, "inventories"):
@@ -81,8 +82,9 @@ def _changes_language(model: str | Path, own: str, lang: str | None) -> bool:
     return True
 
 
-def model_for(lang: str | None) -> str:
-    return "en_rst_small" if check_language(lang or "en") == "en" else MULTILINGUAL
+def model_for(lang: str | None, inventory: str | None = None) -> str:
+    """The bundled model to use where none is named."""
+    return MULTILINGUAL if inventory or (lang and check_language(lang) != "en") else "en_rst_small"
 
 
 def locate(model: str | Path) -> Path:

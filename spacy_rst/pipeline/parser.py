@@ -15,6 +15,7 @@ from thinc.api import Model
 from torch import Tensor
 
 from ..annotations import INVENTORY, RELATIONS, TREE, get_edus, get_tree, set_flat_tree
+from ..blocks import mark_paragraphs
 from ..errors import RstError
 from ..erst import keeping_annotations
 from ..neural.head import shim_of
@@ -33,7 +34,7 @@ from ..training.gold import gold_sentence_starts, gold_tree, one_of_each
 from ..tree.flat import FlatTree
 from ..tree.inventory import GUM
 from ..tree.node import leaves
-from ..words import Words, mark_paragraphs
+from ..words import Words
 from .head import Head
 
 

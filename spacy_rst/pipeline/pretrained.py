@@ -17,9 +17,10 @@ from spacy.util import minibatch
 from thinc.api import Model, noop
 
 from ..annotations import EDUS
+from ..blocks import mark_paragraphs
 from ..errors import RstError
 from ..languages import MULTILINGUAL
-from ..words import mark_paragraphs, write_sentence_starts
+from ..words import write_sentence_starts
 from .backbone import Backbone
 from .guest import Guest
 

@@ -13,12 +13,13 @@ from spacy.vocab import Vocab
 from thinc.api import Model, noop
 
 from ..annotations import META
+from ..blocks import PARAGRAPHS
 from ..ensemble import tasks as stack_tasks
 from ..ensemble.features import UDPIPE_PARSED, UDPIPE_STARTS, Features
 from ..ensemble.protocols import Floats, Member, WordLabels
 from ..ensemble.stack import HEAD, STACK, Stack
 from ..errors import RstError
-from ..words import PARAGRAPHS, Indices, Words
+from ..words import Indices, Words
 from .tagger import Tagger
 from .tasks import TASKS, Edus
 

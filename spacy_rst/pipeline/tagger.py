@@ -12,13 +12,14 @@ from thinc.api import Model
 from torch import Tensor
 from torch.nn.functional import cross_entropy
 
+from ..blocks import mark_paragraphs
 from ..english import warn_unless_english
 from ..errors import RstError
 from ..neural.head import shim_of
 from ..neural.inventories import GUM_NAME, check_inventory, speaking
 from ..reading import Reading
 from ..training.gold import one_of_each, teaches_trees_only
-from ..words import Indices, Words, mark_paragraphs
+from ..words import Indices, Words
 from .head import Head
 from .tasks import Sentences, Task
 

@@ -10,11 +10,11 @@ from spacy.training import Example
 from spacy.util import minibatch
 
 from ..annotations import CONNECTIVES, INVENTORY, LANGUAGE, TREE
+from ..blocks import mark_paragraphs
 from ..errors import RstError
 from ..formats import docbin
 from ..formats.source import Source
 from ..languages import blank
-from ..words import mark_paragraphs
 
 FILES_MIXED = 16  # shuffling holds this many files' documents at once
 

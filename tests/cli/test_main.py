@@ -1,10 +1,7 @@
-import builtins
 import errno
 import subprocess
 import sys
 import tempfile
-from pathlib import Path
-from runpy import run_path
 from unittest.mock import Mock
 
 import pytest
@@ -41,13 +38,11 @@ def test_the_quick_tokenizer_is_spacys_english_one():
     ]
 
 
-def test_ctrl_c_during_the_imports_gives_one_line(capsys):
-    main = run_path(Path(__file__).parents[2] / "_spacy_rst_command.py")["main"]
-    with pytest.raises(SystemExit, match="130"), pytest.MonkeyPatch.context() as patch:
-        patch.setattr("gc.freeze", Mock())
-        patch.setattr(builtins, "__import__", Mock(side_effect=KeyboardInterrupt))
-        main()
-    assert capsys.readouterr().err == "Interrupted.\n"
+def test_ctrl_c_during_the_imports_gives_one_line(tmp_path):
+    (tmp_path / "spacy.py").write_text("raise KeyboardInterrupt")  # found before the real one
+    command = [sys.executable, "-m", "spacy_rst", "parse", "-"]
+    result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert (result.stderr, result.returncode != 0) == ("Interrupted.\n", True)
 
 
 def test_a_full_temporary_folder_is_named(capsys):

@@ -9,7 +9,7 @@ from strategies import brackets_of, doc_from
 import spacy_rst
 from spacy_rst.blocks import PARAGRAPHS
 from spacy_rst.cli import view
-from spacy_rst.cli.reporting import run_step
+from spacy_rst.cli.steps import run_step
 from spacy_rst.jobs import job
 
 TREE = "[N:span we left] [S:cause it rained]"

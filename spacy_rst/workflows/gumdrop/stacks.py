@@ -10,6 +10,7 @@ from pathlib import Path
 from spacy.language import Language
 from spacy.tokens import Doc
 
+from ...blocks import mark_paragraphs
 from ...ensemble.features import Features
 from ...ensemble.folds import assign_folds
 from ...ensemble.protocols import WordLabels
@@ -18,7 +19,7 @@ from ...jobs.failures import report
 from ...pipeline.stacked import StackedTagger, unlabelled, with_syntax
 from ...pipeline.udpipe import UDPipeParser, UDPipeTagger
 from ...training.udpipe import train_udpipe
-from ...words import Words, mark_paragraphs
+from ...words import Words
 from .corpus import DisrptCorpus
 
 
