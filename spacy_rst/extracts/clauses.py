@@ -55,7 +55,8 @@ def central_clauses(root: Node, budget: float, size: Callable[[Span], float]) ->
 
 def _links(root: Node, edu_count: int) -> tuple[DisjointSet, dict[int, int]]:
     """The EDUs that go together, and for each EDU the one that it needs to make sense."""
-    bound, nucleus_of = DisjointSet(range(edu_count)), {}
+    bound = DisjointSet(range(edu_count))
+    nucleus_of: dict[int, int] = {}
     positions = count()
 
     def heads_of(node: Node, below: list[list[int]]) -> list[int]:

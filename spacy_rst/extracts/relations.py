@@ -109,7 +109,7 @@ def _links(root: Node) -> list[tuple[Node, Node, _Side, _Side]]:
 
 def _connectives(doc: Doc) -> dict[tuple[int, int], list[str]]:
     """By the tokens of the node that carries the relation. A treebank's own signals come first."""
-    found = defaultdict(list)
+    found: dict[tuple[int, int], list[str]] = defaultdict(list)
     for signal in [s for s in get_signals(doc) if s.type == DM] or connective_signals(doc):
         if node := signal.node:
             found[node.span.start, node.span.end] += [span.text for span in signal.tokens]
