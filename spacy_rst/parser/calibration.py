@@ -29,7 +29,8 @@ def fit_weights(trees: Sequence[tuple[FlatTree, Sequence[bool]]]) -> list[float]
     """Each tree comes with whether each of its nodes is wholly right."""
     from sklearn.linear_model import LogisticRegression
 
-    rows, truths = [], []
+    rows: list[Floats] = []
+    truths: list[bool] = []
     for tree, is_right in trees:
         nodes, own = _features(tree)
         rows.extend(own)

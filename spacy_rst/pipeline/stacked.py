@@ -13,7 +13,7 @@ from spacy.vocab import Vocab
 from thinc.api import Model, noop
 
 from ..annotations import META
-from ..blocks import PARAGRAPHS
+from ..blocks import BLOCKS, PARAGRAPHS
 from ..ensemble import tasks as stack_tasks
 from ..ensemble.features import UDPIPE_PARSED, UDPIPE_STARTS, Features
 from ..ensemble.protocols import Floats, Member, WordLabels
@@ -169,8 +169,8 @@ def unlabelled(doc: Doc, attributes: Sequence[str] = ()) -> Doc:
     if attributes and len(doc):
         values: Any = doc.to_array(list(attributes))
         copy.from_array(list(attributes), values)
-    layers: list[Any] = [UDPIPE_STARTS, UDPIPE_PARSED] if attributes else []
-    for layer in (META, PARAGRAPHS, *layers):
+    layers: list[Any] = [META, PARAGRAPHS, BLOCKS]
+    for layer in layers + [UDPIPE_STARTS, UDPIPE_PARSED] * bool(attributes):
         layer.copy(doc, copy)
     return copy
 

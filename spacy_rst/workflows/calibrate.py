@@ -5,6 +5,7 @@ from pathlib import Path
 import spacy
 import srsly
 
+from ..pipeline.parser import RstParser
 from ..training import calibration
 from .score import dev_examples
 
@@ -13,5 +14,5 @@ def calibrate(model: Path, dev: Path) -> None:
     nlp = spacy.load(model)
     calibration.calibrate(nlp, dev_examples(nlp, dev))
     for name, component in nlp.pipeline:
-        if hasattr(component, "calibration"):
+        if isinstance(component, RstParser):
             srsly.write_json(model / name / "cfg", component.cfg)

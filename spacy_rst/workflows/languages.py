@@ -45,7 +45,8 @@ def convert_languages(
         doc for own in treebanks.values() for split in SPLITS[1:] for doc in own.get(split, ())
     )
     largest = max(_edus(treebank["train"]) for treebank in treebanks.values())
-    train, dev = [], []
+    train: list[Doc] = []
+    dev: list[Doc] = []
     for name, treebank in treebanks.items():
         kept = [doc for doc in treebank["train"] if not held_out.repeats(doc.text)]
         repeats = round((largest / _edus(treebank["train"])) ** 0.5)  # or the large ones drown it

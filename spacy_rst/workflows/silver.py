@@ -45,7 +45,7 @@ def silver(
     else:
         model, inputs = Model.named(teacher, gpu_id), find_files([Path(raw_text)])
         files = [file.path for file in inputs]
-        docs = _raw_docs(inputs, Reader(model, encoding or None), failures)
+        docs = _raw_docs(inputs, model, encoding or None, failures)
     held_out = _held_out_docs(gold)
     counts = write_silver(
         docs,
@@ -74,9 +74,11 @@ def _labelled(teacher: Model, docs: list[Doc]) -> Iterator[Doc]:
     return pipeline_of(teacher).pipe(docs)
 
 
-def _raw_docs(files: list[InputFile], reader: Reader, failures: Failures) -> Iterator[Doc]:
+def _raw_docs(
+    files: list[InputFile], teacher: Model, encoding: str | None, failures: Failures
+) -> Iterator[Doc]:
     """One document from each stretch of files in turn, so that a limit keeps every genre."""
-    teacher, size = reader.model, ceil(len(files) / FILES_OPEN)
+    reader, size = Reader(teacher, encoding), ceil(len(files) / FILES_OPEN)
     nlp = tokenizer_of(teacher)
     stretches = [chain.from_iterable(map(reader.items, some)) for some in minibatch(files, size)]
     for item in filter(None, chain.from_iterable(zip_longest(*stretches))):

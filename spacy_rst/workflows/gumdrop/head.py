@@ -29,7 +29,8 @@ def train_heads(nlp: Language, docs: Sequence[Doc], *, epochs: float, least_toke
     nlp.get_pipe("transformer").initialize(lambda: sample, nlp=nlp)  # type: ignore[attr-defined]
     for tagger in stacked_taggers(nlp).values():
         tagger.initialize_head(lambda: sample)
-    settings = training_settings(nlp) | {"max_steps": steps}
+    settings = training_settings(nlp)
+    settings["max_steps"] = steps
     optimizer, peak = settings["optimizer"], settings["optimizer"].learn_rate
     examples = (example for part in cycle([docs]) for example in _epoch(part))
     batches = islice(minibatch(examples, PASSAGES_A_STEP), steps)
