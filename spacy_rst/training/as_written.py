@@ -16,14 +16,15 @@ from ..annotations import (
     EDUS,
     META,
     RELATIONS,
+    TREE,
     get_connectives,
+    get_edus,
     get_tree,
-    set_flat_tree,
 )
 from ..formats.segments import tokenized
 from ..languages import IDEOGRAPHIC
 from ..tree.flat import to_flat
-from ..tree.node import leaves, separate_roots
+from ..tree.node import separate_roots
 
 BRACKETS = {"-LSB-": "[", "-RSB-": "]", "-LRB-": "(", "-RRB-": ")", "-LCB-": "{", "-RCB-": "}"}
 BRACKET = re.compile("|".join(BRACKETS))
@@ -36,11 +37,12 @@ STRAIGHT_QUOTES = re.compile(r'(?<!\S)" ([^"]{1,400}) "')
 
 def as_written(doc: Doc, nlp: Language, *, largest_tree: bool = False) -> Doc:
     """With `largest_tree`, a title that the treebank leaves unattached is left out."""
-    if (root := get_tree(doc)) is None:
-        return doc
-    if largest_tree:
+    root, units = get_tree(doc), get_edus(doc)
+    if root and largest_tree:
         root = max(separate_roots(root), key=lambda tree: len(tree.span))
-    span, first = root.span, root.span.start_char
+    if not (span := root.span if root else doc[:]):
+        return doc
+    first = span.start_char
     text = NEEDLESS_SPACE.sub("", STRAIGHT_QUOTES.sub(r'"\1"', _unescaped(span.text)))
     solid = [index for index, character in enumerate(text) if not character.isspace()]
     # Non-space characters before each offset. A bracket's code counts as one.
@@ -52,11 +54,11 @@ def as_written(doc: Doc, nlp: Language, *, largest_tree: bool = False) -> Doc:
         extents = ((before[p.start_char - first], before[p.end_char - first]) for p in inside)
         return [edge for a, b in extents if a < b for edge in (solid[a], solid[b - 1] + 1)]
 
-    edus, connectives = moved(leaf.span for leaf in leaves(root)), moved(get_connectives(doc))
+    edus, connectives = moved(units), moved(get_connectives(doc))
     sentences = moved(doc.sents)[::2] if doc.has_annotation("SENT_START") else []
     written = tokenized(text, nlp, edus + connectives, sentences)
-    EDUS.set(written, edus)
-    set_flat_tree(written, to_flat(root))
+    EDUS.set(written, edus or None)
+    TREE.set(written, root and to_flat(root))
     CONNECTIVES.set(written, None if CONNECTIVES.get(doc) is None else connectives)
     META.copy(doc, written)
     RELATIONS.copy(doc, written)

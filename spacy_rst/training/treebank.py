@@ -27,8 +27,11 @@ HELD_OUT_SHARE = 10  # one file in this many for dev, and as many for test
 SENTENCE_END = re.compile(r"""[.!?…。！？؟।][\s"'”’“»«)\]）」』]*$""")
 
 
-def split_files(folder: Path, *, draw_test: bool = True) -> dict[str, list[Path]]:
-    """The split that the folders or the files are named after, or else a drawn one."""
+def split_files(folder: Path, *, draw: bool = True) -> dict[str, list[Path]]:
+    """The split that the folders or the files are named after, or else a drawn one.
+
+    Without `draw`, all that no name sets apart is "train".
+    """
     files = list_files(folder)
     found = _named_splits(files, lambda file: file.relative_to(folder).parts[:-1])
     if set(found) == {None}:
@@ -38,14 +41,25 @@ def split_files(folder: Path, *, draw_test: bool = True) -> dict[str, list[Path]
             found = by_file
     others = found.pop(None, [])
     if not found:
-        return _drawn(others, folder, test=draw_test)
+        return _drawn(others, folder, test=True) if draw else {"train": others}
     if others:
         more = f" and {len(others) - 1} more" if others[1:] else ""
         warnings.warn(f"Not in train, dev or test, so left out: {others[0]}{more}.", stacklevel=2)
     if "train" not in found:
         raise RstError(f"{folder} has a dev or test folder, but no folder named train.")
     splits = {split: found[split] for split in SPLITS if split in found}
-    return splits if "dev" in splits else splits | _drawn(splits["train"], folder, test=False)
+    return (
+        splits
+        if "dev" in splits or not draw
+        else splits | _drawn(splits["train"], folder, test=False)
+    )
+
+
+def held_out_names(names: set[str], *, test: bool) -> dict[str, str]:
+    """Those drawn for "dev" and for "test". The draw depends on the names alone."""
+    drawn = sorted(names, key=lambda name: sha256(os.fsencode(name)).digest())
+    share = len(names) // HELD_OUT_SHARE
+    return dict(zip(drawn, ["dev"] * max(1, share) + ["test"] * share * test, strict=False))
 
 
 def add_sentences(doc: Doc) -> None:
@@ -73,12 +87,9 @@ def _named_splits(
 
 def _drawn(files: list[Path], folder: Path, *, test: bool) -> dict[str, list[Path]]:
     """Files of one name, as from two annotators or in two formats, stay in one split."""
-    names = sorted({file.stem for file in files}, key=lambda n: sha256(os.fsencode(n)).digest())
-    if len(names) < 2:
+    if len(names := {file.stem for file in files}) < 2:
         raise RstError(f"{folder}: training needs two files or more, one of them to choose on.")
-    dev_size = max(1, len(names) // HELD_OUT_SHARE)
-    test_size = len(names) // HELD_OUT_SHARE if test else 0
-    split_of = dict(zip(names, ["dev"] * dev_size + ["test"] * test_size, strict=False))
+    split_of = held_out_names(names, test=test)
     splits = defaultdict(list)
     for file in files:
         splits[split_of.get(file.stem, "train")].append(file)

@@ -2,6 +2,7 @@
 
 import hashlib
 import shutil
+import warnings
 from math import ceil
 from pathlib import Path
 
@@ -11,12 +12,15 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from wasabi import table
 
-from ..annotations import CONNECTIVES, EDUS
+from ..annotations import CONNECTIVES, EDUS, TREE, get_meta, get_tree
 from ..errors import RstError
 from ..formats.files import check_encoding, list_files
 from ..formats.output import write_whole
 from ..pipeline.loading import CARD, load, model_for, use_gpu
+from ..training.as_written import as_written
 from ..training.runs import fine_tune, merged_config
+from ..training.treebank import held_out_names
+from ..tree.node import separate_roots
 from .convert import read_treebank, write_splits
 from .score import scores_on
 
@@ -43,6 +47,8 @@ def adapt(
     check_encoding(encoding)
     use_gpu(gpu_id)
     model, work = model or model_for(lang), output / WORK
+    if folder.resolve() in output.resolve().parents:
+        raise RstError(f"{output} lies in the treebank, and would be read with it. Name another.")
     recipe = _digest(folder, model, lang, steps, encoding)
     if _is_finished(output, recipe):
         print(f"{output} is already trained. Its scores are in {output / CARD}.")
@@ -65,7 +71,10 @@ def adapt(
     config = merged_config([CONFIG], paths | length)
     before = scores_on(nlp, dev)
     best = fine_tune(nlp, config, work)
-    report = _table(before, scores_on(spacy.load(best), dev))
+    after = scores_on(spacy.load(best), dev)
+    report = _table(before, after)
+    if sum(after.get(key, 0) - before.get(key, 0) for key in TITLES) < 0:
+        warnings.warn(f"On dev, {model} did better. Try more documents or steps.", stacklevel=2)
     srsly.write_json(best / "meta.json", srsly.read_json(best / "meta.json") | {RECIPE: recipe})
     write_whole(best / CARD, _card(model, folder, steps, report).encode())
     shutil.copytree(best, output, dirs_exist_ok=True)
@@ -89,27 +98,50 @@ def _is_finished(output: Path, recipe: str) -> bool:
 
 def _holds_other(output: Path) -> bool:
     """A run that was stopped before it trained has left nothing worth keeping."""
-    names = {path.name for path in output.iterdir()}
-    return bool(names - {WORK}) or (output / WORK / "checkpoints").exists()
+    return any(output.glob("[!.]*")) or (output / WORK / "checkpoints").exists()
 
 
 def _prepare(folder: Path, work: Path, nlp: Language, encoding: str | None) -> None:
-    splits = read_treebank(folder, str(nlp.lang), encoding, draw_test=False)
-    for split, least in LEAST_DOCUMENTS.items():
-        splits[split] = [doc for doc in splits[split] if EDUS.get(doc) or CONNECTIVES.get(doc)]
-        if len(splits[split]) < least:
-            raise RstError(
-                f"{folder} has too few annotated documents. Training needs "
-                f"{LEAST_DOCUMENTS['train']} to learn from, and one more to choose on."
-            )
+    found = read_treebank(folder, str(nlp.lang), encoding, draw=False)
+    splits = {split: _usable(found.get(split, []), nlp) for split in LEAST_DOCUMENTS}
+    if not splits["dev"]:
+        splits = _with_dev(splits["train"])
+    if any(len(splits[split]) < least for split, least in LEAST_DOCUMENTS.items()):
+        raise RstError(
+            f"{folder} has too few annotated documents. Training needs "
+            f"{LEAST_DOCUMENTS['train']} to learn from, and one more to choose on."
+        )
     if not any(CONNECTIVES.get(doc) for doc in splits["train"]):
         _label_connectives(nlp, splits["train"])
     shutil.rmtree(work, ignore_errors=True)
-    write_splits({split: splits[split] for split in LEAST_DOCUMENTS}, work)
+    write_splits(splits, work)
+
+
+def _usable(docs: list[Doc], nlp: Language) -> list[Doc]:
+    """A parser must not learn to leave parts unattached."""
+    docs = [doc for doc in docs if EDUS.get(doc) or CONNECTIVES.get(doc)]
+    unfinished = {doc for doc in docs if (root := get_tree(doc)) and separate_roots(root)[1:]}
+    if unfinished:
+        warnings.warn(
+            f"Documents with several roots: {len(unfinished)}. Only the largest tree of each is "
+            "used. `spacy-rst stats` lists them.",
+            stacklevel=2,
+        )
+    return [as_written(doc, nlp, largest_tree=True) if doc in unfinished else doc for doc in docs]
+
+
+def _with_dev(docs: list[Doc]) -> dict[str, list[Doc]]:
+    """Dev needs trees, if there are any. Documents of one name stay together."""
+    names = {doc: str(get_meta(doc)["id"]) for doc in docs}
+    drawn = held_out_names({names[doc] for doc in list(filter(TREE.get, docs)) or docs}, test=False)
+    return {
+        "train": [doc for doc in docs if names[doc] not in drawn],
+        "dev": [doc for doc in docs if names[doc] in drawn],
+    }
 
 
 def _label_connectives(nlp: Language, docs: list[Doc]) -> None:
-    """Tree files mark none. The model's own labels let its tagger follow the changing encoder."""
+    """Tree files have none. The model's own labels let its tagger follow the changing encoder."""
     for doc, parsed in zip(docs, nlp.pipe(doc.copy() for doc in docs), strict=True):
         CONNECTIVES.copy(parsed, doc)
 
@@ -125,7 +157,9 @@ def _table(before: dict[str, float], after: dict[str, float]) -> str:
         for key, title in TITLES.items()
         if key in after
     ]
-    return str(table(rows, header=("dev F1", "before", "after"), divider=True, aligns=("l", "r", "r")))
+    return str(
+        table(rows, header=("dev F1", "before", "after"), divider=True, aligns=("l", "r", "r"))
+    )
 
 
 def _card(model: str, folder: Path, steps: int, report: str) -> str:

@@ -26,17 +26,18 @@ def convert_treebank(folder: str, output: Path, lang: str = "en", encoding: str 
 
 
 def read_treebank(
-    folder: Path, lang: str, encoding: str | None, *, draw_test: bool = True
+    folder: Path, lang: str, encoding: str | None, *, draw: bool = True
 ) -> dict[str, list[Doc]]:
     nlp, failures, splits = blank(lang), Failures(), {}
-    for split, files in split_files(folder, draw_test=draw_test).items():
+    for split, files in split_files(folder, draw=draw).items():
         found = read_each(files, partial(_read, nlp, encoding), failures)
         splits[split] = [doc for _, docs in found for doc in docs]
     failures.exit_if_any()
     for split, docs in splits.items():
         for index, doc in enumerate(docs):
             # Half of a tokenised treebank is learnt as written, so that both kinds of text parse.
-            if is_unspaced(doc) or (split == "train" and index % 2):
+            has_syntax = doc.has_annotation("DEP") and len(doc)  # it would be lost
+            if not has_syntax and (is_unspaced(doc) or (split == "train" and index % 2)):
                 docs[index] = doc = as_written(doc, nlp)
             add_sentences(doc)
     return splits

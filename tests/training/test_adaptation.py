@@ -6,6 +6,7 @@ from spacy.language import Language
 
 import spacy_rst
 from spacy_rst import RstError
+from spacy_rst.annotations import TREE
 from spacy_rst.cli.train import train
 
 pytestmark = pytest.mark.filterwarnings("ignore:Dropped")
@@ -45,6 +46,8 @@ def test_it_resumes_and_leaves_only_a_model(folder, toy_model, tmp_path, monkeyp
 def test_a_folder_that_holds_something_else_is_refused(folder):
     with pytest.raises(RstError, match="holds something else"):
         train(folder, folder)
+    with pytest.raises(RstError, match="lies in the treebank"):
+        train(folder, folder / "model")
 
 
 def test_too_few_documents_are_refused_and_nothing_is_written(folder, toy_model, tmp_path):
@@ -53,3 +56,14 @@ def test_too_few_documents_are_refused_and_nothing_is_written(folder, toy_model,
     with pytest.raises(RstError, match="too few annotated documents"):
         train(folder, tmp_path / "model", model=str(toy_model))
     assert not (tmp_path / "model").exists()
+
+
+def test_one_file_may_hold_them_all_and_no_root_is_learnt_as_unattached(toy_model, tmp_path):
+    docs = toy.gold_docs()
+    tree = TREE.get(docs[1])
+    relations = [name and name.replace("joint-list", "unattached") for name in tree["relations"]]
+    TREE.set(docs[1], {**tree, "relations": relations})
+    spacy_rst.write(docs, tmp_path / "treebank" / "all.jsonl")
+    with pytest.warns(UserWarning, match="several roots: 1"):
+        train(tmp_path / "treebank", tmp_path / "model", model=str(toy_model), steps=1)
+    assert "NN:unattached" not in spacy_rst.load(tmp_path / "model").pipe_labels["rst_parser"]
