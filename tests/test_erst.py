@@ -64,6 +64,22 @@ def test_json_counts_nodes_in_pre_order_and_reports_what_points_at_nothing(tmp_p
     assert [signal.type for signal in doc._.signals] == ["graphical"]
 
 
+def test_json_keeps_the_rest_if_one_points_at_a_space_or_above_several_roots(tmp_path):
+    path = tmp_path / "doc.json"
+    spacy_rst.write(doc_from("[N:unattached Title] [N:unattached [N:span go] [S:cause so]]"), path)
+    record = json.loads(path.read_text()) | {"version": 2}
+    record["secondary_edges"] = [{"source": n, "target": 3, "relation": "cause"} for n in (0, 1)]
+    record["signals"] = [
+        {"node": node, "type": "dm", "subtype": "dm", "tokens": [{"start": start, "end": end}]}
+        for node, start, end in [(0, 9, 11), (4, 5, 6), (4, 9, 11)]
+    ]
+    path.write_text(json.dumps(record))
+    with pytest.warns(UserWarning, match="'Title go so.*.* points at nothing") as caught:
+        [doc] = spacy_rst.read(path)
+    assert len(caught) == 3
+    assert outline(doc) == ([("dm", ["so"], "so", None)], [("Title", "go", "cause")])
+
+
 def test_a_new_tree_drops_them_and_new_edges_drop_only_their_own_signals():
     doc = annotated()
     doc._.rst_tree = doc._.rst_tree
