@@ -8,6 +8,7 @@ from statistics import fmean
 from spacy.tokens import Doc
 
 from ..annotations import RELATIONS
+from ..erst import extent_of, get_secondary_edges
 from ..formats.units import UNLABELLED
 from ..record import Json
 from ..rendering.outline import Entry, outline
@@ -116,14 +117,23 @@ def _problems(doc: Doc, entries: list[Entry]) -> Iterator[Json]:
             span = edu.node.span
             quoted = span[:QUOTED].text + " …" * (len(span) > QUOTED)
             yield _problem("unattached EDU", edu, edu, quoted)
-    if declared := RELATIONS.get(doc):
-        multinuclear = {name.lower() for name in declared.multinuclear}
-        satellite = {name.lower() for name in declared.satellite}
-        for entry, name, nuclearity in _relations(entries):
-            if name.lower() not in (multinuclear if nuclearity == "NN" else satellite):
-                role = " as multinuclear" if nuclearity == "NN" else " for a satellite"
-                detail = name + role * (name.lower() in declared.names)
-                yield _problem("undeclared relation", entry, entry, detail)
+    for entry, detail in _undeclared(doc, entries):
+        yield _problem("undeclared relation", entry, entry, detail)
+
+
+def _undeclared(doc: Doc, entries: list[Entry]) -> Iterator[tuple[Entry, str]]:
+    if not (declared := RELATIONS.get(doc)):
+        return
+    multinuclear = {name.lower() for name in declared.multinuclear}
+    satellite = {name.lower() for name in declared.satellite}
+    for entry, name, nuclearity in _relations(entries):
+        if name.lower() not in (multinuclear if nuclearity == "NN" else satellite):
+            role = " as multinuclear" if nuclearity == "NN" else " for a satellite"
+            yield entry, name + role * (name.lower() in declared.names)
+    by_extent = {extent_of(entry.node): entry for entry in entries}
+    for source, _, name in get_secondary_edges(doc):
+        if name.lower() not in declared.names:
+            yield by_extent[extent_of(source)], f"{name} on a secondary edge"
 
 
 def _problem(kind: str, first: Entry, last: Entry, detail: str) -> Json:

@@ -53,7 +53,7 @@ def read(source: Source) -> list[Doc]:
     types = defaultdict(set)
     for rel in xml.iter("{*}rel"):
         types[rel.get("name", "").strip()].add(rel.get("type", "schema").lower())
-    _check_declared(elements.values(), types, source)
+    _check_declared(xml, elements.values(), types, source)
     segments = [element.segment for element in elements.values() if element.segment]
     wholes = _wholes(elements, dict(types), source)
     contents = {name: whole.children[0] for name, whole in wholes.items()}
@@ -167,12 +167,17 @@ def _elements(xml: etree._Element, source: Source) -> dict[str, Element]:
     return elements
 
 
-def _check_declared(elements: Iterable[Element], names: Iterable[str], source: Source) -> None:
+def _check_declared(
+    xml: etree._Element, elements: Iterable[Element], names: Iterable[str], source: Source
+) -> None:
     declared = {name.lower() for name in names}
+    uses = [(element.relation, element.place) for element in elements if element.parent]
+    for edge in xml.iter("{*}secedge"):
+        uses.append((edge.get("relname", "").strip(), f"line {edge.sourceline}"))
     places: dict[str, str] = {}
-    for element in elements:
-        if declared and element.parent and element.relation.lower() not in declared | {SPAN}:
-            places.setdefault(element.relation, element.place)
+    for relation, place in uses:
+        if declared and relation and relation.lower() not in declared | {SPAN}:
+            places.setdefault(relation, place)
     for relation, place in places.items():
         source.warn(place, f"the relation {relation!r} is not in the header. Is it misspelt?")
 

@@ -71,3 +71,15 @@ def test_tables_and_csv_despite_a_broken_file(treebank, tmp_path, capsys):
     assert ["cause", "2", "1", "0", "3", "75.0"] in [line.split() for line in out.splitlines()]
     assert "broken.rs3" in err
     assert (tmp_path / "counts.csv").read_text().splitlines()[-1] == "talk,cause,1,1,0,2,100.0"
+
+
+def test_a_secondary_edge_has_to_be_declared_too(tmp_path, report):
+    edges = '<secedge source="5" target="2" relname="lsit"/>'
+    edges += '<secedge source="4" target="2" relname="list"/>'
+    content = UNFINISHED.replace("cuase", "cause").replace("</body>", f"{edges}</body>")
+    (tmp_path / "a.rs4").write_text(content)
+    with pytest.warns(UserWarning, match="line 8: the relation 'lsit' is not in the header"):
+        problems = report(tmp_path)["problems"]
+    assert [(p["edus"], p["detail"]) for p in problems if p["kind"] == "undeclared relation"] == [
+        ([5, 5], "lsit on a secondary edge")
+    ]
