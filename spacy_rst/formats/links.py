@@ -9,7 +9,7 @@ from typing import NamedTuple
 from spacy.tokens import Doc
 
 from ..annotations import get_edus, get_tree
-from ..erst import DM, SecondaryEdge, Signal, extent_of, get_secondary_edges, get_signals
+from ..erst import DM, SIGNALS, SecondaryEdge, Signal, extent_of, get_secondary_edges, get_signals
 from ..tree.dependencies import ROOT, Dependency, dependencies
 from ..tree.node import Node, leaves, separate_roots
 from .annotated import Annotations, Tokens, ranges_of
@@ -71,12 +71,15 @@ def roots_of(links: Mapping[str, Link], segments: Sequence[Segment], source: Sou
     return [wholes[name] for name in links if not heads[name]]
 
 
-def read_annotations(links: Mapping[str, Link], tokens: Tokens, source: Source) -> None:
-    """links: those of the Doc's EDUs, in order."""
+def read_annotations(
+    links: Mapping[str, Link], tokens: Tokens, source: Source, *, short: bool = False
+) -> None:
+    """links: those of the Doc's EDUs, in order. With `short`, signals are abbreviated."""
     if not any(link.edges or link.signals != "_" for link in links.values()):
         return
     headed = dict(zip(links, _headed(tokens.doc), strict=True))
     found = Annotations(tokens, source)
+    long_names: dict[str, str] = LONG_NAMES if short else {}
 
     def node_at(name: str, height: str) -> Node | None:
         nodes = headed.get(name, [])
@@ -85,7 +88,9 @@ def read_annotations(links: Mapping[str, Link], tokens: Tokens, source: Source) 
     def add_signals(place: str, owner: Node | SecondaryEdge | None, listed: str) -> None:
         for written in SEPARATOR.split(listed) if listed != "_" else ():
             if signal := SIGNAL.fullmatch(written):
-                type, subtype = (LONG_NAMES.get(name, name) for name in signal.group(1, 2))
+                type, subtype = (
+                    long_names.get(name, name) for name in map(str, signal.group(1, 2))
+                )
                 rest = ["" if part == "_" else part for part in signal.groups("")[2:]]
                 found.add_signal(place, owner, [type, type if type in MARKERS else subtype, *rest])
             else:
@@ -143,13 +148,19 @@ def _addresses(doc: Doc) -> dict[tuple[int, int], tuple[int, int]]:
 
 
 def dropped(doc: Doc) -> list[str]:
-    """A head's own relation has no column, so it is read as that of the next nucleus."""
-    root = get_tree(doc)
-    for node in root.walk() if root else ():
-        labels = [child.relation for child in node.children if child.role == "nucleus"]
-        if len(set(labels[:2])) > 1:
-            return ["the label of the first of several nuclei where theirs differ"]
-    return []
+    """A head's own relation has no column, and a marker's words stand in place of its subtype."""
+    root, lost = get_tree(doc), []
+    rows = (
+        [child.relation for child in node.children if child.role == "nucleus"]
+        for node in (root.walk() if root else ())
+    )
+    if any(len(set(labels[:2])) > 1 for labels in rows):
+        lost.append("the label of the first of several nuclei where theirs differ")
+    if any(
+        row["type"] in MARKERS and row["subtype"] != row["type"] for row in SIGNALS.get(doc) or ()
+    ):
+        lost.append("the subtypes of dm and orphan signals")
+    return lost
 
 
 def _headed(doc: Doc) -> list[list[Node]]:

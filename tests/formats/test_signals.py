@@ -143,3 +143,14 @@ def test_any_signals_and_edges_round_trip(tmp_path_factory, doc, data):
             copy = again(doc, tmp_path_factory.getbasetemp() / f"signals.{format}")
         assert signals_of(copy) == signals_of(doc), format
         assert set(copy._.secondary_edges) == set(doc._.secondary_edges), format
+
+
+def test_rsd_keeps_names_that_gum_has_as_abbreviations(tmp_path):
+    doc = load(tmp_path / "a.rsd", RSD.replace("own-pair", "ref-count"))
+    assert ("ref", "count") in {signal[:2] for signal in doc._.signals}
+
+
+def test_rsd_tells_that_it_has_no_room_for_a_markers_subtype(tmp_path):
+    doc = load(tmp_path / "a.rs4", RS4.replace('subtype="dm"', 'subtype="causal"'))
+    with pytest.warns(UserWarning, match="subtypes of dm"):
+        write(doc, tmp_path / "a.rsd")

@@ -45,7 +45,7 @@ def read(doc: Doc, rows: Mapping[int, Sequence[Row]], source: Source) -> None:
         warnings.warn(f"{fault} So the document's {KEY}= gives no tree.", stacklevel=1)
         return
     filled = {name: links[name] for name, span in zip(links, spans, strict=True) if len(span)}
-    read_annotations(filled, numbered(doc, rows), source)
+    read_annotations(filled, numbered(doc, rows), source, short=True)
 
 
 def values_of(doc: Doc, rows: Mapping[int, Sequence[Row]]) -> dict[int, str]:
