@@ -1,5 +1,6 @@
 """Finding each gold document's counterpart: in other files, or by running a model."""
 
+import unicodedata
 import warnings
 from collections import defaultdict
 from collections.abc import Iterator
@@ -156,9 +157,11 @@ class Pairs:
 
 
 def _keys(document: Document) -> list[tuple[str, str]]:
-    """What it is paired by, the most telling first."""
-    by_id = [("id", document.identifier)]
-    return [("file", document.name), *by_id] if document.fills_file else by_id
+    """What it is paired by, the most telling first. macOS may decompose a name's letters."""
+    keys = [("id", document.identifier)]
+    if document.fills_file:
+        keys = [("file", document.name), *keys, ("untagged", document.untagged)]
+    return [(kind, unicodedata.normalize("NFC", name)) for kind, name in keys]
 
 
 def _check_annotated(gold: Doc) -> None:

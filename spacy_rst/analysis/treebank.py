@@ -1,6 +1,7 @@
 """The documents of a file or folder, with the names that reports know them by."""
 
 import os
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,6 +15,8 @@ from ..formats.source import shown
 from ..jobs.failures import Failures
 from ..languages import blank
 
+TAG = re.compile(r"[-_.][^-_.]+$")
+
 
 @dataclass(eq=False)
 class Document:
@@ -21,6 +24,7 @@ class Document:
     file: Path
     name: str  # the file's path below the folder, and the id if the file holds several
     identifier: str
+    untagged: str  # the name without an ending that all the files share, such as _ann
     fills_file: bool
 
     @property
@@ -38,6 +42,7 @@ class Treebank:
         self.lang = lang
         self._nlp = blank(lang) if lang else None
         self.files = list_files(root)
+        self._tag = _shared_tag(self.files)
         self.failures = Failures()
         self.left_out: list[tuple[str, str]] = []  # names and causes
 
@@ -52,7 +57,8 @@ class Treebank:
             for doc in docs:
                 identifier = str(get_meta(doc)["id"])
                 within = identifier if file == self.root else f"{stem}/{identifier}"
-                yield Document(doc, file, stem if alone else within, identifier, alone)
+                name = stem if alone else within
+                yield Document(doc, file, name, identifier, name.removesuffix(self._tag), alone)
 
     def path_of(self, file: Path) -> Path:
         """A file's path below the folder, fit to be written as text."""
@@ -64,3 +70,9 @@ class Treebank:
         folder = self.root if self.root.is_dir() else self.root.parent
         # Reports are passed on, and the folders above mean nothing to their readers.
         self.left_out.append((name, str(problem).replace(f"{folder}{os.sep}", "")))
+
+
+def _shared_tag(files: list[Path]) -> str:
+    """The last part of every file's name, if it is the same: often the annotator."""
+    tags = {found[0] if (found := TAG.search(file.stem)) else "" for file in files}
+    return tags.pop() if len(tags) == 1 else ""

@@ -146,3 +146,17 @@ def test_a_page_names_the_sides_by_what_tells_their_paths_apart(folders, tmp_pat
     page = (tmp_path / "both.html").read_text(encoding="utf-8")
     assert "<title>ann and bob</title>" in page
     assert "we walked" in page
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs"),
+    [("{}_ann", "{}_bob"), ("{}", "{}.parsed"), ("{}-\u00e9t\u00e9-1", "{}-e\u0301te\u0301-1")],
+)
+def test_files_pair_across_an_annotators_name_and_decomposed_letters(
+    tmp_path, report, ours, theirs
+):
+    for folder, pattern, trees in (("a", ours, ANN), ("b", theirs, BOB)):
+        for name, brackets in trees.items():
+            write(doc_from(brackets), tmp_path / folder / f"{pattern.format(name)}.rs3")
+    result = report(tmp_path / "a", str(tmp_path / "b"))
+    assert (result["documents"], result["left_out"]) == (2, [])
