@@ -1,4 +1,4 @@
-"""CommonMark with tables and front matter, by markdown-it-py."""
+"""CommonMark with tables, front matter and admonitions, by markdown-it-py."""
 
 import re
 from collections.abc import Iterator
@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import Any
 
 from markdown_it import MarkdownIt
+from markdown_it.rules_block import StateBlock
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
@@ -15,12 +16,22 @@ from .lines import LINE, mend
 from .parts import Block, Edit, Structure, label_at
 
 DEEPEST = 30  # lists and quotes within each other; markdown-it-py recurses
-FRONT_MATTER = re.compile(r"\s?(---|\+\+\+)[ \t]*\r?\n.*?\n(\1|\.\.\.)[ \t]*\r?$", re.S | re.M)
-HTML_CODE = re.compile(r"\s*<(!--|(pre|script|style)\b)", re.I)
+FRONT_MATTER = re.compile(
+    r"\s?(---|\+\+\+)[ \t]*\r?\n"
+    r"(?![ \t\r]*\n(?!\s*\w+ ?[:=]))"  # before a blank line and no key, it is a thematic break
+    r".*?^(\1|\.\.\.)[ \t]*\r?$",
+    re.S | re.M,
+)
+ADMONITION = re.compile(r'(?:!!!|\?\?\?\+?|===)(?= +[\w"])([\w -]*)(?:"(.*)")?\s*')  # or a tab
+# Markup beyond CommonMark: a footnote's mark, a task's box, an alert's kind and a heading's id.
+MARKS = re.compile(r"\[\^\w+\]:?|\A\s*\[([ xX]|![A-Z]+)\](?=\s)|\{ ?#[\w-]+ ?\}")
+HTML_CODE = re.compile(r"\s*<(!--(?!.*--> *\w)|(pre|script|style)\b)", re.I)
 HTML_TABLE = re.compile(r"\s*<table\b", re.I)
 CONTAINERS = {"list_item_open": "item", "blockquote_open": "quote"}
 LEAVES = {"fence": "code", "code_block": "code", "definition": "code", "table_open": "table"}
-LEAVES |= dict.fromkeys(["paragraph_open", "heading_open", "html_block", "hr"], "paragraph")
+LEAVES |= dict.fromkeys(
+    ["paragraph_open", "heading_open", "html_block", "hr", "title"], "paragraph"
+)
 WORDED = {"text", "text_special", "code_inline", "image"}  # an image's content is its description
 
 
@@ -100,6 +111,7 @@ class _Reader:
         prose = "".join(self._bare_lines(token, content))
         edits = [edit for pair in pairwise(LINE.finditer(prose)) for edit in mend(*pair)]
         edits += _inline_edits(prose, self.links)
+        edits += [Edit(*mark.span()) for mark in MARKS.finditer(prose)]
         self.edits += [Edit(start + first, start + end, reading) for first, end, reading in edits]
 
     def _bare_lines(self, token: Token, content: str) -> Iterator[str]:
@@ -151,10 +163,29 @@ def _note_position(state: StateInline, silent: bool) -> bool:
     return False
 
 
+def _admonition(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+    """A block rule for MkDocs: `!!! note` and the indented text below it make a quote."""
+    start = state.bMarks[line] + state.tShift[line]
+    if not (opening := ADMONITION.fullmatch(state.src, start, state.eMarks[line])):
+        return False
+    body = state.skipEmptyLines(line + 1)
+    if body >= end or state.sCount[body] < state.blkIndent + 4:
+        return False
+    quote, title = state.push("blockquote_open", "", 1), state.push("title", "", 0)
+    title.content, title.map = opening[2] or opening[1], [line, line + 1]
+    state.blkIndent += 4
+    state.md.block.tokenize(state, body, end)
+    state.blkIndent -= 4
+    quote.map = [line, state.line]
+    state.push("blockquote_close", "", -1)
+    return True
+
+
 @cache
 def _parser() -> MarkdownIt:
     options = {"maxNesting": 2 * DEEPEST + 2, "inline_definitions": True}
     parser = MarkdownIt("commonmark", options).enable(["table", "strikethrough"])
     parser.core.ruler.disable("inline")
+    parser.block.ruler.after("code", "admonition", _admonition)
     parser.inline.ruler.before("text", "position", _note_position)
     return parser

@@ -76,12 +76,37 @@ def test_an_item_that_opens_with_another_block_is_its_marker():
         ('Go <a href="x y">home</a>,<br>now\\\nor never', "Go home, now or never"),
         ("> One\n> two\n>\n> - three", "One two¶three"),
         ("Run:\n```\nrm -r # all\n```\nDone.", "Run:¶This is an example.¶Done."),
+        ("- [x] Boil it[^1] now\n\n[^1]: Or else wait.", "Boil it now¶Or else wait."),
+        ("# Tea {#tea}\n> [!NOTE]\n> Take care.", "Tea¶Take care."),
+        ("<!-- a note --> Take care.", "Take care."),
+        (
+            '!!! tip "Hot tea"\n    Take care.\n\n??? note\n\n    Wait.',
+            "Hot tea¶Take care.¶note¶Wait.",
+        ),
         ("a\n\n***\n\nb", "a¶*¶b"),
         ("今天下雨，\n我们在家。", "今天下雨，我们在家。"),
     ],
 )
 def test_the_models_read_the_words_and_not_the_markup(text, expected):
     assert read(text) == expected
+
+
+@pytest.mark.parametrize(
+    ("start", "labels"),
+    [
+        ("---\n---", ["front_matter", "paragraph"]),
+        ("---\n\ntitle: Tea\n---", ["front_matter", "paragraph"]),
+        ("---", ["paragraph", "paragraph"]),
+    ],
+)
+def test_front_matter_takes_in_no_prose(start, labels):
+    found = blocks(f"{start}\n\nBoil it.\n\n---\n\nPour.")
+    assert found[:2] == list(zip(labels, [start, "Boil it."], strict=True))
+
+
+def test_an_admonition_is_a_quote_and_not_code():
+    found = blocks('=== "Linux"\n\n    Run:\n\n    ```\n    brew\n    ```\n\n    - Wait.\n\n!!! So')
+    assert [label for label, _ in found] == ["quote", "quote", "code", "item_1", "paragraph"]
 
 
 def test_an_unclosed_fence_runs_to_the_end():
@@ -105,6 +130,8 @@ BITS = [
     "b-\n",
     "&lt;",
     "<b>",
+    "!!! a\n    ",
+    "[^a]",
 ]
 
 
