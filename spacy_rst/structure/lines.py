@@ -61,12 +61,14 @@ def margin_of(lines: Sequence[Line]) -> float | None:
         return None
     is_full = widths >= FULL * usual
     full = [pair for pair, wide in zip(pairwise(lines), is_full, strict=False) if wide]
-    broken = [(a, b) for a, b in full if not ends_sentence(a) and not b[0][0].isupper()]
+    unfinished = [(a, b) for a, b in full if not ends_sentence(a)]
+    broken = [(a, b) for a, b in unfinished if not b[0][0].isupper()]  # fewer in German
     if len(broken) < 2 and not any(runs_on(*pair) for pair in broken):
         return None  # a headline
-    if len(broken) < len(full) / 3 or len(full) < len(lines) / 5:
+    if len(unfinished) < len(full) / 3 or len(broken) < len(full) / 5 or len(full) < len(lines) / 5:
         return None
-    return float(numpy.quantile([reach(*pair) for pair in broken], 0.03, method="lower"))
+    least = numpy.quantile([reach(*pair) for pair in broken], 0.03, method="lower")
+    return float(min(least, widths.max() + 1))  # few lines are known to be broken in a short text
 
 
 def mend(line: Line, following: Line) -> list[Edit]:

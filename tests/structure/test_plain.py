@@ -16,6 +16,11 @@ RUSSIAN = [
     "приехал из министерства в срок.",
     "Работы начнутся весной, если удастся найти деньги, а паром будет ходить до осени.",
 ]
+GERMAN = [
+    "Der Rat der Stadt traf sich am Freitag im Rathaus, um über die Zukunft der Brücke zu "
+    "sprechen, die seit dem Hochwasser im März für den Verkehr gesperrt ist. Vom Ministerium kam "
+    "niemand. Die Ingenieure legten am 3. Oktober ein Gutachten über die Pfeiler vor."
+]
 HINDI = ["परिषद की बैठक शुक्रवार को हुई और उसमें पुल पर लंबी बात हुई जो बाढ़ के बाद से बंद है।"] * 3
 CHINESE = [
     "市议会周五开会讨论去年三月洪水以来一直关闭的大桥，工程师说桥墩完好，渡船将继续运行到秋天。"
@@ -43,7 +48,7 @@ def read(text):
 
 @pytest.mark.parametrize(
     ("paragraphs", "width"),
-    [(ENGLISH, 36), (ENGLISH, 80), (RUSSIAN, 50), (HINDI, 32), (CHINESE, 18)],
+    [(ENGLISH, 36), (ENGLISH, 80), (RUSSIAN, 50), (GERMAN, 58), (HINDI, 32), (CHINESE, 18)],
 )
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", " \n"])
 def test_wrapped_text_has_the_paragraphs_of_the_unwrapped(paragraphs, width, line_end):
