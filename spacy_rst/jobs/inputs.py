@@ -1,5 +1,6 @@
 """The files that a job's arguments stand for."""
 
+import re
 import warnings
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
@@ -17,8 +18,12 @@ JSONL_SUFFIXES = (".jsonl", ".ndjson")
 TREEBANK_SUFFIXES = (*(f".{name}" for name in FORMATS), ".ndjson")
 CSV_SUFFIXES = (".csv", ".tsv")  # not found in folders, where they often hold a corpus's metadata
 MARKDOWN_SUFFIXES = (".md", ".markdown")
-PARSABLE_SUFFIXES = (".txt", *MARKDOWN_SUFFIXES, *DOCUMENTS, *TREEBANK_SUFFIXES)
-OWN_PAGE = b'<meta name="generator" content="spacy-rst">'
+DOCUMENT_SUFFIXES = (*MARKDOWN_SUFFIXES, *DOCUMENTS)
+PARSABLE_SUFFIXES = (".txt", *DOCUMENT_SUFFIXES, *TREEBANK_SUFFIXES)
+OWN_PAGE = re.compile(  # earlier versions named no generator
+    rb'<meta name="generator" content="spacy-rst">|<span class="key nucleus"><span class="bar">'
+)
+WORD_LOCK = "~$"  # starts the name of the file that Word keeps beside an open document
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,7 +58,7 @@ def find_files(
 def is_own_page(path: Path) -> bool:
     """Whether `view` wrote it."""
     with suppress(OSError):
-        return path.suffix.lower() in (".html", ".htm") and OWN_PAGE in path.read_bytes()
+        return path.suffix.lower() in (".html", ".htm") and bool(OWN_PAGE.search(path.read_bytes()))
     return False
 
 
@@ -70,16 +75,27 @@ def _files_of(argument: Path, output: Path | None, suffixes: Sequence[str]) -> l
     found = [
         InputFile(path, without_gzip(path.relative_to(argument)))
         for path in _files_beside_output(argument, output)
-        if JOURNAL_SUFFIX not in path.suffix and not is_own_page(path)
+        if JOURNAL_SUFFIX not in path.suffix
+        and not (path.name.startswith(WORD_LOCK) or is_own_page(path))
     ]
     known = [file for file in found if file.suffix in suffixes]
     if not known:
         raise RstError(f"{argument} holds no file of a known kind: {', '.join(suffixes)}.")
     _warn_skipped("an unknown extension", [file for file in found if file.suffix not in suffixes])
-    if others := not has_converter() and [file for file in known if file.suffix not in DOCUMENTS]:
-        _warn_skipped(f"want of a converter ({EXTRA})", [f for f in known if f.suffix in DOCUMENTS])
-        return others
-    return known
+    return _without_spare_documents(known)
+
+
+def _without_spare_documents(files: list[InputFile]) -> list[InputFile]:
+    """report.txt beside report.pdf is its text, and would clash with it in the output."""
+    others = {file.id for file in files if file.suffix not in DOCUMENTS}
+    spare = [file for file in files if file.suffix in DOCUMENTS]
+    if others and not has_converter():
+        _warn_skipped(f"want of a converter ({EXTRA})", spare)
+    else:
+        spare = [file for file in spare if file.id in others]
+        _warn_skipped("a file of the same name that needs no conversion", spare)
+    skipped = set(spare)
+    return [file for file in files if file not in skipped]
 
 
 def _warn_skipped(reason: str, files: list[InputFile]) -> None:

@@ -14,7 +14,7 @@ from ..errors import RstError
 from ..formats.output import Inputs, file_name, write_whole
 from ..formats.source import Source, is_gzip, shown
 from ..formats.table import OUTPUT_FORMATS, only_document
-from .inputs import InputFile, without_gzip
+from .inputs import CSV_SUFFIXES, DOCUMENT_SUFFIXES, InputFile, without_gzip
 from .items import Item, Result
 from .job import READABLE
 from .journal import JOURNAL_SUFFIX
@@ -97,16 +97,21 @@ class Output:
     def _protect(self, path: Path, inputs: Inputs) -> None:
         """In `-o essays/*.txt`, the shell makes an output of the first essay."""
         inputs.protect(path)
-        if self.format in RAW_TEXTS and path.is_file():
-            try:
-                is_raw = bool(RAW_TEXTS[self.format].match(Source(path).text(100_000)))
-            except RstError:  # what we write is UTF-8
-                is_raw = True
-            if is_raw:
-                raise RstError(
-                    f"{path} holds something other than trees, and is not overwritten. "
-                    "Name another output, or delete it first."
-                )
+        if path.is_file() and path.stat().st_size and self._holds_texts(path):
+            raise RstError(
+                f"{path} holds something other than trees, and is not overwritten. "
+                "Name another output, or delete it first."
+            )
+
+    def _holds_texts(self, path: Path) -> bool:
+        suffix = without_gzip(path).suffix.lower()
+        if self.format != READABLE and suffix in (*DOCUMENT_SUFFIXES, *CSV_SUFFIXES):
+            return True
+        try:
+            raw = RAW_TEXTS.get(self.format)
+            return bool(raw and raw.match(Source(path).text(100_000)))
+        except RstError:  # what we write is UTF-8
+            return True
 
     def _in_folder(
         self, folder: Path, files: list[InputFile], read: Read, inputs: Inputs

@@ -137,6 +137,14 @@ def test_an_output_that_holds_texts_is_refused(command, name, content):
     assert f"{name} holds something other than trees" in result.err
 
 
+@pytest.mark.parametrize("name", ["a.md", "a.csv.gz", "a.PDF"])
+@pytest.mark.parametrize("format", ["tree", "jsonl", "dis"])
+def test_a_document_is_not_overwritten_in_any_format(command, name, format):
+    Path(name).write_text("We left.")
+    result = command("-f", format, "-o", name, write_corpus(Path("b.jsonl"), 1))
+    assert (result.status, Path(name).read_text()) == (1, "We left.")
+
+
 @pytest.mark.parametrize("name", ["out.txt", "out.json", "out.jsonl.gz"])
 @pytest.mark.parametrize("texts", [["One"], ["A because b"], ["", "One", "A because b"]])
 def test_an_earlier_output_is_replaced(command, name, texts):
