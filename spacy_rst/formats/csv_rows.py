@@ -26,6 +26,8 @@ def csv_records(source: Source, stream: TextIO, text_field: str, id_field: str) 
     }
     delimiter = max(headers, key=lambda key: (text_field in headers[key], len(headers[key])))
     _check_header(header := headers[delimiter], text_field, source)
+    if id_field not in (*header, "id"):
+        source.warn("row 1", f"no column is headed {id_field!r}, so the rows are numbered.")
     rows = csv.reader(stream, delimiter=delimiter, strict=True, skipinitialspace=True)
     for number in count(2):
         line = rows.line_num + 2

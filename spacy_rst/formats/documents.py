@@ -1,6 +1,7 @@
 """Word, PDF, RTF and HTML files as Markdown, by the converter xberg."""
 
 import asyncio
+import codecs
 import re
 from dataclasses import replace
 from importlib.util import find_spec
@@ -22,6 +23,11 @@ EXTRA = 'pip install "spacy-rst[documents]"'
 ENCRYPTED_OFFICE = "EncryptedPackage".encode("utf-16-le")
 # A byte order mark wins over the declaration.
 DECLARED_ENCODING = re.compile(rb"(?is)(?![\xef\xfe\xff]).*?<meta[^>]*charset\s*=\s*[\"']?([\w-]+)")
+# Browsers read a page that declares one of these as the other.
+AS_BROWSERS = {"ascii": "cp1252", "iso8859-1": "cp1252", "gb2312": "gbk", "utf-16": "utf-8"}
+DEEPEST_ELEMENT = 256  # xberg drops what lies deeper, by default at 64; at 1,000 it crashes
+WORD_COMMENT = re.compile(r"\[cmt:\d+\]|\n\[\^cmt\d+\]:\n(\n*    .*\n?)*")
+TABLE_ROW = re.compile(r"^\|.*", re.M)
 PAGE_NUMBER = re.compile(r"(?:- )?\d{1,4}(?: -)?")
 
 
@@ -55,6 +61,13 @@ def to_markdown(source: Source, suffix: str) -> str:
             source.warn(
                 f"page {', '.join(map(str, scanned))}", "scanned. Text in pictures is left out."
             )
+    elif kind == "Word":
+        text = WORD_COMMENT.sub("", text)
+    if not text.strip():
+        source.warn("contents", "no text was found. Pictures are not read, nor scripts run.")
+    elif len(TABLE_ROW.sub("", text).split()) < len(text.split()) / 10:
+        cause = "nearly all the text is in tables, and a table is one EDU. Save prose as .txt."
+        source.warn("contents", cause)
     return text
 
 
@@ -66,7 +79,15 @@ async def _extracted(data: bytes, media_type: str) -> Any:
         output_format="markdown",
         disable_ocr=True,
         use_cache=False,
-        html_options=xberg.ConversionOptions(extract_metadata=False, skip_images=True),
+        html_options=xberg.ConversionOptions(
+            extract_metadata=False,
+            skip_images=True,
+            highlight_style="none",
+            max_depth=DEEPEST_ELEMENT,
+            # Some sites put a whole page in a form, so only its controls are left out.
+            preprocessing=xberg.PreprocessingOptions(remove_forms=False),
+            exclude_selectors=["button", "select", "textarea"],
+        ),
     )
     given = xberg.ExtractInput(kind="bytes", bytes=data, mime_type=media_type)
     return (await xberg.extract(given, config)).results[0]
@@ -79,9 +100,7 @@ def _html(source: Source) -> str:
         return source.text()
     name = declared[1].decode().lower()
     try:
-        return replace(
-            source, encoding="cp1252" if name == "iso-8859-1" else name
-        ).text()  # as browsers do
+        return replace(source, encoding=AS_BROWSERS.get(codecs.lookup(name).name, name)).text()
     except LookupError:
         raise source.error("<meta>", f"unknown encoding {name}. Name it with --encoding.") from None
 

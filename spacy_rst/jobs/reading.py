@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import nullcontext, suppress
 from dataclasses import dataclass, replace
@@ -33,6 +34,7 @@ MARKUP = {
     r"(<[?!][^>]*>\s*)*<rst\b": "an RST tree. Save it as .rs3",
     r"(?i:(<\?[^>]*>\s*)?<(!doctype html|html|head|body|p|div|h1)\b)": "HTML. Save it as .html",
     r"<\?xml": "XML. Save its text as .txt",
+    r"(%.*\n+)*\\documentclass\b": "LaTeX. Save its text as .txt or .md",
     r"\(\s*Root\s*\((span|leaf)": "an RST tree. Save it as .dis",
     r"(#.*\n)*1(-\d+)?(\t[^\t\n]*){9}\n": "a treebank. Save it as .conllu, .tok or .rsd",
 }
@@ -114,6 +116,8 @@ class Reader:
         )
         if record.get(id_field) is not None:
             item = _identified(item, record[id_field])
+        elif id_field != "id" and record and id_field not in record:
+            warnings.warn(f'Records that have no "{id_field}" field are numbered.', stacklevel=1)
         if not isinstance(record.get(text_field), str):
             advice = " Name its field with --text-field." * bool(
                 record and text_field not in record

@@ -53,19 +53,27 @@ def test_markdown_is_found_in_folders_and_the_option_wins(command):
     assert "blocks" not in record(command, "in", "--paragraphs", "auto")
 
 
-def test_word(command):
+def test_word_gives_its_text_without_comments(command):
+    space = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
+    remark = "<w:p><w:r><w:t>Say more.</w:t></w:r></w:p>"
     with ZipFile("a.docx", "w") as archive:
         archive.writestr(
             "word/document.xml",
-            '<w:document xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main">'
+            f"<w:document {space}>"
             '<w:body><w:p><w:pPr><w:pStyle w:val="Heading1"/></w:pPr><w:r><w:t>Rain</w:t></w:r>'
-            f"</w:p><w:p><w:r><w:t>{SENTENCE}</w:t></w:r></w:p></w:body></w:document>",
+            f"</w:p><w:p><w:r><w:t>{SENTENCE}</w:t></w:r>"
+            '<w:r><w:commentReference w:id="0"/></w:r></w:p></w:body></w:document>',
         )
+        comment = f'<w:comment w:id="0">{remark * 2}</w:comment>'
+        archive.writestr("word/comments.xml", f"<w:comments {space}>{comment}</w:comments>")
     found = record(command, "a.docx")
     assert (found["text"], found["paragraphs"]) == (f"# Rain\n\n{SENTENCE}\n", "markdown")
 
 
-@pytest.mark.parametrize(("charset", "saved"), [("utf-8", "utf-8"), ("ISO-8859-1", "cp1252")])
+@pytest.mark.parametrize(
+    ("charset", "saved"),
+    [("utf-8", "utf-8"), ("ISO-8859-1", "cp1252"), ("latin1", "cp1252"), ("utf-16", "utf-8")],
+)
 def test_html_gives_its_text_and_fetches_nothing(command, charset, saved):
     with socket.create_server(("127.0.0.1", 0)) as server:
         url = f"http://127.0.0.1:{server.getsockname()[1]}/"
@@ -76,6 +84,34 @@ def test_html_gives_its_text_and_fetches_nothing(command, charset, saved):
         server.setblocking(False)
         with pytest.raises(BlockingIOError):
             server.accept()
+
+
+@pytest.mark.parametrize("tags", ["<form><button>Go</button>", "<div>" * 200, "<mark>"], ids=len)
+def test_no_element_around_the_text_hides_or_marks_it(command, tags):
+    Path("a.html").write_text(f"<html><body>{tags}{SENTENCE}</body></html>")
+    assert record(command, "a.html")["text"] == f"{SENTENCE}\n"
+
+
+@pytest.mark.parametrize(
+    ("body", "cause"),
+    [
+        ("<script>x()</script>", "no text was found"),
+        (f"<table><tr><td><p>{SENTENCE}</p></td></tr></table>", "the text is in tables"),
+    ],
+)
+def test_a_page_without_prose_to_read_gets_a_warning(command, body, cause):
+    Path("a.html").write_text(f"<html><body>{body}</body></html>")
+    assert cause in command("a.html").err
+
+
+def test_a_folder_gives_neither_a_texts_original_nor_a_lock_file_nor_an_old_page(command):
+    Path("a.txt").write_text(SENTENCE)
+    Path("a.pdf").write_bytes(pdf(line("Another text.")))
+    Path("~$b.docx").write_bytes(b"\x03Ann")
+    Path("c.html").write_text('<span class="key nucleus"><span class="bar"></span>nucleus</span>')
+    result = command(".", "-f", "json")
+    assert (result.status, json.loads(result.out)["text"]) == (0, SENTENCE)
+    assert "no conversion: a.pdf" in result.err
 
 
 def test_a_sentence_runs_across_the_pages_of_a_pdf(command):

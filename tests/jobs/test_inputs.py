@@ -244,3 +244,17 @@ def test_the_paragraphs_option(command):
     assert edus(parsed(command("wrapped.txt", "-f", "json"))[0]) == ["We left", "early"]
     result = command("wrapped.txt", "-f", "json", "--paragraphs", "blank_lines")
     assert edus(parsed(result)[0]) == ["We left\nearly"]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"), [("a.jsonl", '{"text": "We left."}'), ("a.csv", "text\nWe left.")]
+)
+def test_an_id_field_that_is_not_there_gets_a_warning(command, name, content):
+    Path(name).write_text(content)
+    assert "are numbered" in command(name, "--id-field", "key").err
+    assert not command(name).err
+
+
+def test_latex_is_not_taken_for_prose_in_silence(command):
+    Path("a.tex").write_text("% draft\n\\documentclass{article}\nWe left.")
+    assert "looks like LaTeX" in command("a.tex").err
