@@ -66,8 +66,8 @@ def to_markdown(source: Source, suffix: str) -> str:
     if not text.strip():
         source.warn("contents", "no text was found. Pictures are not read, nor scripts run.")
     elif len(TABLE_ROW.sub("", text).split()) < len(text.split()) / 10:
-        cause = "nearly all the text is in tables, and a table is one EDU. Save prose as .txt."
-        source.warn("contents", cause)
+        advice = "nearly all the text is in tables, and a table is one EDU. Save prose as .txt."
+        source.warn("contents", advice)
     return text
 
 
