@@ -112,6 +112,11 @@ def read_documents(corpus: Path) -> list[Document]:
     return [{"text": d.text, "edus": [e.text for e in d._.edus]} for d in spacy_rst.read(corpus)]
 
 
+def long_text(documents: list[Document], size: int) -> str:
+    words = re.findall(r"\S+\s*", "".join(d["text"] + "\n\n" for d in documents))
+    return "".join(words[index % len(words)] for index in range(size))
+
+
 def cpu_type() -> str:
     info = Path("/proc/cpuinfo")
     if not info.exists():
@@ -130,7 +135,9 @@ def main() -> None:
     parser.add_argument("corpus", type=Path, nargs="?")
     parser.add_argument("--threads", type=int, default=1)
     parser.add_argument("--documents", type=int, help="take only the first so many")
-    parser.add_argument("--systems", nargs="+", default=["en_rst_small", "en_rst_base", "dipo"])
+    parser.add_argument(
+        "--systems", nargs="+", default=["en_rst_small", "en_rst_base", "xx_rst_base", "dipo"]
+    )
     parser.add_argument("--long", action="store_true", help="time one long document instead")
     parser.add_argument("--measure", help=argparse.SUPPRESS)
     args = parser.parse_args()
@@ -140,9 +147,8 @@ def main() -> None:
     documents = read_documents(args.corpus)[: args.documents]
     print(f"{cpu_type()}, {args.threads} thread(s)")
     if args.long:
-        words = re.findall(r"\S+\s*", "".join(d["text"] + "\n\n" for d in documents))
         for size in (10_000, 100_000):
-            long = [{"text": "".join(words[index % len(words)] for index in range(size))}]
+            long = [{"text": long_text(documents, size)}]
             show(f"one text of {size:,} words", in_own_process(args.systems[0], long, args.threads))
         return
     for system in args.systems:

@@ -1,0 +1,74 @@
+"""What the default's int8 costs in F1, and how many nodes survive a change of CPU instructions.
+
+    python benchmarks/precise.py corpus/gum/dev.spacy en_rst_small [--cap AVX2|SSE41]
+
+Each run is a process of its own, because the libraries choose their kernels as they load.
+"""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+from typing import Any
+
+KEYS = (
+    "sentence_f",
+    "edu_f",
+    "connective_f",
+    "parseval_span",
+    "parseval_nuclearity",
+    "parseval_full",
+)
+VARIABLES = ("ONEDNN_MAX_CPU_ISA", "CT2_FORCE_CPU_ISA", "ATEN_CPU_CAPABILITY", "OPENBLAS_CORETYPE")
+CAPS = {
+    "AVX2": ("AVX2", "AVX2", "avx2", "Haswell"),
+    "SSE41": ("SSE41", "GENERIC", "default", "Nehalem"),
+}
+
+
+def measure(corpus: str, model: str, precise: str) -> None:
+    import spacy_rst
+    from spacy_rst.tree.metrics import constituents
+    from spacy_rst.workflows.score import dev_examples
+
+    nlp = spacy_rst.load(model, precise=precise == "True")
+    examples = list(dev_examples(nlp, Path(corpus)))
+    for example, doc in zip(examples, nlp.pipe(e.predicted for e in examples), strict=True):
+        example.predicted = doc
+    scores: dict[str, float] = {}
+    for _, component in nlp.pipeline[1:-1]:
+        scores |= component.score(examples)
+    trees = [constituents(example.predicted._.rst_tree)["parseval"] for example in examples]
+    nodes = [f"{index} {node}" for index, tree in enumerate(trees) for node in tree]
+    print(json.dumps({"scores": [round(100 * scores[key], 1) for key in KEYS], "nodes": nodes}))
+
+
+def run(corpus: str, model: str, precise: bool, cap: str | None) -> Any:
+    capped = dict(zip(VARIABLES, CAPS[cap], strict=True)) if cap else {}
+    command = [sys.executable, __file__, corpus, model, "--measure", str(precise)]
+    return json.loads(subprocess.check_output(command, env={**os.environ, **capped}))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpus")
+    parser.add_argument("model")
+    parser.add_argument("--cap", choices=CAPS)
+    parser.add_argument("--measure", help=argparse.SUPPRESS)
+    args = parser.parse_args()
+    if args.measure:
+        return measure(args.corpus, args.model, args.measure)
+    print(*KEYS)
+    for precise in (False, True):
+        own = run(args.corpus, args.model, precise, None)
+        print("precise" if precise else "default", *own["scores"], flush=True)
+        if args.cap:
+            same = set(own["nodes"]) & set(run(args.corpus, args.model, precise, args.cap)["nodes"])
+            print(f"  the same at {args.cap}: {len(same) / len(own['nodes']):.1%} of the nodes")
+    return None
+
+
+if __name__ == "__main__":
+    main()
