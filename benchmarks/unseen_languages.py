@@ -1,0 +1,22 @@
+"""The multilingual model's EDUs or connectives on DISRPT `.tok` files, given the files' tokens.
+
+python benchmarks/unseen_languages.py spa.rst.rststb_test.tok deu.pdtb.pcc_test.tok ...
+"""
+
+import sys
+from pathlib import Path
+
+from spacy.training import Example
+
+import spacy_rst
+from spacy_rst.pipeline.stacked import unlabelled
+
+if __name__ == "__main__":
+    nlp = spacy_rst.load("xx_rst_base")
+    nlp.disable_pipe("rst_parser")
+    for path in map(Path, sys.argv[1:]):
+        scores = nlp.evaluate([Example(unlabelled(d), d) for d in spacy_rst.read(path, nlp=nlp)])
+        found = {
+            key: scores[key] for key in scores if key.startswith(("edu", "conn")) and scores[key]
+        }
+        print(path.name, *(f"{key} {100 * score:.1f}" for key, score in found.items()))
