@@ -42,12 +42,13 @@ def load(
     folder, encoder = locate(model), encoder or os.environ.get(ENCODER_VARIABLE)
     with naming_damage(folder):
         config = spacy.util.load_config(folder / "config.cfg")
+        components, own_language = config["components"], config["nlp"]["lang"]
     layout = None if check_paragraphs(paragraphs) == "auto" else paragraphs
     overrides = overrides_for(config, paragraphs=layout, inventory=inventory, precise=precise)
-    if encoder and config["components"].get("transformer", {}).get("model", {}).get("rank"):
+    if encoder and components.get("transformer", {}).get("model", {}).get("rank"):
         overrides["components.transformer.model.name"] = str(encoder)
         overrides["components.transformer.model.revision"] = None
-    if changes_language := _changes_language(model, config["nlp"]["lang"], lang):
+    if changes_language := _changes_language(model, own_language, lang):
         overrides["nlp.lang"] = check_language(str(lang))
     # A bundled model's tokenizer is the one that its config has just built.
     is_built = changes_language or folder.parent == MODELS

@@ -56,9 +56,9 @@ class Tagger(Head):
         documents = [self._words(doc) for doc in docs]
         others = shim_of(self.model).cfg.get("inventories", ())
         check_inventory(self.inventory, [GUM_NAME, *others])
-        for words in documents if self.vocab.lang == "en" and not others else ():
-            warn_unless_english(words.texts)
         readings = [Reading.of(words) for words in documents]
+        for reading in readings if self.vocab.lang == "en" and not others else ():
+            warn_unless_english(reading.words.texts)
         with speaking(self.inventory, [words.doc for words in documents]):
             logits = self.model.predict([reading.words for reading in readings])
         return [

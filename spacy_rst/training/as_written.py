@@ -58,7 +58,7 @@ def as_written(doc: Doc, nlp: Language, *, largest_tree: bool = False) -> Doc:
     sentences = moved(doc.sents)[::2] if doc.has_annotation("SENT_START") else []
     written = tokenized(text, nlp, edus + connectives, sentences)
     EDUS.set(written, edus or None)
-    TREE.set(written, root and to_flat(root))
+    TREE.set(written, to_flat(root) if root else None)
     CONNECTIVES.set(written, None if CONNECTIVES.get(doc) is None else connectives)
     META.copy(doc, written)
     RELATIONS.copy(doc, written)

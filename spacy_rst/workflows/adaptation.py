@@ -68,8 +68,9 @@ def adapt(
     config = merged_config([CONFIG], paths)
     steps = steps or _usual_steps(Path(paths["paths.train"]), config["training"]["batcher"]["size"])
     length = {"training.max_steps": steps, "training.eval_frequency": ceil(steps / REVIEWS)}
-    config = merged_config([CONFIG], paths | length)
-    before = scores_on(nlp, dev)
+    before, weights = scores_on(nlp, dev), config["training"]["score_weights"]
+    unscored = {f"training.score_weights.{key}": None for key in weights if key not in before}
+    config = merged_config([CONFIG], paths | length | unscored)
     best = fine_tune(nlp, config, work)
     after = scores_on(spacy.load(best), dev)
     report = _table(before, after)

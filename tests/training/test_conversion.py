@@ -135,7 +135,8 @@ def test_masked_text_is_refused(tmp_path, capsys):
 
 
 @pytest.mark.parametrize(
-    ("folder", "lang", "message"), [("", "en", "--vars.treebank"), ("bank", "german", "Choose from: .* de, ")]
+    ("folder", "lang", "message"),
+    [("", "en", "--vars.treebank"), ("bank", "german", "Choose from: .* de, ")],
 )
 def test_a_missing_folder_or_unknown_language_says_what_to_give(folder, lang, message, tmp_path):
     with pytest.raises(RstError, match=message):
