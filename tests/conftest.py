@@ -3,6 +3,8 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
+os.environ.setdefault("OMP_NUM_THREADS", "1")  # the networks are tiny, and workers share the cores
+
 settings.register_profile(
     "seeded",
     derandomize=True,
@@ -12,6 +14,11 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+
+
+def pytest_configure(config):
+    if getattr(config.option, "dist", None) == "load":  # a file's tests share trained fixtures
+        config.option.dist = "loadfile"
 
 
 @pytest.fixture(scope="session")
