@@ -20,7 +20,7 @@ from .windows import Window, batches_of, windows_over
 Runner = Callable[[Indices], Tensor]  # (windows, length) ids to (windows, length, width) vectors
 
 BATCH_PIECES = {"cpu": 1024, "cuda": 32_768}  # a CPU is fastest on what fits its cache
-INT8_BATCH_VALUES = 256 * 768  # pieces times width; more would outgrow the cache
+INT8_BATCH_VALUES = 512 * 768  # pieces times width; malloc maps larger buffers anew each time
 PADDED_ON = {"cuda"}  # there a call costs more than the padding does
 PADDING = -1
 SHORTEST_TRAINING_WINDOW = 0.6  # of the full window; varied cuts work as augmentation
