@@ -1,7 +1,9 @@
 import json
+import pickle
 
 import pytest
 import toy
+from spacy.tokens.underscore import Underscore
 from toy_layer import MOODS
 
 import spacy_rst
@@ -58,3 +60,9 @@ def test_each_upgrade_runs_once_and_only_newer_data_is_refused():
         versions.upgraded({"version": 4})
     with pytest.raises(RstError, match='no valid "version"'):
         versions.upgraded({})
+
+
+def test_the_extensions_reach_a_process_that_is_not_forked():
+    """With `n_process`, spaCy pickles them on Windows, macOS and Python 3.14."""
+    _, of_spans, of_docs = pickle.loads(pickle.dumps(Underscore.get_state()))
+    assert "headings" in of_spans and "rst_tree" in of_docs

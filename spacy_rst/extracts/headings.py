@@ -33,4 +33,8 @@ def _title(doc: Doc, edges: list[int]) -> str:
     return " ".join(MARKUP.sub("", text.text.strip()).split())
 
 
-Span.set_extension("headings", getter=lambda span: next(heading_paths([span])), force=True)
+def get_headings(span: Span) -> tuple[str, ...]:
+    return next(heading_paths([span]))
+
+
+Span.set_extension("headings", getter=get_headings, force=True)
