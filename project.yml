@@ -28,7 +28,7 @@ vars:
   # multilingual: a folder of treebanks named LANG.NAME
   languages: ""
   leave_out: "deu.pdtb.pcc,en.oll,en.sts,en.umuc,mul.rstmulti,ru.rrt"
-  multilingual_steps: 1000
+  multilingual_steps: 1200
   # gumdrop
   disrpt: "assets/disrpt"
   corpus: "deu.rst.pcc"

@@ -1,6 +1,6 @@
 """The multilingual model's EDUs or connectives on DISRPT `.tok` files, given the files' tokens.
 
-python benchmarks/unseen_languages.py spa.rst.rststb_test.tok deu.pdtb.pcc_test.tok ...
+python benchmarks/unseen_languages.py INVENTORY spa.rst.rststb_test.tok ...
 """
 
 import sys
@@ -12,9 +12,9 @@ import spacy_rst
 from spacy_rst.pipeline.stacked import unlabelled
 
 if __name__ == "__main__":
-    nlp = spacy_rst.load("xx_rst_base")
+    nlp = spacy_rst.load("xx_rst_base", inventory=sys.argv[1])
     nlp.disable_pipe("rst_parser")
-    for path in map(Path, sys.argv[1:]):
+    for path in map(Path, sys.argv[2:]):
         scores = nlp.evaluate([Example(unlabelled(d), d) for d in spacy_rst.read(path, nlp=nlp)])
         found = {
             key: scores[key] for key in scores if key.startswith(("edu", "conn")) and scores[key]

@@ -65,7 +65,7 @@ class Parsing:
         typer.Option(help=f"Whose relations to give, such as pcc. It picks {MULTILINGUAL}."),
     ] = None
     precise: Annotated[
-        bool, typer.Option("--precise", help="Slower, and the same trees on any CPU.")
+        bool, typer.Option("--precise", help="Slower; its trees hardly depend on the CPU.")
     ] = False
     paragraphs: Annotated[
         str | None,

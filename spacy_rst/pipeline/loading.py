@@ -37,7 +37,7 @@ def load(
     paragraphs: what ends a paragraph: "auto", "blank_lines", "line_breaks", "markdown" or "none".
     lang: the language whose tokenizer a multilingual model takes, such as "de".
     inventory: whose relations and EDUs a model of several treebanks gives, such as "pcc".
-    precise: slower, and gives the same trees on any CPU.
+    precise: slower, and its trees hardly depend on the CPU.
     """
     folder, encoder = locate(model), encoder or os.environ.get(ENCODER_VARIABLE)
     with naming_damage(folder):
