@@ -94,7 +94,7 @@ def test_files_as_they_are_saved(command, name, clean, suffix, save, options):
         ("a.txt", b"%PDF-1.4\n1 0 obj", [], "a PDF file"),
         ("a", b"{\\rtf1 We left.}", [], "an RTF file"),
         ("a.zip", b"PK\x03\x04\xe9", ["--encoding", "cp1252"], "a ZIP archive"),
-        ("a.jsonl", gzip.compress(LINES.encode()), [], "add .gz"),
+        ("a.jsonl", gzip.compress(LINES.encode(), mtime=0), [], "add .gz"),
         ("a.json", LINES.encode(), [], "--jsonl"),
         ("a.csv", b"id,body\n1,Hi\n", [], "they are id, body.*--text-field"),
         ("a.csv", b"text,text\nA,B\n", [], "several columns"),
