@@ -4,10 +4,12 @@ The record holds character offsets in the `attrs` of an empty SpanGroup. Real sp
 stale when tokens merge, and `user_data` is left out of a default DocBin.
 """
 
+import io
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple, TypeVar
 
+import numpy
 from spacy.tokens import Doc, SpanGroup
 
 from .versions import Versions
@@ -37,7 +39,8 @@ class Layer(Generic[T]):
     title: what a warning calls it when a format drops it; None for a setting or scratch.
     formats: those that hold it. "json" stands for .jsonl too, and .spacy holds every layer.
     stands_on: a change to any of these layers removes this one.
-    pack, unpack: between its type and its stored form, which is plain JSON values.
+    pack, unpack: between its type and its stored form, which is plain JSON values, or
+        bytes too if no format holds it.
     is_notable: whether a value holds anything to warn of.
     """
 
@@ -83,6 +86,15 @@ class Layer(Generic[T]):
             lambda doc: _record(doc).get(self.name),
             lambda doc, document: self.set(doc, self.unpack(document[self.name])),
         )
+
+
+def pack_array(array: numpy.ndarray) -> bytes:
+    numpy.save(buffer := io.BytesIO(), array, allow_pickle=False)
+    return buffer.getvalue()
+
+
+def unpack_array(stored: bytes) -> numpy.ndarray:
+    return numpy.load(io.BytesIO(stored), allow_pickle=False)
 
 
 def _record(doc: Doc) -> Json:

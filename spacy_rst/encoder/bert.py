@@ -101,6 +101,8 @@ class Bert(nn.Module):
         states = tables.word_embeddings(ids) + tables.token_type_embeddings.weight[0]
         positions = tables.position_embeddings.weight[self.offset : self.offset + ids.shape[1]]
         states = self.dropout(tables.LayerNorm(states + positions))
+        if states.is_cpu and torch.is_autocast_enabled("cpu"):  # spares a cast at every layer
+            states = states.bfloat16()
         visible = None if attention_mask is None else attention_mask[:, None, None]
         for layer in self.encoder.layer:
             states = layer(states, visible)

@@ -14,11 +14,16 @@ from torch import Tensor
 from ..words import Indices
 from .bert import POSITION_OFFSETS
 
+BATCH_VALUES = 512 * 768  # pieces times width; malloc maps larger buffers anew each time
+
 
 class Int8Runner:
+    mixes_documents = True
+
     def __init__(self, config: Mapping[str, Any], weights: Mapping[str, Tensor]) -> None:
         import ctranslate2
 
+        self.pieces = BATCH_VALUES // config["hidden_size"]
         spec = _spec(config, {name: weight.numpy() for name, weight in weights.items()})
         spec.validate()
         spec.optimize(quantization="int8")

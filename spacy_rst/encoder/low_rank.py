@@ -41,7 +41,7 @@ class LowRankLinear(nn.Module):
             rows = rows.to(torch.get_autocast_dtype(device.type))
         outputs = self._fixed(rows)
         if self.rank:
-            outputs = torch.addmm(outputs, linear(rows, self.down), self.up.T, alpha=SCALE)
+            outputs.addmm_(linear(rows, self.down), self.up.T.to(rows.dtype), alpha=SCALE)
         return outputs.unflatten(0, inputs.shape[:-1])
 
     def _fixed(self, rows: Tensor) -> Tensor:

@@ -16,6 +16,7 @@ from ..blocks import check_paragraphs, mark_paragraphs
 from ..errors import RstError
 from ..neural.devices import to_torch
 from ..words import Words
+from .imitation import imitation_gradient
 from .shim import EncoderShim
 
 
@@ -69,11 +70,14 @@ def _forward(
     shim: EncoderShim = model.shims[0]
     for doc in docs:
         mark_paragraphs(doc, paragraphs)
+    documents = [Words.of(doc) for doc in docs]
     with torch.set_grad_enabled(is_train):
-        vectors = shim.encode([Words.of(doc) for doc in docs], is_train)
+        vectors = shim.encode(documents, is_train)
 
     def backprop(gradients: list[Floats2d]) -> list[Doc]:
-        shim.backward(vectors, [to_torch(rows, shim.device) for rows in gradients])
+        own = map(imitation_gradient, documents, vectors)
+        pairs = zip(gradients, own, strict=True)
+        shim.backward(vectors, [to_torch(rows, shim.device) + more for rows, more in pairs])
         return docs
 
     arrays: list[Any] = [torch2xp(rows.detach()) for rows in vectors]

@@ -1,9 +1,9 @@
 """The encoder as a torch module: words in, token vectors out."""
 
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import nullcontext
-from typing import Any
+from typing import Any, Protocol
 
 import numpy
 import torch
@@ -17,13 +17,20 @@ from .pieces import PieceTokenizer
 from .precision import fast_precision
 from .windows import Window, batches_of, windows_over
 
-Runner = Callable[[Indices], Tensor]  # (windows, length) ids to (windows, length, width) vectors
-
-BATCH_PIECES = {"cpu": 1024, "cuda": 32_768}  # a CPU is fastest on what fits its cache
-INT8_BATCH_VALUES = 512 * 768  # pieces times width; malloc maps larger buffers anew each time
+BATCH_PIECES = {"cpu": 1536, "cuda": 32_768}  # a CPU is fastest on what fits its cache
 PADDED_ON = {"cuda"}  # there a call costs more than the padding does
 PADDING = -1
 SHORTEST_TRAINING_WINDOW = 0.6  # of the full window; varied cuts work as augmentation
+
+
+class Runner(Protocol):
+    """What predicts in torch's place."""
+
+    pieces: int  # in one call
+    mixes_documents: bool  # whether a call may, with no effect on any document's vectors
+
+    def __call__(self, ids: Indices) -> Tensor:
+        """From (windows, length) ids to (windows, length, width) vectors."""
 
 
 class EncoderNetwork(nn.Module):
@@ -85,21 +92,22 @@ class EncoderNetwork(nn.Module):
     def forward(self, documents: Sequence[Words], run: Runner | None = None) -> list[Tensor]:
         """A row a token: the vector of its first piece, or zeros for whitespace."""
         device = self.device
-        pieces = INT8_BATCH_VALUES // self.width if run else BATCH_PIECES[device.type]
+        pieces = run.pieces if run else BATCH_PIECES[device.type]
         size, overlap = self.window, self.overlap
         if self.training:
             size, overlap = round(size * random.uniform(SHORTEST_TRAINING_WINDOW, 1)), 0
-        windows = [
-            window
+        groups = [
+            windows_over(self.tokenizer(words), index, size=size, overlap=overlap)
             for index, words in enumerate(documents)
             if len(words)
-            for window in windows_over(self.tokenizer(words), index, size=size, overlap=overlap)
         ]
+        if not run or run.mixes_documents:
+            groups = [[window for group in groups for window in group]]
         sizes = [len(words.doc) for words in documents]
         starts = numpy.cumsum([0, *sizes])
         vectors = torch.zeros(sum(sizes), self.width, device=device)
         pad = device.type in PADDED_ON and not self.precise
-        for batch in batches_of(windows, pieces=pieces, pad=pad):
+        for batch in (b for group in groups for b in batches_of(group, pieces=pieces, pad=pad)):
             ids = self._ids(batch)
             states = (run or self._run_torch)(ids).flatten(0, 1)
             places = [

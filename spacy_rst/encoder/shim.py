@@ -14,7 +14,7 @@ from torch import Tensor
 from ..errors import RstError
 from ..neural.shim import TorchShim
 from ..words import Words
-from . import int8
+from . import int8, tiles
 from .bert import is_bert
 from .centring import centred_weights
 from .hugging_face import fetch_description, fetch_weights
@@ -88,8 +88,12 @@ class EncoderShim(TorchShim):
             return None
         if os.getpid() not in self._runners:
             weights = merge_updates(self.network.transformer.state_dict())
-            weights = centred_weights(self.network, weights)
-            self._runners[os.getpid()] = int8.Int8Runner(self.cfg["config"], weights)
+            config = self.cfg["config"]
+            self._runners[os.getpid()] = (
+                tiles.TileRunner(config, weights)
+                if tiles.has_tiles()
+                else int8.Int8Runner(config, centred_weights(self.network, weights))
+            )
         return self._runners[os.getpid()]
 
     def _contents(self) -> tuple[dict[str, Any], dict[str, Tensor]]:

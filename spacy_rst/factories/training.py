@@ -11,26 +11,39 @@ from spacy.training import Example
 from spacy.util import registry
 
 from ..training import scorers
-from ..training.corpus import read_examples
 
 Scorer = Callable[..., dict[str, Any]]
 
 
 @registry.readers("spacy_rst.Corpus.v1")
 def create_corpus(
-    path: Path | None, shuffle: bool = False, hide_paragraphs: float = 0.0, gold_edus: bool = False
+    path: Path | None,
+    shuffle: bool = False,
+    hide_paragraphs: float = 0.0,
+    gold_edus: bool = False,
+    hide_headings: float = 0.0,
+    add_noise: float = 0.0,
+    imitate: bool = False,
 ) -> Callable[[Language], Iterable[Example]]:
     """Streams `.spacy` files.
 
     hide_paragraphs: the share of examples whose paragraph breaks the pipeline does not see.
     gold_edus: preset the gold sentences and EDUs, to score the parser alone.
+    hide_headings: the share of examples that lose the headings of their sections.
+    add_noise: the share that get list markers, footnote numbers, abbreviations or tokenised quotes.
+    imitate: the encoder also learns from a teacher's vectors, where the documents hold them.
     """
+    from ..training.corpus import read_examples
+
     return partial(
         read_examples,
         path=path,
         shuffle=shuffle,
         hide_paragraphs=hide_paragraphs,
         gold_edus=gold_edus,
+        hide_headings=hide_headings,
+        add_noise=add_noise,
+        imitate=imitate,
     )
 
 

@@ -1,8 +1,6 @@
 """Greedy parsing. A batch's documents step together, so the network runs once a step."""
 
-import re
 from collections.abc import Iterator, Sequence
-from functools import cache
 from typing import Any
 
 import numpy
@@ -17,6 +15,7 @@ from .transitions import Action, Bracket, State, Transition
 Floats = NDArray[numpy.floating[Any]]
 
 SCORE_DIGITS = 4
+IMPOSSIBLE = -1e9
 ONLY_SHIFT = [True, False, False, False]
 
 
@@ -34,23 +33,18 @@ def decode(
     sizes = classifier.layout.sizes
     states = [State(*pair) for pair in zip(sizes, brackets or [()] * len(sizes), strict=True)]
     histories: list[list[Transition]] = [[] for _ in states]
-    has_labels = labels.of_action.any(axis=1)
-    named = cache(lambda pattern: [bool(re.search(pattern, name)) for name in labels.relations])
     for active, legal in lockstep(states):
-        action_logits, relation_logits = vote(classifier, states, active)
-        possible = numpy.where(ONLY_SHIFT, legal, has_labels)
-        chances = softmax(action_logits, _narrowed(possible, legal))
-        actions = chances.argmax(axis=1)
+        chances, by_action = chances_of_moves(classifier, labels, states, active, legal)
+        actions, rows = chances.argmax(axis=1), numpy.arange(len(active))
         if pool_reduces:
             actions = (chances[:, 1:].argmax(axis=1) + 1) * (chances[:, Action.SHIFT] < 0.5)
-        shifts = actions == Action.SHIFT
-        allowed = labels.of_action[actions] | shifts[:, None]
-        if any(patterns := [states[index].bracket.relation for index in active]):
-            allowed = _narrowed(allowed, numpy.array(list(map(named, patterns))))
-        relations = softmax(relation_logits, allowed)
-        scores = chances[numpy.arange(len(active)), actions]
-        scores = (scores * numpy.where(shifts, 1, relations.max(axis=1))).round(SCORE_DIGITS)
-        choices = actions.tolist(), relations.argmax(axis=1).tolist(), scores.tolist()
+        relations = by_action[rows, actions]
+        scores = chances[rows, actions] * numpy.where(actions, relations.max(axis=1), 1)
+        choices = (
+            actions.tolist(),
+            relations.argmax(axis=1).tolist(),
+            scores.round(SCORE_DIGITS).tolist(),
+        )
         for index, action, label, score in zip(active, *choices, strict=True):
             _add_forced_shifts(histories[index], states[index])
             relation = labels.relations[label] if action else None
@@ -59,6 +53,26 @@ def decode(
     for history, state in zip(histories, states, strict=True):
         _add_forced_shifts(history, state)
     return histories
+
+
+def chances_of_moves(
+    classifier: Classifier,
+    labels: Labels,
+    states: Sequence[State],
+    active: list[int],
+    legal: Flags,
+    temperature: float = 1.0,
+) -> tuple[Floats, Floats]:
+    """For each active state: of each action, and of each label given each action."""
+    action_logits, relation_logits = vote(classifier, states, active)
+    possible = numpy.where(ONLY_SHIFT, legal, labels.of_action.any(axis=1))
+    allowed = labels.of_action[None]
+    if any(patterns := [states[index].bracket.relation for index in active]):
+        allowed = _narrowed(allowed, numpy.array(list(map(labels.named, patterns)))[:, None])
+    return (
+        softmax(action_logits / temperature, _narrowed(possible, legal)),
+        softmax(relation_logits[:, None] / temperature, allowed),
+    )
 
 
 def lockstep(states: Sequence[State]) -> Iterator[tuple[list[int], Flags]]:
@@ -89,15 +103,16 @@ def vote(classifier: Classifier, states: Sequence[State], active: list[int]) -> 
 
 
 def softmax(logits: Floats, allowed: Flags) -> Floats:
-    logits = numpy.where(allowed, logits, -numpy.inf)
-    weights = numpy.exp(logits - logits.max(axis=1, keepdims=True))
-    return weights / weights.sum(axis=1, keepdims=True)
+    """All zeros where nothing is allowed."""
+    logits = numpy.where(allowed, logits, IMPOSSIBLE)
+    weights = numpy.exp(logits - logits.max(axis=-1, keepdims=True))
+    return weights * allowed / weights.sum(axis=-1, keepdims=True)
 
 
 def _narrowed(possible: Flags, wanted: Flags) -> Flags:
     """A model's treebank may lack what a bracket asks for. Then it chooses among what it has."""
     both = possible & wanted
-    return numpy.where(both.any(axis=1, keepdims=True), both, possible)
+    return numpy.where(both.any(axis=-1, keepdims=True), both, possible)
 
 
 def _add_forced_shifts(history: list[Transition], state: State) -> None:

@@ -44,3 +44,10 @@ class Labels:
         )
         classes = numpy.array([self.inventory.class_of(relation) for relation in self.relations])
         self.same_class = classes == classes[:, None]  # (labels, labels)
+        self._named: dict[str, list[bool]] = {}
+
+    def named(self, pattern: str) -> list[bool]:
+        """Whether each label's relation has the pattern in it."""
+        if pattern not in self._named:
+            self._named[pattern] = [bool(re.search(pattern, name)) for name in self.relations]
+        return self._named[pattern]

@@ -8,7 +8,7 @@ from torch import Tensor
 
 from ..words import Flags
 from .classifier import Classifier
-from .decoding import foci_of, lockstep, vote
+from .decoding import IMPOSSIBLE, foci_of, lockstep, vote
 from .labels import Labels, label_for
 from .oracle import Oracle
 from .transitions import Action, State, Transition
@@ -17,7 +17,6 @@ Lessons = dict[tuple[int, ...], tuple[Flags, tuple[Transition, ...]]]  # focus: 
 
 PAPER_WEIGHTS = [3 / 6, 1 / 6, 1 / 6, 1 / 6]
 CLASS_WEIGHT = 0.5  # partial credit for a relation of the right class
-IMPOSSIBLE = -1e9
 
 
 def gather_lessons(

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy
@@ -57,7 +58,13 @@ class TorchClassifier:
         self.layout, self.slots = slots.layout, slots
         self.voters = list(zip(tables, deciders, strict=True))
 
+    @cached_property
+    def _host(self) -> "HostClassifier":
+        return HostClassifier(self.slots, *zip(*self.voters, strict=True))
+
     def __call__(self, foci: Indices) -> Logits:
+        if not torch.is_grad_enabled():  # it samples a derivation, a step at a time
+            return self._host(foci)
         device = self.voters[0][0].device
         rows, shares, values = self.slots.read(foci)
         indices = torch.as_tensor(rows.ravel(), device=device)
@@ -88,7 +95,7 @@ class HostClassifier:
             return weights.astype(float).transpose(0, 2, 1), biases[:, None]
 
         self.layout, self.slots = slots.layout, slots
-        self.tables = [table.cpu().numpy() for table in tables]
+        self.tables = [table.detach().cpu().numpy() for table in tables]
         self.features = stacked("features.weight")
         self.products, self.outputs = layer("products"), layer("actions", "relations")
 

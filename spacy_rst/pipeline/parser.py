@@ -20,6 +20,7 @@ from ..errors import RstError
 from ..erst import keeping_annotations
 from ..neural.head import shim_of
 from ..neural.inventories import GUM_NAME, check_inventory, speaking
+from ..parser.advice import ADVICE, advice_loss, advise
 from ..parser.calibration import calibrated
 from ..parser.classifier import Classifier, Narrowed
 from ..parser.constraints import KEEP_TREE, Constraints, finished_subtrees
@@ -29,12 +30,13 @@ from ..parser.layout import Units
 from ..parser.learning import gather_lessons, loss_of
 from ..parser.oracle import Oracle
 from ..parser.relabelling import adopted, changes, likest, reorder_outputs
-from ..parser.transitions import Transition, tree_of
+from ..parser.transitions import Bracket, Transition, tree_of
 from ..training.gold import gold_sentence_starts, gold_tree, one_of_each
+from ..training.headings import section_brackets
 from ..tree.flat import FlatTree
 from ..tree.inventory import GUM
 from ..tree.node import leaves
-from ..words import Words
+from ..words import Indices, Words
 from .head import Head
 
 
@@ -89,23 +91,22 @@ class RstParser(Head):
 
     def predict(self, docs: Iterable[Doc]) -> list[FlatTree | None]:
         """A blank Doc gets None."""
-        check_inventory(self.inventory, self.inventories)
-        documents = [self._units(doc) for doc in docs]
-        trees: list[FlatTree | None] = [None] * len(documents)
-        for name, labels, columns in self._outputs():
-            own = {i: u for i, u in enumerate(documents) if u and self._inventory_of(u.doc) == name}
-            if own:
-                with speaking(self.inventory, [units.doc for units in own.values()]):
-                    classifier = Narrowed(self.model.predict(list(own.values())), columns)
-                constraints = [self._constraints(units.doc) for units in own.values()]
-                brackets = [given.brackets for given in constraints]
-                parses = decode(
-                    classifier, labels, pool_reduces=not self.weighted_loss, brackets=brackets
-                )
-                for index, given, parse in zip(own, constraints, parses, strict=True):
-                    tree, weights = tree_of(parse), self.calibration.get(name)
-                    trees[index] = given.with_kept(calibrated(tree, weights) if weights else tree)
-        return trees
+        docs = list(docs)
+        trees: dict[Doc, FlatTree] = {}
+        for own, labels, classifier in self._read(docs):
+            constraints = [self._constraints(doc) for doc in own]
+            found = self._trees(own, labels, classifier, [given.brackets for given in constraints])
+            trees.update(zip(own, map(Constraints.with_kept, constraints, found), strict=True))
+        return [trees.get(doc) for doc in docs]
+
+    def teach(self, docs: list[Doc]) -> None:
+        """Parse within the text's sections, and leave the probabilities on each Doc."""
+        for own, labels, classifier in self._read(docs):
+            brackets = [self._constraints(doc).brackets or section_brackets(doc) for doc in own]
+            self.set_annotations(own, self._trees(own, labels, classifier, brackets))
+            offsets = [numpy.append(_edu_offsets(doc), len(doc.text)) for doc in own]
+            for doc, advice in zip(own, advise(classifier, labels, brackets, offsets), strict=True):
+                ADVICE.set(doc, advice)
 
     def set_annotations(self, docs: Iterable[Doc], trees: Sequence[FlatTree | None]) -> None:
         declared = {name: labels.inventory for name, labels, _ in self._outputs()}
@@ -134,6 +135,16 @@ class RstParser(Head):
             ]
             lessons = gather_lessons(classifier, oracles, exploration=self.exploration)
             narrowed = Narrowed(classifier, columns)
+            for example, oracle, first in zip(
+                examples, oracles, narrowed.layout.offsets, strict=False
+            ):
+                advice, offsets = ADVICE.get(example.reference), _edu_offsets(example.reference)
+                if advice and oracle and oracle.size == len(offsets):
+                    advice = advice.counted_in(offsets)
+                    advice = advice._replace(foci=advice.foci + first)
+                    for focus in advice.foci.tolist():
+                        lessons.pop(tuple(focus), None)
+                    loss = loss + advice_loss(narrowed, advice, labels)
             loss = loss + loss_of(narrowed, lessons, labels, weighted=self.weighted_loss)
         return loss.item(), loss
 
@@ -185,6 +196,23 @@ class RstParser(Head):
     def has_gold(self, example: Example) -> bool:
         tree = TREE.get(example.reference)
         return tree is not None and len(tree["arities"]) > 1
+
+    def _read(self, docs: list[Doc]) -> Iterator[tuple[list[Doc], Labels, Classifier]]:
+        """For each inventory, the Docs that are in it and not blank."""
+        check_inventory(self.inventory, self.inventories)
+        documents = [units for doc in docs if (units := self._units(doc))]
+        for name, labels, columns in self._outputs():
+            if own := [units for units in documents if self._inventory_of(units.doc) == name]:
+                with speaking(self.inventory, own_docs := [units.doc for units in own]):
+                    classifier = Narrowed(self.model.predict(own), columns)
+                yield own_docs, labels, classifier
+
+    def _trees(
+        self, docs: list[Doc], labels: Labels, classifier: Classifier, brackets: list[list[Bracket]]
+    ) -> list[FlatTree]:
+        parses = decode(classifier, labels, pool_reduces=not self.weighted_loss, brackets=brackets)
+        weights = self.calibration.get(self._inventory_of(docs[0]))
+        return [calibrated(tree, weights) if weights else tree for tree in map(tree_of, parses)]
 
     def _label_sets(self) -> LabelSets:
         """Each inventory has outputs of its own, so treebanks may use one name differently."""
@@ -258,3 +286,7 @@ class RstParser(Head):
             return Units.of(words, numpy.arange(min(1, len(words))), sentences), None
         starts = words.extents([leaf.span for leaf in leaves(tree)])[:, 0]
         return Units.of(words, starts, sentences), Oracle(tree)
+
+
+def _edu_offsets(doc: Doc) -> Indices:
+    return numpy.array([edu.start_char for edu in get_edus(doc)], int)

@@ -11,10 +11,13 @@ from spacy.util import minibatch
 
 from ..annotations import CONNECTIVES, INVENTORY, LANGUAGE, TREE
 from ..blocks import mark_paragraphs
+from ..encoder.imitation import TEACHER_VECTORS
 from ..errors import RstError
 from ..formats import docbin
 from ..formats.source import Source
 from ..languages import blank
+from .noise import hidden_headings, noise
+from .rewriting import rewritten
 
 FILES_MIXED = 16  # shuffling holds this many files' documents at once
 
@@ -29,7 +32,15 @@ def corpus_files(path: Path | None) -> list[Path]:
 
 
 def read_examples(
-    nlp: Language, *, path: Path | None, shuffle: bool, hide_paragraphs: float, gold_edus: bool
+    nlp: Language,
+    *,
+    path: Path | None,
+    shuffle: bool,
+    hide_paragraphs: float,
+    gold_edus: bool,
+    hide_headings: float = 0.0,
+    add_noise: float = 0.0,
+    imitate: bool = False,
 ) -> Iterator[Example]:
     files = corpus_files(path and Path(path))
     # Its own generator: the order must not depend on how much chance the training has used.
@@ -41,8 +52,14 @@ def read_examples(
         if shuffle:
             chance.shuffle(docs)
         for reference in docs:
+            if hide_headings and chance.random() < hide_headings:
+                reference = rewritten(reference, hidden_headings(reference), nlp)
+            if add_noise and len(reference) and chance.random() < add_noise:
+                reference = rewritten(reference, noise(reference, chance), nlp)
             predicted = _segmented(reference) if gold_edus else _bare(reference, nlp)
             INVENTORY.copy(reference, predicted)
+            if imitate:
+                TEACHER_VECTORS.copy(reference, predicted)
             if chance.random() < hide_paragraphs:
                 mark_paragraphs(predicted, "none")
             yield Example(predicted, reference)

@@ -19,6 +19,7 @@ from ..jobs.failures import Failures, read_each
 from ..jobs.inputs import InputFile, find_files
 from ..jobs.models import Model, pipeline_of, tokenizer_of
 from ..jobs.reading import Reader
+from ..pipeline.teacher import taught
 from ..training.silver import HeldOut, without_relations, write_silver
 
 FILES_OPEN = 64
@@ -71,7 +72,7 @@ def _mega_dt_files(folder: Path) -> list[Path]:
 
 
 def _labelled(teacher: Model, docs: list[Doc]) -> Iterator[Doc]:
-    return pipeline_of(teacher).pipe(docs)
+    return taught(pipeline_of(teacher), docs)
 
 
 def _raw_docs(

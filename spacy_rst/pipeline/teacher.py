@@ -1,0 +1,30 @@
+"""A pipeline as the teacher of another: it labels raw text, and leaves more than its choices."""
+
+from collections.abc import Iterator
+
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from ..encoder.imitation import TEACHER_VECTORS, WordVectors
+from ..encoder.model import TokenVectors
+from ..neural.devices import current_device, to_torch
+from ..words import Words
+from .parser import RstParser
+
+
+def taught(nlp: Language, docs: list[Doc]) -> Iterator[Doc]:
+    for name, component in nlp.pipeline:
+        if isinstance(component, RstParser):
+            component.teach(docs)
+            for doc in docs:
+                _keep_vectors(doc)
+        else:
+            docs = list(nlp.pipe(docs, disable=set(nlp.pipe_names) - {name}))
+    yield from docs
+
+
+def _keep_vectors(doc: Doc) -> None:
+    found = getattr(doc._, "trf_data", None)
+    if isinstance(found, TokenVectors):
+        vectors = to_torch(found.rows, current_device())
+        TEACHER_VECTORS.set(doc, WordVectors.of(Words.of(doc), vectors))

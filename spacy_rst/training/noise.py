@@ -1,0 +1,81 @@
+"""Edits that make a training text more like the ones that users have."""
+
+import re
+from collections.abc import Iterator
+from random import Random
+
+from spacy.tokens import Doc
+
+from ..blocks import get_blocks
+from ..structure.parts import Edit
+from .headings import headings
+
+MARKERS = ["• ", "- ", "* ", "{}. ", "{}) ", "({}) "]
+SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+ABBREVIATIONS = {
+    "approximately": "approx.",
+    "around": "ca.",
+    "century": "cent.",
+    "chapter": "ch.",
+    "department": "dept.",
+    "especially": "esp.",
+    "figure": "fig.",
+    "for example": "e.g.",
+    "government": "govt.",
+    "hours": "hrs.",
+    "including": "incl.",
+    "information": "info.",
+    "international": "intl.",
+    "maximum": "max.",
+    "minutes": "min.",
+    "number": "no.",
+    "professor": "prof.",
+    "university": "univ.",
+    "years": "yrs.",
+}
+LONG_FORM = re.compile(rf"\b({'|'.join(ABBREVIATIONS)})(?= \w)", re.IGNORECASE | re.ASCII)
+TOKENISED = re.compile(r"(?P<opens>“|(?<!\S)\")|(?P<closes>[”\"])|(?<=\w)(?=[,.;:!?]\s)")
+FOOTNOTED = 0.2  # the share of sentences, in a text that has footnotes
+LONGEST_LIST = 5
+
+
+def hidden_headings(doc: Doc) -> list[Edit]:
+    following = {block.start: block for block in get_blocks(doc)}
+    ends = (min(start for start in following if start >= h.end) for h in headings(doc))
+    return [
+        Edit(heading.start_char, following[end].start_char)
+        for heading, end in zip(headings(doc), ends, strict=True)
+    ]
+
+
+def noise(doc: Doc, chance: Random) -> list[Edit]:
+    """One kind of it."""
+    kind = chance.choice([_list_markers, _footnotes, _abbreviations, _tokenised])
+    return list(kind(doc, chance))
+
+
+def _list_markers(doc: Doc, chance: Random) -> Iterator[Edit]:
+    blocks, marker = get_blocks(doc), chance.choice(MARKERS)
+    first = chance.randrange(len(blocks))
+    for number, block in enumerate(blocks[first : first + chance.randint(2, LONGEST_LIST)], 1):
+        if block.label_ == "paragraph":
+            yield Edit(block.start_char, block.start_char, marker.format(number))
+
+
+def _footnotes(doc: Doc, chance: Random) -> Iterator[Edit]:
+    digits = chance.choice([{}, SUPERSCRIPTS])
+    stops = re.finditer(r"(?<=[^\W\d_]{2})[.,][”\"]?(?=\s)", doc.text)
+    for number, stop in enumerate((stop for stop in stops if chance.random() < FOOTNOTED), 1):
+        yield Edit(stop.end(), stop.end(), str(number).translate(digits))
+
+
+def _abbreviations(doc: Doc, chance: Random) -> Iterator[Edit]:
+    for found in LONG_FORM.finditer(doc.text):
+        short = ABBREVIATIONS[found[0].lower()]
+        yield Edit(*found.span(), short.capitalize() if found[0][0].isupper() else short)
+
+
+def _tokenised(doc: Doc, chance: Random) -> Iterator[Edit]:
+    opens, closes = chance.choice([("`` ", " ''"), ('" ', ' "')])
+    for found in TOKENISED.finditer(doc.text):
+        yield Edit(*found.span(), opens if found["opens"] else closes if found["closes"] else " ")

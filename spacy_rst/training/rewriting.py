@@ -1,0 +1,72 @@
+"""A training document with its text edited, and its annotations moved along."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy
+from numpy.typing import ArrayLike
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from ..annotations import (
+    CONNECTIVES,
+    EDUS,
+    INVENTORY,
+    LANGUAGE,
+    META,
+    RELATIONS,
+    TREE,
+    get_connectives,
+    get_edus,
+    get_tree,
+)
+from ..blocks import PARAGRAPHS
+from ..encoder.imitation import TEACHER_VECTORS, WordVectors
+from ..formats.segments import tokenized
+from ..parser.advice import ADVICE
+from ..structure.parts import Edit
+from ..tree.flat import from_flat, to_flat
+from ..words import Indices
+
+
+def rewritten(doc: Doc, edits: Sequence[Edit], nlp: Language) -> Doc:
+    """`edits` are in order and do not overlap. An EDU whose text is gone leaves the tree."""
+    if not (edits and (edus := get_edus(doc))):
+        return doc
+    old, text = doc.text, ""
+    places = numpy.zeros(len(old) + 1, int)  # of each character, or of what was put before it
+    is_kept, done = numpy.ones(len(old), bool), 0
+    for start, end, reading in [*edits, Edit(len(old), len(old))]:
+        places[done + 1 : start + 1] = len(text) + 1 + numpy.arange(start - done)
+        text += old[done:start]
+        places[start + 1 : end + 1] = len(text) + len(reading)
+        text += reading
+        is_kept[start:end], done = False, end
+    solid = numpy.flatnonzero([not character.isspace() for character in text])
+
+    def moved(starts: ArrayLike) -> Indices:
+        return numpy.append(solid, len(text))[numpy.searchsorted(solid, places[starts])]
+
+    starts = [*moved([edu.start_char for edu in edus]).tolist(), len(text)]
+    extents = [(a, a + len(text[a:b].rstrip())) for a, b in pairwise(starts)]
+    edges = [edge for a, b in extents if a < b for edge in (a, b)]
+    whole = (c for c in get_connectives(doc) if is_kept[c.start_char : c.end_char].all())
+    # Counted from their ends, since a list's marker may now stand before them.
+    connectives = [int(places[c.end_char]) - back for c in whole for back in (len(c.text), 0)]
+    sentences = moved([s.start_char for s in doc.sents]) if doc.has_annotation("SENT_START") else []
+    result = tokenized(text, nlp, edges + connectives, sorted({*map(int, sentences)} - {len(text)}))
+    for layer in (META, RELATIONS, INVENTORY, LANGUAGE, PARAGRAPHS):
+        layer.copy(doc, result)
+    EDUS.set(result, edges)
+    CONNECTIVES.set(result, None if CONNECTIVES.get(doc) is None else connectives)
+    if tree := get_tree(doc):
+        spans = iter(get_edus(result))
+        root = from_flat(to_flat(tree), [next(spans) if a < b else None for a, b in extents])
+        TREE.set(result, root and to_flat(root))
+    if advice := ADVICE.get(doc):
+        ADVICE.set(result, advice._replace(foci=moved(advice.foci)))
+    if vectors := TEACHER_VECTORS.get(doc):
+        kept = is_kept[vectors.offsets]
+        offsets = places[vectors.offsets[kept] + 1] - 1
+        TEACHER_VECTORS.set(result, WordVectors(offsets, vectors.values[kept]))
+    return result
