@@ -40,6 +40,7 @@ class EncoderShim(TorchShim):
         self.use_int8 = use_int8
         # By process: a fork loses a runner's threads, and would hang in freeing it.
         self._runners: dict[int, Runner] = {}
+        self._merged_updates: dict[str, Tensor] = {}
         self._awaits_backward = False
         self._deferred: Optimizer | None = None
 
@@ -54,6 +55,7 @@ class EncoderShim(TorchShim):
     def create(self, **settings: Any) -> None:
         super().create(**settings)
         self._runners.pop(os.getpid(), None)
+        self._merged_updates = {}
 
     def start_from_pretrained(self) -> None:
         source = self.name, self.revision, self.layers
@@ -65,6 +67,7 @@ class EncoderShim(TorchShim):
         if is_train:
             self.use_int8 = False  # the int8 copy would be stale after every step
             self._awaits_backward = True
+            self._reopen_updates()
             self.network.attach_updates()
         return self.network.train(is_train)(documents, self.runner())
 
@@ -106,6 +109,7 @@ class EncoderShim(TorchShim):
         return {**self.cfg, "updates_to": _fingerprint(fixed)}, learnt
 
     def _restore(self, settings: dict[str, Any], weights: dict[str, Tensor]) -> None:
+        updates = weights if "updates_to" in settings else {}
         if fingerprint := settings.pop("updates_to", None):
             weights = merge_updates(self._fixed_weights(fingerprint) | weights)
             self.compact = False  # from here on it is stored whole, and exactly
@@ -114,6 +118,13 @@ class EncoderShim(TorchShim):
         if has_updates(weights):
             self.network.attach_updates()
         self.network.transformer.load_state_dict(weights, assign=self.device.type == "cpu")
+        self._merged_updates = updates
+
+    def _reopen_updates(self) -> None:
+        """Training goes on with a bundle's own updates, so that the result is as small as it."""
+        if updates := self._merged_updates:
+            settings = {key: value for key, value in self.cfg.items() if key != "merged"}
+            self._restore(settings, fetch_weights(self.name, self.revision, self.layers) | updates)
 
     def _fixed_weights(self, fingerprint: str) -> dict[str, Tensor]:
         weights = fetch_weights(self.name, self.revision, self.layers)

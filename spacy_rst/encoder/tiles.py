@@ -15,7 +15,7 @@ from torch.nn.functional import layer_norm, scaled_dot_product_attention
 from ..words import Indices
 from .bert import POSITION_OFFSETS
 
-BATCH_PIECES = 1024
+BATCH_PIECES = 512
 
 
 def has_tiles() -> bool:

@@ -9,8 +9,8 @@ from torch import Tensor
 
 from ..record import Layer, pack_array, unpack_array
 from ..words import Indices
+from .chances import IMPOSSIBLE, chances_in, lockstep
 from .classifier import Classifier
-from .decoding import IMPOSSIBLE, chances_of_moves, lockstep
 from .labels import Labels
 from .transitions import Action, Bracket, State
 
@@ -49,10 +49,8 @@ def advise(
     chance = numpy.random.default_rng(0)
     for noise in (0, *[1] * SAMPLES):
         states = [State(*pair) for pair in zip(classifier.layout.sizes, brackets, strict=True)]
-        for active, legal in lockstep(states):
-            moves, relations = chances_of_moves(
-                classifier, labels, states, active, legal, TEMPERATURE
-            )
+        for active, situations in lockstep(states, classifier.layout):
+            moves, relations = chances_in(situations, classifier, labels, TEMPERATURE)
             rows = numpy.hstack([moves[:, :1], (moves[:, :, None] * relations).sum(1)])
             drawn = numpy.log(moves + 1e-30) + noise * chance.gumbel(size=moves.shape)
             for index, row, action in zip(active, rows, drawn.argmax(1).tolist(), strict=True):

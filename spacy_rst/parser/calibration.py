@@ -9,7 +9,8 @@ from collections.abc import Sequence
 import numpy
 
 from ..tree.flat import FlatTree
-from .decoding import SCORE_DIGITS, Floats
+from .chances import Floats
+from .decoding import SCORE_DIGITS
 
 LEAST_NODES = 50  # with fewer, scores stay as they are
 CERTAIN = 1 - 10**-SCORE_DIGITS

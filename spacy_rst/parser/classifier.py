@@ -22,6 +22,10 @@ class Classifier(Protocol):
     @property
     def layout(self) -> Layout: ...
 
+    @property
+    def lanes(self) -> int:
+        """How many foci cost it little more than one."""
+
     def __call__(self, foci: Indices) -> Logits: ...
 
 
@@ -35,6 +39,10 @@ class Narrowed:
     @property
     def layout(self) -> Layout:
         return self.classifier.layout
+
+    @property
+    def lanes(self) -> int:
+        return self.classifier.lanes
 
     def __call__(self, foci: Indices) -> Logits:
         actions, relations = self.classifier(foci)

@@ -6,14 +6,14 @@ import numpy
 import torch
 from torch import Tensor
 
-from ..words import Flags
+from .chances import IMPOSSIBLE, lockstep, vote
 from .classifier import Classifier
-from .decoding import IMPOSSIBLE, foci_of, lockstep, vote
 from .labels import Labels, label_for
 from .oracle import Oracle
 from .transitions import Action, State, Transition
 
-Lessons = dict[tuple[int, ...], tuple[Flags, tuple[Transition, ...]]]  # focus: legal, best moves
+# For each focus: the legal actions, and the best moves.
+Lessons = dict[tuple[int, ...], tuple[tuple[bool, ...], tuple[Transition, ...]]]
 
 PAPER_WEIGHTS = [3 / 6, 1 / 6, 1 / 6, 1 / 6]
 CLASS_WEIGHT = 0.5  # partial credit for a relation of the right class
@@ -27,14 +27,15 @@ def gather_lessons(
     # The gold derivation comes last: where both reach one focus, its lesson stands.
     for temperature in (exploration, 0.0) if exploration else (0.0,):
         states = [State(oracle.size if oracle else 0) for oracle in oracles]
-        for active, legal in lockstep(states):
+        for active, situations in lockstep(states, classifier.layout):
             best = [oracle.best(states[i]) for i in active if (oracle := oracles[i])]
-            foci = foci_of(classifier, states, active).tolist()
-            lessons.update(zip(map(tuple, foci), zip(legal, best, strict=True), strict=True))
+            foci, legal, _ = zip(*situations, strict=True)
+            lessons.update(zip(foci, zip(legal, best, strict=True), strict=True))
             actions = [moves[0].action for moves in best]
             if temperature:
-                logits = vote(classifier, states, active)[0] / temperature
-                logits[~legal] = IMPOSSIBLE
+                logits = numpy.where(
+                    legal, vote(classifier, situations)[0] / temperature, IMPOSSIBLE
+                )
                 actions = (logits + numpy.random.gumbel(size=logits.shape)).argmax(1).tolist()
             for index, action in zip(active, actions, strict=True):
                 states[index].apply(action)

@@ -54,6 +54,8 @@ class Slots:
 class TorchClassifier:
     """For learning. It has a table and a `Decider` for each voter."""
 
+    lanes = 1
+
     def __init__(self, slots: Slots, tables: Sequence[Tensor], deciders: Sequence[Any]) -> None:
         self.layout, self.slots = slots.layout, slots
         self.voters = list(zip(tables, deciders, strict=True))
@@ -82,6 +84,8 @@ class HostClassifier:
 
     It uses double precision: in single, a product's last digits depend on the size of the batch.
     """
+
+    lanes = 64
 
     def __init__(self, slots: Slots, tables: Sequence[Tensor], deciders: Sequence[Any]) -> None:
         def stacked(*names: str) -> numpy.ndarray:

@@ -44,12 +44,15 @@ class Bracket(NamedTuple):
 
 
 class State:
-    """`brackets` must not cross. Of several with one extent, the first counts."""
+    """`brackets` must not cross. Of several with one extent, the first counts.
 
-    def __init__(self, size: int, brackets: Sequence[Bracket] = ()) -> None:
+    The EDUs before `first` are left out.
+    """
+
+    def __init__(self, size: int, brackets: Sequence[Bracket] = (), first: int = 0) -> None:
         self.starts: list[int] = []  # of the subtrees on the stack
         self.nuclei: list[int] = []  # their most nuclear EDUs; the first, if there are several
-        self.queue_front = 0
+        self.queue_front = first
         distinct = {bracket[:2]: bracket for bracket in reversed(brackets)}.values()
         self._ahead = sorted(distinct, key=lambda bracket: (-bracket.start, bracket.end))
         self._open = [Bracket(0, size)]

@@ -15,7 +15,7 @@ MOST_LINES = 2  # more short lines in a row are a list
 
 
 def headings(doc: Doc) -> list[Span]:
-    """Short paragraphs with no final punctuation, between longer ones. A title is not among them."""
+    """Short paragraphs with no final punctuation, between longer ones: so never the title."""
     runs = [(is_short, list(run)) for is_short, run in groupby(get_blocks(doc), _is_short)]
     return [
         doc[run[0].start : run[-1].end]
