@@ -11,13 +11,21 @@ from spacy_rst.parser.classifier import Logits
 class Scripted:
     """The same logits at every focus; or, with a `seed`, random ones that depend on the focus."""
 
+    lanes = 1
+
     def __init__(self, sizes, actions=(0, 0, 0, 0), relations=(0, 0, 0), seed=None):
         offsets = numpy.cumsum([0, *(size + 1 for size in sizes)])
-        self.layout = SimpleNamespace(sizes=sizes, offsets=offsets)
+        rows = numpy.arange(offsets[-1])  # each EDU is a sentence
+        is_end = numpy.isin(rows, offsets - 1)
+        self.layout = SimpleNamespace(
+            sizes=sizes, offsets=offsets, starts=rows[:, None], is_end=is_end
+        )
+        self.calls = 0
         self.logits = torch.tensor([*actions, *relations], dtype=torch.float64, requires_grad=True)
         self.seed = seed
 
     def __call__(self, foci):
+        self.calls += 1
         rows = self.logits.expand(len(foci), -1)
         if self.seed is not None:
             starts = self.layout.offsets[self.layout.offsets.searchsorted(foci[:, 0], "right") - 1]

@@ -118,6 +118,7 @@ def test_a_corpus_run_builds_the_int8_encoder_before_any_document(toy_model, mon
     def full_disk(*_):
         raise OSError("No space left on device")
 
+    monkeypatch.setattr("spacy_rst.encoder.tiles.has_tiles", lambda: False)
     monkeypatch.setattr("spacy_rst.encoder.int8.Int8Runner", full_disk)
     pipeline_of.cache_clear()
     with pytest.raises(OSError, match="No space"):

@@ -1,3 +1,4 @@
+from itertools import pairwise
 from math import log
 
 import pytest
@@ -7,7 +8,7 @@ from scripted import Scripted
 
 from spacy_rst.parser.decoding import decode
 from spacy_rst.parser.labels import Labels
-from spacy_rst.parser.transitions import Action, tree_of
+from spacy_rst.parser.transitions import Action, Bracket, tree_of
 
 LABELS = Labels(["NN:list", "NS:cause", "SN:condition"])
 
@@ -51,3 +52,15 @@ def test_each_document_of_a_batch_gets_the_whole_tree_that_it_gets_alone(sizes, 
         assert [step.action for step in parse].count(Action.SHIFT) == size
         assert len(tree_of(parse)["arities"]) == 2 * size - 1
         assert [parse] == decode(Scripted([size], seed=seed), LABELS, pool_reduces=True)
+
+
+@given(
+    st.integers(64, 90), st.integers(0, 99), st.lists(st.integers(1, 63), max_size=6, unique=True)
+)
+def test_scouts_save_calls_and_change_nothing(size, seed, cuts):
+    brackets = [[], [Bracket(*pair) for pair in pairwise(sorted(cuts))]]
+    alone, scouted = (Scripted([3, size], actions=[1, 0, 0, 0], seed=seed) for _ in range(2))
+    scouted.lanes = 8
+    parses = [decode(c, LABELS, pool_reduces=False, brackets=brackets) for c in (alone, scouted)]
+    assert parses[0] == parses[1]
+    assert scouted.calls < alone.calls
