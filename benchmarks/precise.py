@@ -1,6 +1,6 @@
-"""What the default's int8 costs in F1, and how many nodes survive a change of CPU instructions.
+"""What the default's rounding costs in F1, and how many nodes survive a change of CPU instructions.
 
-    python benchmarks/precise.py corpus/gum/dev.spacy en_rst_small [--cap AVX2|SSE41]
+    python benchmarks/precise.py corpus/gum/dev.spacy en_rst_small [--cap VNNI|AVX2|SSE41]
 
 Each run is a process of its own, because the libraries choose their kernels as they load.
 """
@@ -21,10 +21,17 @@ KEYS = (
     "parseval_nuclearity",
     "parseval_full",
 )
-VARIABLES = ("ONEDNN_MAX_CPU_ISA", "CT2_FORCE_CPU_ISA", "ATEN_CPU_CAPABILITY", "OPENBLAS_CORETYPE")
+VARIABLES = (
+    "ONEDNN_MAX_CPU_ISA",
+    "CT2_FORCE_CPU_ISA",
+    "ATEN_CPU_CAPABILITY",
+    "OPENBLAS_CORETYPE",
+    "MKL_ENABLE_INSTRUCTIONS",
+)
 CAPS = {
-    "AVX2": ("AVX2", "AVX2", "avx2", "Haswell"),
-    "SSE41": ("SSE41", "GENERIC", "default", "Nehalem"),
+    "VNNI": ("AVX512_CORE_VNNI", "AVX512", "avx512", "SkylakeX", "AVX512_E1"),
+    "AVX2": ("AVX2", "AVX2", "avx2", "Haswell", "AVX2"),
+    "SSE41": ("SSE41", "GENERIC", "default", "Nehalem", "SSE4_2"),
 }
 
 

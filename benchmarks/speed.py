@@ -44,14 +44,13 @@ class Stopwatch:
 
 def load_ours(name: str) -> tuple[Prepare, Stopwatch]:
     import spacy_rst
-    from spacy_rst.encoder.int8 import Int8Runner
 
     nlp = spacy_rst.load(name)
 
     def prepare(documents: list[Document]) -> Callable[[], object]:
         return lambda: list(nlp.pipe(document["text"] for document in documents))
 
-    return prepare, Stopwatch(Int8Runner, "__call__")
+    return prepare, Stopwatch(type(nlp.get_pipe("transformer").model.shims[0].runner()), "__call__")
 
 
 def load_dipo() -> tuple[Prepare, Stopwatch]:

@@ -13,7 +13,7 @@ from torch import Tensor
 from ..record import Layer, pack_array, unpack_array
 from ..words import Indices, Words
 
-WEIGHT = 1.0  # for each word, against the heads' losses
+WEIGHT = 0.5  # for each word, against the heads' losses
 STEPS = 24  # of a stored value, in one standard deviation
 FEWEST_WORDS = 16
 

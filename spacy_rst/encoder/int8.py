@@ -3,6 +3,7 @@
 It scales each token's activations on their own, so no window affects another's vectors.
 """
 
+import os
 from collections.abc import Mapping
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -15,15 +16,19 @@ from ..words import Indices
 from .bert import POSITION_OFFSETS
 
 BATCH_VALUES = 512 * 768  # pieces times width; malloc maps larger buffers anew each time
+AVX512_BATCH_PIECES = 256  # there one window a call is fastest
 
 
 class Int8Runner:
     mixes_documents = True
 
     def __init__(self, config: Mapping[str, Any], weights: Mapping[str, Tensor]) -> None:
+        self.pieces = BATCH_VALUES // config["hidden_size"]
+        if torch.backends.cpu.get_cpu_capability() == "AVX512":
+            self.pieces = AVX512_BATCH_PIECES
+            os.environ.setdefault("CT2_FORCE_CPU_ISA", "AVX512")  # it uses that only if told to
         import ctranslate2
 
-        self.pieces = BATCH_VALUES // config["hidden_size"]
         spec = _spec(config, {name: weight.numpy() for name, weight in weights.items()})
         spec.validate()
         spec.optimize(quantization="int8")

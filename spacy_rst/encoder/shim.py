@@ -67,8 +67,8 @@ class EncoderShim(TorchShim):
         if is_train:
             self.use_int8 = False  # the int8 copy would be stale after every step
             self._awaits_backward = True
-            self._reopen_updates()
             self.network.attach_updates()
+            self._reopen_updates()
         return self.network.train(is_train)(documents, self.runner())
 
     def backward(self, vectors: list[Tensor], gradients: list[Tensor]) -> None:
@@ -103,10 +103,13 @@ class EncoderShim(TorchShim):
         weights = self.network.transformer.state_dict()
         if not (self.compact and has_updates(weights)) or self.cfg.get("merged"):
             return self.cfg, weights
-        parameters = self.network.transformer.named_parameters()
-        learnt = {name: weight for name, weight in parameters if weight.requires_grad}
+        learnt = self._learnt()
         fixed = {name: weight for name, weight in weights.items() if name not in learnt}
         return {**self.cfg, "updates_to": _fingerprint(fixed)}, learnt
+
+    def _learnt(self) -> dict[str, Tensor]:
+        parameters = self.network.transformer.named_parameters()
+        return {name: weight for name, weight in parameters if weight.requires_grad}
 
     def _restore(self, settings: dict[str, Any], weights: dict[str, Tensor]) -> None:
         updates = weights if "updates_to" in settings else {}
@@ -122,7 +125,8 @@ class EncoderShim(TorchShim):
 
     def _reopen_updates(self) -> None:
         """Training goes on with a bundle's own updates, so that the result is as small as it."""
-        if updates := self._merged_updates:
+        updates, self._merged_updates = self._merged_updates, {}
+        if updates and _shapes(updates) == _shapes(self._learnt()):  # the config may have changed
             settings = {key: value for key, value in self.cfg.items() if key != "merged"}
             self._restore(settings, fetch_weights(self.name, self.revision, self.layers) | updates)
 
@@ -138,6 +142,10 @@ class EncoderShim(TorchShim):
 
 def _build(*, identity: str, merged: bool = False, **settings: Any) -> EncoderNetwork:
     return EncoderNetwork(**settings)
+
+
+def _shapes(weights: Mapping[str, Tensor]) -> dict[str, torch.Size]:
+    return {name: weight.shape for name, weight in weights.items()}
 
 
 def _fingerprint(weights: Mapping[str, Tensor]) -> str:

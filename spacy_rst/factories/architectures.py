@@ -33,7 +33,7 @@ def build_encoder(
     window, overlap: in word pieces.
     rank: None trains the weights, 0 none, and any other number low-rank updates.
     learn_rate_factor: the encoder's share of the optimizer's learning rate.
-    int8: on a CPU, predict with 8-bit integers.
+    int8: on a CPU, predict with 8-bit integers, or in bfloat16 where that is faster.
     paragraphs: what ends a paragraph, for the encoder and every component after it.
     layers: keep at most so many layers, the lowest.
     tuned_layers: only so many layers learn, the highest of those kept.

@@ -1,17 +1,21 @@
 """A teacher's probabilities for the states on its own derivations, and a student's loss on them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy
 import torch
+from spacy.tokens import Doc
 from torch import Tensor
 
+from ..annotations import get_edus
 from ..record import Layer, pack_array, unpack_array
 from ..words import Indices
 from .chances import IMPOSSIBLE, chances_in, lockstep
 from .classifier import Classifier
 from .labels import Labels
+from .layout import Layout
+from .oracle import Oracle
 from .transitions import Action, Bracket, State
 
 TEMPERATURE = 1.5  # a parser is too sure of itself
@@ -23,9 +27,9 @@ class Advice(NamedTuple):
     chances: numpy.ndarray  # a row a focus: of shift, then of each label
     labels: list[str]
 
-    def counted_in(self, edu_offsets: Indices) -> "Advice":
+    def counted_in(self, offsets: Indices) -> "Advice":
         """With EDU numbers again. A state is dropped if the text of a subtree is gone."""
-        foci = numpy.searchsorted(edu_offsets, self.foci)
+        foci = numpy.searchsorted(offsets, self.foci)
         s2_start, s1_start, front, _, s1_nucleus = foci.T
         kept = (s2_start < s1_start) & (s1_start < front) & (s1_nucleus < front)
         return Advice(foci[kept], self.chances[kept], self.labels)
@@ -38,13 +42,28 @@ ADVICE: Layer[Advice] = Layer(
 )
 
 
+def edu_offsets(doc: Doc) -> Indices:
+    """Of each EDU, then of the text's end."""
+    return numpy.array([*(edu.start_char for edu in get_edus(doc)), len(doc.text)])
+
+
+def advice_on(
+    references: Sequence[Doc], oracles: Sequence[Oracle | None], layout: Layout
+) -> Iterator[Advice]:
+    """Counted as in the layout. It is void where the student's tokens have merged two EDUs."""
+    for doc, oracle, first in zip(references, oracles, layout.offsets, strict=False):
+        if oracle and (advice := ADVICE.get(doc)) and oracle.size == len(get_edus(doc)):
+            advice = advice.counted_in(edu_offsets(doc))
+            yield advice._replace(foci=advice.foci + first)
+
+
 def advise(
     classifier: Classifier,
     labels: Labels,
     brackets: Sequence[Sequence[Bracket]],
-    edu_offsets: Sequence[Indices],
+    offsets: Sequence[Indices],
 ) -> list[Advice]:
-    """Each document has its `brackets`, and the offsets of its EDUs and of its end."""
+    """Each document has its `brackets`, and its `edu_offsets`."""
     seen: list[dict[tuple[int, ...], numpy.ndarray]] = [{} for _ in brackets]
     chance = numpy.random.default_rng(0)
     for noise in (0, *[1] * SAMPLES):
@@ -58,11 +77,11 @@ def advise(
                 states[index].apply(action)
     return [
         Advice(
-            offsets[numpy.array(list(rows), int).reshape(-1, 5)],
+            own[numpy.array(list(rows), int).reshape(-1, 5)],
             numpy.array(list(rows.values()), numpy.float16).reshape(-1, 1 + len(labels.index)),
             list(labels.index),
         )
-        for rows, offsets in zip(seen, edu_offsets, strict=True)
+        for rows, own in zip(seen, offsets, strict=True)
     ]
 
 

@@ -20,7 +20,7 @@ from ..errors import RstError
 from ..erst import keeping_annotations
 from ..neural.head import shim_of
 from ..neural.inventories import GUM_NAME, check_inventory, speaking
-from ..parser.advice import ADVICE, advice_loss, advise
+from ..parser.advice import ADVICE, advice_loss, advice_on, advise, edu_offsets
 from ..parser.calibration import calibrated
 from ..parser.classifier import Classifier, Narrowed
 from ..parser.constraints import KEEP_TREE, Constraints, finished_subtrees
@@ -36,7 +36,7 @@ from ..training.headings import section_brackets
 from ..tree.flat import FlatTree
 from ..tree.inventory import GUM
 from ..tree.node import leaves
-from ..words import Indices, Words
+from ..words import Words
 from .head import Head
 
 
@@ -104,7 +104,7 @@ class RstParser(Head):
         for own, labels, classifier in self._read(docs):
             brackets = [self._constraints(doc).brackets or section_brackets(doc) for doc in own]
             self.set_annotations(own, self._trees(own, labels, classifier, brackets))
-            offsets = [numpy.append(_edu_offsets(doc), len(doc.text)) for doc in own]
+            offsets = [edu_offsets(doc) for doc in own]
             for doc, advice in zip(own, advise(classifier, labels, brackets, offsets), strict=True):
                 ADVICE.set(doc, advice)
 
@@ -135,16 +135,10 @@ class RstParser(Head):
             ]
             lessons = gather_lessons(classifier, oracles, exploration=self.exploration)
             narrowed = Narrowed(classifier, columns)
-            for example, oracle, first in zip(
-                examples, oracles, narrowed.layout.offsets, strict=False
-            ):
-                advice, offsets = ADVICE.get(example.reference), _edu_offsets(example.reference)
-                if advice and oracle and oracle.size == len(offsets):
-                    advice = advice.counted_in(offsets)
-                    advice = advice._replace(foci=advice.foci + first)
-                    for focus in advice.foci.tolist():
-                        lessons.pop(tuple(focus), None)
-                    loss = loss + advice_loss(narrowed, advice, labels)
+            for advice in advice_on([e.reference for e in examples], oracles, classifier.layout):
+                loss = loss + advice_loss(narrowed, advice, labels)
+                for focus in advice.foci.tolist():
+                    lessons.pop(tuple(focus), None)
             loss = loss + loss_of(narrowed, lessons, labels, weighted=self.weighted_loss)
         return loss.item(), loss
 
@@ -286,7 +280,3 @@ class RstParser(Head):
             return Units.of(words, numpy.arange(min(1, len(words))), sentences), None
         starts = words.extents([leaf.span for leaf in leaves(tree)])[:, 0]
         return Units.of(words, starts, sentences), Oracle(tree)
-
-
-def _edu_offsets(doc: Doc) -> Indices:
-    return numpy.array([edu.start_char for edu in get_edus(doc)], int)

@@ -1,7 +1,5 @@
 """A pipeline as the teacher of another: it labels raw text, and leaves more than its choices."""
 
-from collections.abc import Iterator
-
 from spacy.language import Language
 from spacy.tokens import Doc
 
@@ -12,15 +10,15 @@ from ..words import Words
 from .parser import RstParser
 
 
-def taught(nlp: Language, docs: list[Doc]) -> Iterator[Doc]:
+def taught(nlp: Language, docs: list[Doc]) -> list[Doc]:
     for name, component in nlp.pipeline:
         if isinstance(component, RstParser):
             component.teach(docs)
             for doc in docs:
-                _keep_vectors(doc)
+                _keep_vectors(doc)  # before `doc_cleaner` drops them
         else:
             docs = list(nlp.pipe(docs, disable=set(nlp.pipe_names) - {name}))
-    yield from docs
+    return docs
 
 
 def _keep_vectors(doc: Doc) -> None:

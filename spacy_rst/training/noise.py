@@ -1,6 +1,7 @@
 """Edits that make a training text more like the ones that users have."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from random import Random
 
@@ -40,12 +41,8 @@ LONGEST_LIST = 5
 
 
 def hidden_headings(doc: Doc) -> list[Edit]:
-    following = {block.start: block for block in get_blocks(doc)}
-    ends = (min(start for start in following if start >= h.end) for h in headings(doc))
-    return [
-        Edit(heading.start_char, following[end].start_char)
-        for heading, end in zip(headings(doc), ends, strict=True)
-    ]
+    starts = [block.start_char for block in get_blocks(doc)]
+    return [Edit(h.start_char, starts[bisect_left(starts, h.end_char)]) for h in headings(doc)]
 
 
 def noise(doc: Doc, chance: Random) -> list[Edit]:

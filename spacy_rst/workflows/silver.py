@@ -71,7 +71,7 @@ def _mega_dt_files(folder: Path) -> list[Path]:
     return [file for file in list_files(folder) if file.suffix.lower() == ".dis"]
 
 
-def _labelled(teacher: Model, docs: list[Doc]) -> Iterator[Doc]:
+def _labelled(teacher: Model, docs: list[Doc]) -> list[Doc]:
     return taught(pipeline_of(teacher), docs)
 
 

@@ -105,6 +105,16 @@ def test_a_fine_tuned_bundle_can_be_bundled_again(low_rank, toy_encoder, toy_gol
     bundle(tuned, tmp_path / "bundle")
     both = (vectors(spacy.load(f, config={INT8: False})) for f in (tuned, tmp_path / "bundle"))
     assert least_cosine(*both) > 0.999
+    bundles = low_rank[1], tmp_path / "bundle"
+    assert len({(folder / "transformer" / "model").stat().st_size for folder in bundles}) == 1
+
+
+@pytest.mark.parametrize("rank", [4, 2, None])
+def test_training_starts_from_what_a_bundle_predicts(low_rank, rank):
+    nlp = spacy.load(low_rank[1], config={INT8: False, "components.transformer.model.rank": rank})
+    before = vectors(nlp)
+    nlp.update(toy.examples(nlp), sgd=False)
+    assert least_cosine(before, vectors(nlp)) > 0.999
 
 
 def test_bundling_spares_a_folder_that_is_no_pipeline(toy_model, tmp_path):
