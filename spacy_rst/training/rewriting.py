@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy
-from numpy.typing import ArrayLike
 from spacy.language import Language
 from spacy.tokens import Doc
 
@@ -44,7 +43,8 @@ def rewritten(doc: Doc, edits: Sequence[Edit], nlp: Language) -> Doc:
         is_kept[start:end], done = False, end
     solid = numpy.flatnonzero([not character.isspace() for character in text])
 
-    def moved(starts: ArrayLike) -> Indices:
+    def moved(starts: list[int] | Indices) -> Indices:
+        """Onto the next character that is no space."""
         return numpy.append(solid, len(text))[numpy.searchsorted(solid, places[starts])]
 
     starts = [*moved([edu.start_char for edu in edus]).tolist(), len(text)]
@@ -53,8 +53,9 @@ def rewritten(doc: Doc, edits: Sequence[Edit], nlp: Language) -> Doc:
     whole = (c for c in get_connectives(doc) if is_kept[c.start_char : c.end_char].all())
     # Counted from their ends, since a list's marker may now stand before them.
     connectives = [int(places[c.end_char]) - back for c in whole for back in (len(c.text), 0)]
-    sentences = moved([s.start_char for s in doc.sents]) if doc.has_annotation("SENT_START") else []
-    result = tokenized(text, nlp, edges + connectives, sorted({*map(int, sentences)} - {len(text)}))
+    sentences = [s.start_char for s in doc.sents] if doc.has_annotation("SENT_START") else []
+    sentences = sorted({*moved(sentences).tolist()} - {len(text)})
+    result = tokenized(text, nlp, edges + connectives, sentences)
     for layer in (META, RELATIONS, INVENTORY, LANGUAGE, PARAGRAPHS):
         layer.copy(doc, result)
     EDUS.set(result, edges)
@@ -62,7 +63,7 @@ def rewritten(doc: Doc, edits: Sequence[Edit], nlp: Language) -> Doc:
     if tree := get_tree(doc):
         spans = iter(get_edus(result))
         root = from_flat(to_flat(tree), [next(spans) if a < b else None for a, b in extents])
-        TREE.set(result, root and to_flat(root))
+        TREE.set(result, to_flat(root) if root else None)
     if advice := ADVICE.get(doc):
         ADVICE.set(result, advice._replace(foci=moved(advice.foci)))
     if vectors := TEACHER_VECTORS.get(doc):
