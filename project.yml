@@ -14,8 +14,8 @@ vars:
   raw_text: "assets/raw"
   teacher: "en_rst_base"
   mega_dt: ""
-  silver_words: 900000
-  pretrain_steps: 2400
+  silver_words: 1120000
+  pretrain_steps: 3200
   finetune_steps: 354
   # What `pretrain` trains, and on which gold. A test puts a toy encoder and corpus here.
   config: "configs/small.cfg"
@@ -28,7 +28,7 @@ vars:
   # multilingual: a folder of treebanks named LANG.NAME
   languages: ""
   leave_out: "deu.pdtb.pcc,en.oll,en.sts,en.umuc,mul.rstmulti,ru.rrt"
-  multilingual_steps: 1200
+  multilingual_steps: 2700
   # gumdrop
   disrpt: "assets/disrpt"
   corpus: "deu.rst.pcc"

@@ -40,7 +40,7 @@ class EncoderShim(TorchShim):
         self.use_int8 = use_int8
         # By process: a fork loses a runner's threads, and would hang in freeing it.
         self._runners: dict[int, Runner] = {}
-        self._merged_updates: dict[str, Tensor] = {}
+        self._merged: tuple[str, dict[str, Tensor]] | None = None  # a fingerprint, and updates
         self._awaits_backward = False
         self._deferred: Optimizer | None = None
 
@@ -55,7 +55,7 @@ class EncoderShim(TorchShim):
     def create(self, **settings: Any) -> None:
         super().create(**settings)
         self._runners.pop(os.getpid(), None)
-        self._merged_updates = {}
+        self._merged = None
 
     def start_from_pretrained(self) -> None:
         source = self.name, self.revision, self.layers
@@ -112,7 +112,7 @@ class EncoderShim(TorchShim):
         return {name: weight for name, weight in parameters if weight.requires_grad}
 
     def _restore(self, settings: dict[str, Any], weights: dict[str, Tensor]) -> None:
-        updates = weights if "updates_to" in settings else {}
+        stored = weights
         if fingerprint := settings.pop("updates_to", None):
             weights = merge_updates(self._fixed_weights(fingerprint) | weights)
             self.compact = False  # from here on it is stored whole, and exactly
@@ -121,14 +121,18 @@ class EncoderShim(TorchShim):
         if has_updates(weights):
             self.network.attach_updates()
         self.network.transformer.load_state_dict(weights, assign=self.device.type == "cpu")
-        self._merged_updates = updates
+        self._merged = (fingerprint, stored) if fingerprint else None
 
     def _reopen_updates(self) -> None:
-        """Training goes on with a bundle's own updates, so that the result is as small as it."""
-        updates, self._merged_updates = self._merged_updates, {}
-        if updates and _shapes(updates) == _shapes(self._learnt()):  # the config may have changed
-            settings = {key: value for key, value in self.cfg.items() if key != "merged"}
-            self._restore(settings, fetch_weights(self.name, self.revision, self.layers) | updates)
+        """Training goes on with a bundle's own updates, so that the next bundle is as small.
+
+        Not if the encoder is a local copy, which that bundle could not fetch elsewhere.
+        """
+        if self._merged and self.revision:
+            (fingerprint, updates), self._merged = self._merged, None
+            if _shapes(updates) == _shapes(self._learnt()):  # the config may have changed
+                settings = {key: value for key, value in self.cfg.items() if key != "merged"}
+                self._restore(settings, self._fixed_weights(fingerprint) | updates)
 
     def _fixed_weights(self, fingerprint: str) -> dict[str, Tensor]:
         weights = fetch_weights(self.name, self.revision, self.layers)

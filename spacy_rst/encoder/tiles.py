@@ -19,7 +19,7 @@ BATCH_PIECES = 512
 
 
 def has_tiles() -> bool:
-    cap = os.environ.get("ONEDNN_MAX_CPU_ISA", "ALL").upper()
+    cap = os.environ.get("ONEDNN_MAX_CPU_ISA", os.environ.get("DNNL_MAX_CPU_ISA", "ALL")).upper()
     is_allowed = cap in ("ALL", "DEFAULT") or "AMX" in cap
     return is_allowed and torch.backends.mkldnn.is_available() and torch.cpu._init_amx()
 

@@ -11,6 +11,7 @@ from spacy.training import Example
 from spacy.util import registry
 
 from ..training import scorers
+from ..training.corpus import read_examples
 
 Scorer = Callable[..., dict[str, Any]]
 
@@ -33,8 +34,6 @@ def create_corpus(
     add_noise: the share that get list markers, footnote numbers, abbreviations or tokenised quotes.
     imitate: the encoder also learns from a teacher's vectors, where the documents hold them.
     """
-    from ..training.corpus import read_examples
-
     return partial(
         read_examples,
         path=path,

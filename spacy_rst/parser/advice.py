@@ -8,7 +8,7 @@ import torch
 from spacy.tokens import Doc
 from torch import Tensor
 
-from ..annotations import get_edus
+from ..annotations import EDUS, TREE, get_edus
 from ..record import Layer, pack_array, unpack_array
 from ..words import Indices
 from .chances import IMPOSSIBLE, chances_in, lockstep
@@ -19,7 +19,7 @@ from .oracle import Oracle
 from .transitions import Action, Bracket, State
 
 TEMPERATURE = 1.5  # a parser is too sure of itself
-SAMPLES = 2  # derivations beside the greedy one
+SAMPLES = 2  # derivations beside that of the likeliest moves
 
 
 class Advice(NamedTuple):
@@ -37,6 +37,7 @@ class Advice(NamedTuple):
 
 ADVICE: Layer[Advice] = Layer(
     "advice",
+    stands_on=(EDUS, TREE),
     pack=lambda advice: [pack_array(advice.foci), pack_array(advice.chances), advice.labels],
     unpack=lambda stored: Advice(unpack_array(stored[0]), unpack_array(stored[1]), stored[2]),
 )

@@ -1,5 +1,7 @@
 """A pipeline as the teacher of another: it labels raw text, and leaves more than its choices."""
 
+import warnings
+
 from spacy.language import Language
 from spacy.tokens import Doc
 
@@ -11,6 +13,12 @@ from .parser import RstParser
 
 
 def taught(nlp: Language, docs: list[Doc]) -> list[Doc]:
+    if not any(isinstance(component, RstParser) for _, component in nlp.pipeline):
+        warnings.warn(
+            "The teacher has no trained rst_parser of its own, so it passes on its labels alone. "
+            "To teach more, name the model that it wraps.",
+            stacklevel=2,
+        )
     for name, component in nlp.pipeline:
         if isinstance(component, RstParser):
             component.teach(docs)

@@ -9,7 +9,7 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.util import minibatch
 
-from ..annotations import CONNECTIVES, INVENTORY, LANGUAGE, TREE
+from ..annotations import CONNECTIVES, EDUS, INVENTORY, LANGUAGE, TREE
 from ..blocks import mark_paragraphs
 from ..encoder.imitation import TEACHER_VECTORS
 from ..errors import RstError
@@ -54,12 +54,11 @@ def read_examples(
         for reference in docs:
             if hide_headings and chance.random() < hide_headings:
                 reference = rewritten(reference, hidden_headings(reference), nlp)
-            if add_noise and len(reference) and chance.random() < add_noise:
+            if add_noise and EDUS.get(reference) and chance.random() < add_noise:
                 reference = rewritten(reference, noise(reference, chance), nlp)
             predicted = _segmented(reference) if gold_edus else _bare(reference, nlp)
             INVENTORY.copy(reference, predicted)
-            if imitate:
-                TEACHER_VECTORS.copy(reference, predicted)
+            TEACHER_VECTORS.set(predicted, TEACHER_VECTORS.get(reference) if imitate else None)
             if chance.random() < hide_paragraphs:
                 mark_paragraphs(predicted, "none")
             yield Example(predicted, reference)

@@ -7,6 +7,7 @@ from random import Random
 
 from spacy.tokens import Doc
 
+from ..annotations import get_connectives
 from ..blocks import get_blocks
 from ..structure.parts import Edit
 from .headings import headings
@@ -46,9 +47,10 @@ def hidden_headings(doc: Doc) -> list[Edit]:
 
 
 def noise(doc: Doc, chance: Random) -> list[Edit]:
-    """One kind of it."""
+    """One kind of it. It replaces no connective."""
     kind = chance.choice([_list_markers, _footnotes, _abbreviations, _tokenised])
-    return list(kind(doc, chance))
+    marked = {at for span in get_connectives(doc) for at in range(span.start_char, span.end_char)}
+    return [edit for edit in kind(doc, chance) if marked.isdisjoint(range(edit.start, edit.end))]
 
 
 def _list_markers(doc: Doc, chance: Random) -> Iterator[Edit]:

@@ -19,7 +19,7 @@ from ..annotations import (
     get_edus,
     get_tree,
 )
-from ..blocks import PARAGRAPHS
+from ..blocks import BLOCKS, PARAGRAPHS
 from ..encoder.imitation import TEACHER_VECTORS, WordVectors
 from ..formats.segments import tokenized
 from ..parser.advice import ADVICE
@@ -29,8 +29,11 @@ from ..words import Indices
 
 
 def rewritten(doc: Doc, edits: Sequence[Edit], nlp: Language) -> Doc:
-    """`edits` are in order and do not overlap. An EDU whose text is gone leaves the tree."""
-    if not (edits and (edus := get_edus(doc))):
+    """`edits` are in order and do not overlap. An EDU whose text is gone leaves the tree.
+
+    A Doc with no EDUs, or with blocks of its own, stays as it is.
+    """
+    if not (edits and (edus := get_edus(doc))) or BLOCKS.get(doc):
         return doc
     old, text = doc.text, ""
     places = numpy.zeros(len(old) + 1, int)  # of each character, or of what was put before it
@@ -51,8 +54,10 @@ def rewritten(doc: Doc, edits: Sequence[Edit], nlp: Language) -> Doc:
     extents = [(a, a + len(text[a:b].rstrip())) for a, b in pairwise(starts)]
     edges = [edge for a, b in extents if a < b for edge in (a, b)]
     whole = (c for c in get_connectives(doc) if is_kept[c.start_char : c.end_char].all())
-    # Counted from their ends, since a list's marker may now stand before them.
-    connectives = [int(places[c.end_char]) - back for c in whole for back in (len(c.text), 0)]
+    own_places = places[1:] - 1  # of each kept character, past a marker that was put before it
+    connectives = [
+        int(edge) for c in whole for edge in (own_places[c.start_char], places[c.end_char])
+    ]
     sentences = [s.start_char for s in doc.sents] if doc.has_annotation("SENT_START") else []
     sentences = sorted({*moved(sentences).tolist()} - {len(text)})
     result = tokenized(text, nlp, edges + connectives, sentences)
@@ -68,6 +73,6 @@ def rewritten(doc: Doc, edits: Sequence[Edit], nlp: Language) -> Doc:
         ADVICE.set(result, advice._replace(foci=moved(advice.foci)))
     if vectors := TEACHER_VECTORS.get(doc):
         kept = is_kept[vectors.offsets]
-        offsets = places[vectors.offsets[kept] + 1] - 1
+        offsets = own_places[vectors.offsets[kept]]
         TEACHER_VECTORS.set(result, WordVectors(offsets, vectors.values[kept]))
     return result

@@ -14,6 +14,7 @@ from spacy_rst.neural.weights import pack, unpack
 from spacy_rst.training.runs import fine_tune, train_from_scratch
 
 INT8 = "components.transformer.model.int8"
+REVISION = "components.transformer.model.revision"
 NAME = "components.transformer.model.name"
 
 
@@ -99,19 +100,28 @@ def test_parsing_changes_no_weight(toy_model, low_rank):
         assert nlp.get_pipe("transformer").model.shims[0].to_bytes() == before
 
 
-def test_a_fine_tuned_bundle_can_be_bundled_again(low_rank, toy_encoder, toy_gold, tmp_path):
+@pytest.mark.parametrize("revision", ["pinned", None])
+def test_a_fine_tuned_bundle_can_be_bundled_again(
+    revision, low_rank, toy_encoder, toy_gold, tmp_path
+):
     config = toy.config(toy_encoder, toy_gold, training__max_steps=2)
-    tuned = fine_tune(spacy.load(low_rank[1]), config, tmp_path / "run")
+    tuned = fine_tune(
+        spacy.load(low_rank[1], config={REVISION: revision}), config, tmp_path / "run"
+    )
     bundle(tuned, tmp_path / "bundle")
     both = (vectors(spacy.load(f, config={INT8: False})) for f in (tuned, tmp_path / "bundle"))
     assert least_cosine(*both) > 0.999
     bundles = low_rank[1], tmp_path / "bundle"
-    assert len({(folder / "transformer" / "model").stat().st_size for folder in bundles}) == 1
+    old, new = ((folder / "transformer" / "model").stat().st_size for folder in bundles)
+    assert new == old if revision else new > 3 * old
 
 
 @pytest.mark.parametrize("rank", [4, 2, None])
 def test_training_starts_from_what_a_bundle_predicts(low_rank, rank):
-    nlp = spacy.load(low_rank[1], config={INT8: False, "components.transformer.model.rank": rank})
+    nlp = spacy.load(
+        low_rank[1],
+        config={INT8: False, REVISION: "pinned", "components.transformer.model.rank": rank},
+    )
     before = vectors(nlp)
     nlp.update(toy.examples(nlp), sgd=False)
     assert least_cosine(before, vectors(nlp)) > 0.999

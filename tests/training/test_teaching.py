@@ -131,3 +131,27 @@ def test_imitation_draws_vectors_towards_the_teachers_geometry():
         for vectors in (student, teacher)
     ]
     assert torch.cosine_similarity(*(gram.flatten() for gram in grams), dim=0) > 0.9
+
+
+def test_a_corrected_tree_voids_the_advice(silver):
+    corrected = silver.copy()
+    corrected._.edus = list(corrected.sents)
+    assert ADVICE.get(silver)
+    assert ADVICE.get(corrected) is None
+
+
+@given(st.integers(0, 99))
+def test_noise_keeps_connectives_whole(seed):
+    doc = toy.gold_doc("Even so, though, we left, |including Ann.", ". . NS:elaboration-additional")
+    doc._.connectives = [doc[:4], doc[8:9]]
+    noisy = rewritten(doc, noise(doc, Random(seed)), toy.ENGLISH)
+    found = ["".join(filter(str.isalpha, span.text)) for span in noisy._.connectives]
+    assert found == ["Evensothough", "including"]
+
+
+def test_a_teacher_that_wraps_a_model_says_what_is_lost(toy_model):
+    nlp = spacy.blank("en")
+    nlp.add_pipe("rst_parser", config={"pretrained": str(toy_model)})
+    with pytest.warns(UserWarning, match="labels alone"):
+        (doc,) = taught(nlp, [nlp.make_doc(toy.TEXTS[0])])
+    assert doc._.rst_tree
