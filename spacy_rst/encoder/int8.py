@@ -16,7 +16,6 @@ from ..words import Indices
 from .bert import POSITION_OFFSETS
 
 BATCH_VALUES = 512 * 768  # pieces times width; malloc maps larger buffers anew each time
-AVX512_BATCH_PIECES = 256  # there one window a call is fastest
 
 
 class Int8Runner:
@@ -25,7 +24,7 @@ class Int8Runner:
     def __init__(self, config: Mapping[str, Any], weights: Mapping[str, Tensor]) -> None:
         self.pieces = BATCH_VALUES // config["hidden_size"]
         if torch.backends.cpu.get_cpu_capability() == "AVX512":
-            self.pieces = AVX512_BATCH_PIECES
+            self.pieces //= 2  # its products are so fast that the cache is the limit
             os.environ.setdefault("CT2_FORCE_CPU_ISA", "AVX512")  # it uses that only if told to
         import ctranslate2
 
