@@ -8,15 +8,11 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-import spacy
 from spacy.language import Language
 
 from .. import __version__
-from .._start import resting_collector
 from ..errors import RstError
-from ..languages import ANY_LANGUAGE
-from ..pipeline.damage import naming_damage
-from ..pipeline.loading import CARD, load, locate, use_gpu
+from ..pipeline.loading import CARD, load, load_bare, locate, use_gpu
 
 LASTING_STRINGS = 200_000
 
@@ -57,13 +53,7 @@ def pipeline_of(model: Model) -> Language:
 
 @lru_cache(maxsize=1)
 def tokenizer_of(model: Model) -> Language:
-    """The pipeline without its components, which is quick to load."""
-    with naming_damage(folder := locate(model.name)), resting_collector():
-        bare: dict[str, Any] = {"nlp.pipeline": [], "nlp.disabled": []}
-        nlp = spacy.load(folder, config=bare)
-    if nlp.lang == ANY_LANGUAGE and model.lang not in (None, ANY_LANGUAGE):
-        return spacy.load(folder, config=bare | {"nlp.lang": model.lang}, exclude=["tokenizer"])
-    return nlp
+    return load_bare(model.name, model.lang)
 
 
 def bounded_vocabulary(nlp: Language) -> AbstractContextManager[object]:

@@ -39,25 +39,36 @@ def load(
     inventory: whose relations and EDUs a model of several treebanks gives, such as "pcc".
     precise: slower, and its trees hardly depend on the CPU.
     """
-    folder, encoder = locate(model), encoder or os.environ.get(ENCODER_VARIABLE)
-    with naming_damage(folder):
+    encoder = encoder or os.environ.get(ENCODER_VARIABLE)
+    with naming_damage(folder := locate(model)):
         config = spacy.util.load_config(folder / "config.cfg")
-        components, own_language = config["components"], config["nlp"]["lang"]
+        components = config["components"]
     layout = None if check_paragraphs(paragraphs) == "auto" else paragraphs
     overrides = overrides_for(config, paragraphs=layout, inventory=inventory, precise=precise)
     if encoder and components.get("transformer", {}).get("model", {}).get("rank"):
         overrides["components.transformer.model.name"] = str(encoder)
         overrides["components.transformer.model.revision"] = None
-    if changes_language := _changes_language(model, own_language, lang):
-        overrides["nlp.lang"] = check_language(str(lang))
-    # A bundled model's tokenizer is the one that its config has just built.
-    is_built = changes_language or folder.parent == MODELS
-    with naming_damage(folder), resting_collector():
-        nlp = spacy.load(folder, config=overrides, exclude=["tokenizer"] if is_built else [])
+    nlp = _load_in(lang, model, overrides)
     for _, component in nlp.pipeline:
         if hasattr(component, "inventories"):
             check_inventory(inventory, component.inventories)
     return nlp
+
+
+def load_bare(model: str | Path, lang: str | None) -> Language:
+    """The pipeline without its components, which is quick to load."""
+    return _load_in(lang, model, {"nlp.pipeline": [], "nlp.disabled": []})
+
+
+def _load_in(lang: str | None, model: str | Path, overrides: dict[str, Any]) -> Language:
+    with naming_damage(folder := locate(model)):
+        own_language = spacy.util.load_config(folder / "config.cfg")["nlp"]["lang"]
+    if changes_language := _changes_language(model, own_language, lang):
+        overrides = overrides | {"nlp.lang": check_language(str(lang))}
+    # A bundled model's tokenizer is the one that its config has just built.
+    is_built = changes_language or folder.parent == MODELS
+    with naming_damage(folder), resting_collector():
+        return spacy.load(folder, config=overrides, exclude=["tokenizer"] if is_built else [])
 
 
 def overrides_for(config: Config, **settings: object) -> dict[str, Any]:
