@@ -28,7 +28,6 @@ vars:
   # multilingual: a folder of treebanks named LANG.NAME
   languages: ""
   leave_out: "deu.pdtb.pcc,en.oll,en.sts,en.umuc,mul.rstmulti,ru.rrt"
-  # Of each of its two rounds
   multilingual_steps: 1200
   # gumdrop
   disrpt: "assets/disrpt"
@@ -159,9 +158,7 @@ commands:
     help: "Train the multilingual model on them"
     script:
       - "python -m spacy_rst.cli.steps.train training/multilingual configs/small.cfg configs/base.cfg configs/xx_base.cfg --gold corpus/languages --set training.max_steps=${vars.multilingual_steps} --set system.seed=${vars.seed} --gpu-id ${vars.gpu_id}"
-      - "python -m spacy_rst.cli.steps.bundle training/multilingual/model-best training/xx_rst_first"
-      - "python -m spacy_rst.cli.steps.train training/multilingual-2 configs/small.cfg configs/xx_again.cfg --start-from training/xx_rst_first --gold corpus/languages --set training.max_steps=${vars.multilingual_steps} --gpu-id ${vars.gpu_id}"
-      - "python -m spacy_rst.cli.steps.bundle training/multilingual-2/model-best training/xx_rst_base"
+      - "python -m spacy_rst.cli.steps.bundle training/multilingual/model-best training/xx_rst_base"
       - "python -m spacy_rst.cli.steps.calibrate training/xx_rst_base corpus/languages/dev"
 
   - name: gumdrop

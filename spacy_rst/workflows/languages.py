@@ -23,7 +23,6 @@ from ..training.treebank import SPLITS, add_sentences, split_files
 from ..tree.inventory import GUM
 
 Treebank = dict[str, list[Doc]]  # by split
-SLIPS = 0.02  # so large a share of documents may misuse a relation, in a treebank that has GUM's
 
 
 def convert_languages(
@@ -79,12 +78,7 @@ def _read_treebank(path: Path) -> dict[str, Treebank]:
     if not treebank["train"]:
         warnings.warn(f"{path} holds no trees, so it is left out.", stacklevel=2)
         return {}
-    fitting = [doc for doc in treebank["train"] if used_relations(doc) <= GUM]
-    slips = len(treebank["train"]) - len(fitting)
-    is_gums = slips <= SLIPS * len(treebank["train"])
-    if is_gums and slips:
-        warnings.warn(f"{path}: left out {slips} that depart from GUM's relations.", stacklevel=2)
-        treebank["train"] = fitting
+    is_gums = all(used_relations(doc) <= GUM for doc in treebank["train"])
     for doc in chain.from_iterable(treebank.values()):
         add_sentences(doc)
         LANGUAGE.set(doc, nlp.lang)

@@ -109,20 +109,6 @@ def test_a_folder_of_treebanks_becomes_one_corpus(tmp_path):
     assert found == {toy.TEXTS[1]: None, "de.own ja": "own", "fr.like ja": None}
 
 
-def test_a_rare_slip_costs_a_treebank_that_document_and_not_gums_relations(tmp_path):
-    gum = toy.write_gold(tmp_path / "gum")
-    spacy_rst.write(toy.gold_docs(), gum / "test.spacy")
-    for number, relation in enumerate(["joint-list", *["causal-cause"] * 50]):
-        two_edus(tmp_path / "all", f"fr.like/train/{number}.dis", str(number), "oui", relation)
-    two_edus(tmp_path / "all", "fr.like/dev/a.dis", "a", "non", "causal-cause")
-    with pytest.warns(UserWarning, match="left out 1 that depart"):
-        convert_languages(str(tmp_path / "all"), tmp_path / "out", gum)
-    docs = spacy_rst.read(tmp_path / "out/train.spacy")
-    assert {doc.text: INVENTORY.get(doc) for doc in docs} == {
-        f"{n} oui": None for n in range(1, 51)
-    }
-
-
 @pytest.mark.parametrize(
     ("text", "is_foreign"),
     [
