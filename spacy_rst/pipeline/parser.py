@@ -29,7 +29,8 @@ from ..parser.labels import DEFAULT, Labels, LabelSets, checked_label, labels_fo
 from ..parser.layout import Units
 from ..parser.learning import gather_lessons, loss_of
 from ..parser.oracle import Oracle
-from ..parser.relabelling import adopted, changes, likest, reorder_outputs
+from ..parser.outputs import Outputs
+from ..parser.relabelling import adopted, changes, likest
 from ..parser.transitions import Bracket, Transition, tree_of
 from ..training.gold import gold_sentence_starts, gold_tree, one_of_each
 from ..training.headings import section_brackets
@@ -72,12 +73,12 @@ class RstParser(Head):
     @property
     def labels(self) -> tuple[str, ...]:
         """Nuclearity and relation, such as "NS:causal-cause"."""
-        return tuple(self._label_sets()[self._known(self.inventory)])
+        return tuple(self._outputs.sets[self._outputs.known(self.inventory)])
 
     @property
     def label_data(self) -> list[str] | LabelSets:
         """The labels or, where there are several inventories, those of each."""
-        return self._label_sets() if self.cfg.get("inventories") else list(self.cfg["labels"])
+        return self._outputs.sets if self.cfg.get("inventories") else list(self.cfg["labels"])
 
     @property
     def calibration(self) -> dict[str, list[float]]:
@@ -109,7 +110,7 @@ class RstParser(Head):
                 ADVICE.set(doc, advice)
 
     def set_annotations(self, docs: Iterable[Doc], trees: Sequence[FlatTree | None]) -> None:
-        declared = {name: labels.inventory for name, labels, _ in self._outputs()}
+        declared = {name: labels.inventory for name, labels, _ in self._outputs}
         for doc, tree in zip(docs, trees, strict=True):
             inventory = declared[self._inventory_of(doc)]
             if tree is not None and self._keeps_tree(doc):
@@ -127,7 +128,7 @@ class RstParser(Head):
     def get_loss(self, examples: Sequence[Example], classifier: Classifier) -> tuple[float, Tensor]:
         """The loss as a number, and as the tensor that the model's backprop takes."""
         loss = torch.zeros(())
-        for name, labels, columns in self._outputs():
+        for name, labels, columns in self._outputs:
             own = [self._inventory_of(example.predicted) == name for example in examples]
             oracles = [
                 self._gold(e)[1] if is_own else None
@@ -156,25 +157,25 @@ class RstParser(Head):
         sets = dict(labels) if isinstance(labels, dict) else {DEFAULT: labels}
         added = [] if shim_of(self.model).is_built else self.cfg["labels"]
         sets[DEFAULT] = list(dict.fromkeys(map(checked_label, [*sets[DEFAULT], *added])))
-        self._store(sets)
+        self._outputs.store(sets)
         self.calibration.clear()
         self.model.initialize(X=[self._gold(e)[0] for e in one_of_each(get_examples())])
 
     def add_label(self, label: str) -> int:
         """Returns 1 if it is new. A trained parser keeps what it knows."""
-        sets, name = self._label_sets(), self._known(self.inventory)
+        sets, name = self._outputs.sets, self._outputs.known(self.inventory)
         if checked_label(label) in sets[name]:
             return 0
         sets[name] = [*sets[name], label]
         if shim_of(self.model).is_built:
-            self._resize(sets)
+            self._outputs.resize(sets)
         else:
             self.cfg["labels"] = sets[DEFAULT]
         return 1
 
     def adopt_labels(self, examples: Iterable[Example]) -> None:
         """Take the relations that a corpus uses or declares, and keep what is known of them."""
-        examples, known = list(examples), self._label_sets()
+        examples, known = list(examples), self._outputs.sets
         sets = self._labels_in(examples)
         for name, used in sets.items():
             own = (e.reference for e in examples if (INVENTORY.get(e.predicted) or DEFAULT) == name)
@@ -184,7 +185,7 @@ class RstParser(Head):
                 warnings.warn(told, stacklevel=2)
         if lost := known.keys() - sets.keys():
             warnings.warn(f"Inventories dropped: {', '.join(sorted(lost))}.", stacklevel=2)
-        self._resize(sets)
+        self._outputs.resize(sets)
         self.calibration.clear()
 
     def has_gold(self, example: Example) -> bool:
@@ -195,7 +196,7 @@ class RstParser(Head):
         """For each inventory, the Docs that are in it and not blank."""
         check_inventory(self.inventory, self.inventories)
         documents = [units for doc in docs if (units := self._units(doc))]
-        for name, labels, columns in self._outputs():
+        for name, labels, columns in self._outputs:
             if own := [units for units in documents if self._inventory_of(units.doc) == name]:
                 with speaking(self.inventory, own_docs := [units.doc for units in own]):
                     classifier = Narrowed(self.model.predict(own), columns)
@@ -208,36 +209,12 @@ class RstParser(Head):
         weights = self.calibration.get(self._inventory_of(docs[0]))
         return [calibrated(tree, weights) if weights else tree for tree in map(tree_of, parses)]
 
-    def _label_sets(self) -> LabelSets:
-        """Each inventory has outputs of its own, so treebanks may use one name differently."""
-        return {
-            DEFAULT: self.cfg["labels"],
-            **dict(sorted(self.cfg.get("inventories", {}).items())),
-        }
-
-    def _store(self, sets: LabelSets) -> None:
-        others = {name: labels for name, labels in sets.items() if name != DEFAULT}
-        self.cfg |= {"labels": sets[DEFAULT], "inventories": others}
-        self.model.set_dim("nO", sum(map(len, sets.values())), force=True)
-
-    def _resize(self, sets: LabelSets) -> None:
-        shim, old = shim_of(self.model), self._label_sets()
-        known = shim.network.state_dict()
-        self._store(sets)
-        shim.create(**{**shim.cfg, "labels": self.model.get_dim("nO")})
-        fresh = shim.network.state_dict()
-        shim.network.load_state_dict(reorder_outputs(known, old, fresh, self._label_sets()))
-
-    def _outputs(self) -> Iterator[tuple[str, Labels, slice]]:
-        start = 0
-        for name, labels in self._label_sets().items():
-            yield name, Labels(labels), slice(start, start := start + len(labels))
+    @property
+    def _outputs(self) -> Outputs:
+        return Outputs(self.cfg, self.model)
 
     def _inventory_of(self, doc: Doc) -> str:
-        return self._known(self.inventory or INVENTORY.get(doc))
-
-    def _known(self, name: str | None) -> str:
-        return name if name and name in self.cfg.get("inventories", ()) else DEFAULT
+        return self._outputs.known(self.inventory or INVENTORY.get(doc))
 
     def _labels_in(self, examples: Iterable[Example]) -> LabelSets:
         transitions: dict[str, set[Transition]] = defaultdict(set)

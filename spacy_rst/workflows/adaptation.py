@@ -63,16 +63,8 @@ def adapt(
     if not is_resumed:
         _prepare(folder, work, nlp, encoding)
         write_whole(work / recipe, b"")
-    paths = {f"paths.{split}": str(work.resolve() / f"{split}.spacy") for split in LEAST_DOCUMENTS}
-    dev = Path(paths["paths.dev"])
-    config = merged_config([CONFIG], paths)
-    steps = steps or _usual_steps(Path(paths["paths.train"]), config["training"]["batcher"]["size"])
-    length = {"training.max_steps": steps, "training.eval_frequency": ceil(steps / REVIEWS)}
-    before, weights = scores_on(nlp, dev), config["training"]["score_weights"]
-    unscored = {f"training.score_weights.{key}": None for key in weights if key not in before}
-    config = merged_config([CONFIG], paths | length | unscored)
-    best = fine_tune(nlp, config, work)
-    after = scores_on(spacy.load(best), dev)
+    steps, before, best = _train(nlp, work, steps)
+    after = scores_on(spacy.load(best), work / "dev.spacy")
     report = _table(before, after)
     if sum(after.get(key, 0) - before.get(key, 0) for key in TITLES) < 0:
         warnings.warn(f"On dev, {model} did better. Try more documents or steps.", stacklevel=2)
@@ -81,6 +73,19 @@ def adapt(
     shutil.copytree(best, output, dirs_exist_ok=True)
     shutil.rmtree(work)
     print(f"{report}\nThe model is in {output}. Use it with --model, or spacy_rst.load().")
+
+
+def _train(nlp: Language, work: Path, steps: int | None) -> tuple[int, dict[str, float], Path]:
+    """The run's length, the scores on dev before it, and its best checkpoint."""
+    paths = {f"paths.{split}": str(work.resolve() / f"{split}.spacy") for split in LEAST_DOCUMENTS}
+    dev = Path(paths["paths.dev"])
+    config = merged_config([CONFIG], paths)
+    steps = steps or _usual_steps(Path(paths["paths.train"]), config["training"]["batcher"]["size"])
+    length = {"training.max_steps": steps, "training.eval_frequency": ceil(steps / REVIEWS)}
+    before, weights = scores_on(nlp, dev), config["training"]["score_weights"]
+    unscored = {f"training.score_weights.{key}": None for key in weights if key not in before}
+    config = merged_config([CONFIG], paths | length | unscored)
+    return steps, before, fine_tune(nlp, config, work)
 
 
 def _digest(folder: Path, *settings: object) -> str:
