@@ -10,18 +10,22 @@ from typing import Any
 IS_COMMAND = sys.orig_argv[1:3] == ["-m", "spacy_rst"] or any(
     Path(program).stem == "spacy-rst" for program in sys.argv[:1]
 )
+MANY_MODULES = 100  # so only a first load ages its objects, and later pipelines are freed as usual
 
 
 @contextmanager
 def resting_collector() -> Iterator[None]:
     """Imports and loading leave little garbage, and the search for it is slow."""
-    was_enabled = gc.isenabled()
+    was_enabled, modules = gc.isenabled(), len(sys.modules)
     gc.disable()
     try:
         yield
     finally:
         if IS_COMMAND:
             gc.freeze()  # or the exit would search it all
+        elif len(sys.modules) > modules + MANY_MODULES and not gc.get_freeze_count():
+            gc.freeze()  # these two make all objects old, which spares them two searches
+            gc.unfreeze()
         if was_enabled:
             gc.enable()
 

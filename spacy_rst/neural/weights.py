@@ -25,7 +25,7 @@ def pack(weights: Mapping[str, Tensor], *, compact: bool = False) -> bytes:
 def unpack(data: bytes) -> dict[str, Tensor]:
     stored = safetensors.torch.load(data)
     return {
-        name: weight * stored[name + SCALE] if name + SCALE in stored else weight
+        name: weight.float().mul_(stored[name + SCALE]) if name + SCALE in stored else weight
         for name, weight in stored.items()
         if not name.endswith(SCALE)
     }
