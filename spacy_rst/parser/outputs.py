@@ -44,5 +44,4 @@ class Outputs:
         known = shim.network.state_dict()
         self.store(sets)
         shim.create(**{**shim.cfg, "labels": self.model.get_dim("nO")})
-        fresh = shim.network.state_dict()
-        shim.network.load_state_dict(reorder_outputs(known, old, fresh, self.sets))
+        shim.network.load_state_dict(reorder_outputs(known, old, self.sets))

@@ -10,6 +10,8 @@ from torch import Tensor
 from ..tree.inventory import GUM, Inventory
 from .labels import Labels, LabelSets
 
+HANDICAP = 1.0  # in logits
+
 
 def likest(known: LabelSets, name: str, labels: Sequence[str]) -> str:
     """The inventory to start from: the one with most of these labels, or else that of the name."""
@@ -39,21 +41,29 @@ def changes(old: Sequence[str], new: Sequence[str]) -> str:
     )
 
 
-def reorder_outputs(
-    known: dict[str, Tensor], old: LabelSets, fresh: dict[str, Tensor], new: LabelSets
-) -> dict[str, Tensor]:
-    """The `known` weights for `new` labels. Rows for labels that are not in `old` stay `fresh`."""
+def reorder_outputs(known: dict[str, Tensor], old: LabelSets, new: LabelSets) -> dict[str, Tensor]:
+    """The `known` weights for `new` labels.
+
+    A label that is not in `old` starts below the mean of its rivals, so it wins only once learnt.
+    """
     keys = [(name, label) for name, labels in old.items() for label in labels]
     row_of = {key: row for row, key in enumerate(keys)}
-    sources = [
-        row_of.get((likest(old, name, labels), label))
-        for name, labels in new.items()
-        for label in labels
-    ]
+    sources, handicaps = [], []
+    for name, labels in new.items():
+        source = likest(old, name, labels)
+        for label in labels:
+            is_known = label in old[source]
+            parents = [label] if is_known else _rivals(label, old[source], labels)
+            sources.append([row_of[source, parent] for parent in parents])
+            handicaps.append(0.0 if is_known else HANDICAP)
     weights = dict(known)
     for name in [name for name in known if "relations" in name.split(".")]:
-        rows = [
-            fresh[name][i] if row is None else known[name][row] for i, row in enumerate(sources)
-        ]
-        weights[name] = torch.stack(rows)
+        weights[name] = torch.stack([known[name][rows].mean(0) for rows in sources])
+        if name.endswith("bias"):
+            weights[name] -= known[name].new_tensor(handicaps)
     return weights
+
+
+def _rivals(label: str, old: Sequence[str], new: Sequence[str]) -> Sequence[str]:
+    """The kept labels of its nuclearity, if there are any."""
+    return [other for other in old if other in new and other[:2] == label[:2]] or old
