@@ -29,6 +29,7 @@ from .slots import (
 from .transitions import Action
 
 EDU_LAYOUTS = 32
+BLOCK_EDUS = 1024  # projected at once, so that a long document needs no second table
 
 
 class EduReader(nn.Module):
@@ -96,10 +97,12 @@ class Voter(nn.Module):
         cut, start = self.slots.out_features // len(OWNERS) * EDU_SLOTS, 0
         for document in documents:  # one by one, so that none affects another's digits
             edus = self.dropout(self.reader(*document))
-            earlier, end = pad(edus[:-1].cumsum(0), (0, 0, 1, 0)), start + len(edus)
-            table[start:end, :cut] = linear(edus, self.slots.weight[:cut])
-            table[start:end, cut:] = linear(earlier, self.slots.weight[cut:])
-            start = end
+            earlier = pad(edus[:-1].cumsum(0), (0, 0, 1, 0))
+            for own, sums in zip(edus.split(BLOCK_EDUS), earlier.split(BLOCK_EDUS), strict=True):
+                end = start + len(own)
+                table[start:end, :cut] = linear(own, self.slots.weight[:cut])
+                table[start:end, cut:] = linear(sums, self.slots.weight[cut:])
+                start = end
         return table.view(rows * len(OWNERS), -1)
 
 
