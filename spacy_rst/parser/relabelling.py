@@ -14,7 +14,9 @@ HANDICAP = 1.0  # in logits
 
 
 def likest(known: LabelSets, name: str, labels: Sequence[str]) -> str:
-    """The inventory to start from: the one with most of these labels, or else that of the name."""
+    """The inventory to start from: that of the name if it only grows, or the one most alike."""
+    if known.get(name) and set(known[name]) <= set(labels):
+        return name
     return max(known, key=lambda other: (len(set(known[other]) & set(labels)), other == name))
 
 
@@ -58,7 +60,7 @@ def reorder_outputs(known: dict[str, Tensor], old: LabelSets, new: LabelSets) ->
             handicaps.append(0.0 if is_known else HANDICAP)
     weights = dict(known)
     for name in [name for name in known if "relations" in name.split(".")]:
-        weights[name] = torch.stack([known[name][rows].mean(0) for rows in sources])
+        weights[name] = torch.stack([known[name][own].sum(0) / max(1, len(own)) for own in sources])
         if name.endswith("bias"):
             weights[name] -= known[name].new_tensor(handicaps)
     return weights
