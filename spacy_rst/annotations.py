@@ -135,3 +135,5 @@ UNREAD: Layer[list[str]] = Layer("unread")
 # Of a training document: its language, and its treebank if that is not the model's default one.
 LANGUAGE: Layer[str] = Layer("language")
 INVENTORY: Layer[str] = Layer("inventory")
+# The name of a treebank that shares the default inventory. A model accepts it for that one.
+INVENTORY_ALIAS: Layer[str] = Layer("inventory_alias")

@@ -25,6 +25,8 @@ def create_corpus(
     hide_headings: float = 0.0,
     add_noise: float = 0.0,
     imitate: bool = False,
+    lower_case: float = 0.0,
+    vary: bool = True,
 ) -> Callable[[Language], Iterable[Example]]:
     """Streams `.spacy` files.
 
@@ -33,6 +35,8 @@ def create_corpus(
     hide_headings: the share of examples that lose the headings of their sections.
     add_noise: the share that get list markers, footnote numbers, abbreviations or tokenised quotes.
     imitate: the encoder also learns from a teacher's vectors, where the documents hold them.
+    lower_case: the share of examples that the pipeline sees in lower case.
+    vary: draw those shares anew in each epoch. If false, a document always looks the same.
     """
     return partial(
         read_examples,
@@ -43,6 +47,8 @@ def create_corpus(
         hide_headings=hide_headings,
         add_noise=add_noise,
         imitate=imitate,
+        lower_case=lower_case,
+        vary=vary,
     )
 
 

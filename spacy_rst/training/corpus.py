@@ -40,7 +40,9 @@ def read_examples(
     gold_edus: bool,
     hide_headings: float = 0.0,
     add_noise: float = 0.0,
+    lower_case: float = 0.0,
     imitate: bool = False,
+    vary: bool = True,
 ) -> Iterator[Example]:
     files = corpus_files(path and Path(path))
     # Its own generator: the order must not depend on how much chance the training has used.
@@ -52,23 +54,28 @@ def read_examples(
         if shuffle:
             chance.shuffle(docs)
         for reference in docs:
-            if hide_headings and chance.random() < hide_headings:
+            own = chance if vary else random.Random(reference.text)
+            if hide_headings and own.random() < hide_headings:
                 reference = rewritten(reference, hidden_headings(reference), nlp)
-            if add_noise and EDUS.get(reference) and chance.random() < add_noise:
-                reference = rewritten(reference, noise(reference, chance), nlp)
-            predicted = _segmented(reference) if gold_edus else _bare(reference, nlp)
+            if add_noise and EDUS.get(reference) and own.random() < add_noise:
+                reference = rewritten(reference, noise(reference, own), nlp)
+            is_lowered = bool(lower_case) and own.random() < lower_case
+            predicted = _segmented(reference) if gold_edus else _bare(reference, nlp, is_lowered)
             INVENTORY.copy(reference, predicted)
             TEACHER_VECTORS.set(predicted, TEACHER_VECTORS.get(reference) if imitate else None)
-            if chance.random() < hide_paragraphs:
+            if own.random() < hide_paragraphs:
                 mark_paragraphs(predicted, "none")
             yield Example(predicted, reference)
 
 
-def _bare(reference: Doc, nlp: Language) -> Doc:
+def _bare(reference: Doc, nlp: Language, is_lowered: bool) -> Doc:
     """A corpus in several languages is tokenised as each of them will be."""
+    text = reference.text
+    if is_lowered:  # a character stays one character, also the Turkish İ
+        text = "".join(character.lower()[0] for character in text)
     if (lang := LANGUAGE.get(reference)) is None:
-        return nlp.make_doc(reference.text)
-    tokens = blank(lang).make_doc(reference.text)
+        return nlp.make_doc(text)
+    tokens = blank(lang).make_doc(text)
     return Doc(nlp.vocab, [t.text for t in tokens], [bool(t.whitespace_) for t in tokens])
 
 

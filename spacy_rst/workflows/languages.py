@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 from spacy.tokens import Doc, DocBin
 
-from ..annotations import INVENTORY, LANGUAGE, TREE, get_edus
+from ..annotations import INVENTORY, INVENTORY_ALIAS, LANGUAGE, TREE, get_edus
 from ..errors import RstError
 from ..formats.files import read
 from ..formats.inventory import used_relations
@@ -18,11 +18,13 @@ from ..formats.output import write_whole
 from ..jobs.failures import Failures, read_each
 from ..languages import blank
 from ..training.as_written import as_written
+from ..training.corpus import corpus_files
 from ..training.silver import HeldOut
 from ..training.treebank import SPLITS, add_sentences, split_files
 from ..tree.inventory import GUM
 
 Treebank = dict[str, list[Doc]]  # by split
+SLIPS = 0.02  # so large a share of documents may misuse a relation, in a treebank that has GUM's
 
 
 def convert_languages(
@@ -31,6 +33,8 @@ def convert_languages(
     gum: Annotated[Path, typer.Option(help="GUM, converted to .spacy files.")],
     leave_out: Annotated[str, typer.Option(help="Subfolders to skip, with commas between.")] = "",
     dev_edus: Annotated[int, typer.Option(help="From each treebank, to choose on.")] = 300,
+    clauses: Annotated[Path | None, typer.Option(help="What convert_ud wrote.")] = None,
+    balance: Annotated[bool, typer.Option(help="Repeat the small treebanks.")] = True,
 ) -> None:
     """Write train.spacy and dev.spacy, and each treebank's whole dev and test sets beside them."""
     if not folder:
@@ -49,7 +53,7 @@ def convert_languages(
     dev: list[Doc] = []
     for name, treebank in treebanks.items():
         kept = [doc for doc in treebank["train"] if not held_out.repeats(doc.text)]
-        repeats = round((largest / _edus(treebank["train"])) ** 0.5)  # or the large ones drown it
+        repeats = round((largest / _edus(treebank["train"])) ** 0.5) if balance else 1
         train += kept * repeats
         dev += _sample(treebank["dev"], dev_edus)
         for split in treebank.keys() - {"train"}:
@@ -58,7 +62,12 @@ def convert_languages(
             f"{name}: {len(kept)} training documents, {repeats} times an epoch; left out "
             f"{len(treebank['train']) - len(kept)} that repeat a dev or test text"
         )
+    # A language's own treebank decides what an EDU is. If that treebank has an inventory of its
+    # own, it decides for that inventory, and the clauses still teach the default one.
+    settled = {LANGUAGE.get(doc) for doc in train if not INVENTORY.get(doc)}
     for split, docs in (("train", train), ("dev", dev)):
+        for file in corpus_files(clauses / split) if clauses else ():
+            docs += [doc for doc in read(file) if LANGUAGE.get(doc) not in settled]
         write_whole(output / f"{split}.spacy", DocBin(docs=docs).to_bytes())
 
 
@@ -78,11 +87,17 @@ def _read_treebank(path: Path) -> dict[str, Treebank]:
     if not treebank["train"]:
         warnings.warn(f"{path} holds no trees, so it is left out.", stacklevel=2)
         return {}
-    is_gums = all(used_relations(doc) <= GUM for doc in treebank["train"])
+    fitting = [doc for doc in treebank["train"] if used_relations(doc) <= GUM]
+    slips = len(treebank["train"]) - len(fitting)
+    is_gums = slips <= SLIPS * len(treebank["train"])
+    if is_gums and slips:
+        warnings.warn(f"{path}: left out {slips} that depart from GUM's relations.", stacklevel=2)
+        treebank["train"] = fitting
     for doc in chain.from_iterable(treebank.values()):
         add_sentences(doc)
         LANGUAGE.set(doc, nlp.lang)
         INVENTORY.set(doc, None if is_gums else name)
+        INVENTORY_ALIAS.set(doc, name if is_gums else None)
     return {path.name: treebank}
 
 

@@ -1,0 +1,30 @@
+"""Score the rule over clauses against GUM's gold EDUs, given GUM's gold syntax.
+
+python benchmarks/clause_rule.py assets/gum dev
+"""
+
+import sys
+from pathlib import Path
+
+from spacy_rst.formats.disrpt.rows import read_documents
+from spacy_rst.formats.source import Source
+from spacy_rst.training.clauses import edu_starts
+from spacy_rst.training.gum import MASKED_GENRE, split_names
+from spacy_rst.training.ud import syntax_of
+from spacy_rst.tree.metrics import Tally
+
+
+def main(folder: Path, split: str) -> None:
+    tally = Tally()
+    for name in split_names(folder, split):
+        if MASKED_GENRE in name:
+            continue
+        source = Source(folder / "dep" / f"{name}.conllu")
+        for rows in read_documents(source)[0].sentences():
+            gold = {index for index, row in enumerate(rows) if row.misc_value("Discourse")}
+            tally.add(set(edu_starts(syntax_of(rows, source))), gold)
+    print(f"EDU starts: P {tally.precision:.1%}, R {tally.recall:.1%}, F1 {tally.f1:.1%}")
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]), sys.argv[2])
