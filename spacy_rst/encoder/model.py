@@ -19,6 +19,10 @@ from ..words import Words
 from .imitation import imitation_gradient
 from .shim import EncoderShim
 
+# While the encoder is frozen in training, this attribute of its model gives the vectors. Like any
+# attribute that is not data, thinc leaves it out when it stores the model.
+VECTOR_CACHE = "vector_cache"
+
 
 @dataclass
 class TokenVectors(TransformerData):
@@ -72,7 +76,8 @@ def _forward(
         mark_paragraphs(doc, paragraphs)
     documents = [Words.of(doc) for doc in docs]
     with torch.set_grad_enabled(is_train):
-        vectors = shim.encode(documents, is_train)
+        cache = model.attrs.get(VECTOR_CACHE)
+        vectors = cache(documents) if cache else shim.encode(documents, is_train)
 
     def backprop(gradients: list[Floats2d]) -> list[Doc]:
         own = map(imitation_gradient, documents, vectors)

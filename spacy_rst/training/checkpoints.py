@@ -1,6 +1,7 @@
 """Checkpoints that a kill cannot damage: each is a folder that appears whole, by a rename."""
 
 import shutil
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
@@ -34,10 +35,10 @@ class Progress:
 
 
 class Checkpoints:
-    """Keeps the last checkpoint and the best."""
+    """Keeps the last checkpoint and the best, without the components to `exclude`."""
 
-    def __init__(self, output: Path) -> None:
-        self.output = output
+    def __init__(self, output: Path, exclude: Sequence[str] = ()) -> None:
+        self.output, self.exclude = output, list(exclude)
         self.folder = output / "checkpoints"
 
     def last_progress(self, recipe: str) -> Progress:
@@ -55,13 +56,13 @@ class Checkpoints:
 
     def restore(self, nlp: Language, progress: Progress) -> None:
         path = self._path(progress.step)
-        nlp.from_disk(path / "pipeline")
+        nlp.from_disk(path / "pipeline", exclude=self.exclude)
         for index, shim in enumerate(pipeline_shims(nlp)):
             shim.moments_from_bytes((path / f"moments-{index}.safetensors").read_bytes())
 
     def save(self, nlp: Language, progress: Progress) -> None:
         draft = self._fresh_draft()
-        nlp.to_disk(draft / "pipeline")
+        nlp.to_disk(draft / "pipeline", exclude=self.exclude)
         for index, shim in enumerate(pipeline_shims(nlp)):
             (draft / f"moments-{index}.safetensors").write_bytes(shim.moments_to_bytes())
         srsly.write_json(draft / "progress.json", VERSIONS.stamped(asdict(progress)))
@@ -71,7 +72,7 @@ class Checkpoints:
                 shutil.rmtree(path)
 
     def load_best(self, nlp: Language, progress: Progress) -> None:
-        nlp.from_disk(self._path(progress.best_step) / "pipeline")
+        nlp.from_disk(self._path(progress.best_step) / "pipeline", exclude=self.exclude)
 
     def publish(self, nlp: Language) -> Path:
         draft, best = self._fresh_draft(), self.output / "model-best"

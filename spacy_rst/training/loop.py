@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import shutil
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
@@ -23,24 +24,34 @@ from tqdm import tqdm
 from ..errors import RstError
 from .calibration import calibrate
 from .checkpoints import Checkpoints, Progress
+from .vector_cache import cached_vectors
 
 Reader = Callable[[Language], Iterator[Example]]
 
+VECTORS = "cached-vectors"  # a folder in the run's output
+
 
 def train(
-    nlp: Language, output: Path, *, prepare: Callable[[], object], reshapes: bool = False
+    nlp: Language,
+    output: Path,
+    *,
+    prepare: Callable[[], object],
+    reshapes: bool = False,
+    vectors: Path | None = None,
 ) -> Path:
     """Train as `nlp.config` says, and return the folder of the pipeline that did best on dev.
 
     `prepare` gives the pipeline its first weights; it is skipped when a checkpoint has them,
-    unless it `reshapes` the pipeline to fit them.
+    unless it `reshapes` the pipeline to fit them. A frozen encoder's vectors are cached in the
+    folder `vectors`, which runs may share, or else in `output` until the run ends.
     """
     config, settings = nlp.config.interpolate(), training_settings(nlp)
     corpus, dev = resolve_dot_names(config, [settings["train_corpus"], settings["dev_corpus"]])
     for name, examples in (("train_corpus", corpus), ("dev_corpus", dev)):
         if next(iter(examples(nlp)), None) is None:
             raise RstError(f"The corpus {settings[name]} is empty. Check the config's [paths].")
-    checkpoints = Checkpoints(output)
+    # A frozen component that `prepare` always supplies need not be in every checkpoint.
+    checkpoints = Checkpoints(output, exclude=settings["frozen_components"] if reshapes else [])
     progress = checkpoints.last_progress(_recipe(config))
     fix_random_seed(settings["seed"] or 0)
     if reshapes or not progress.step:
@@ -60,16 +71,18 @@ def train(
             log({**progress.history[-1], "other_scores": scores})
         losses.clear()
 
-    for _ in learn(nlp, _batches(nlp, corpus, settings, progress), settings, progress, losses):
-        if progress.step % settings["eval_frequency"]:
-            log(None)
-        else:
+    with cached_vectors(nlp, settings["frozen_components"], vectors or output / VECTORS):
+        for _ in learn(nlp, _batches(nlp, corpus, settings, progress), settings, progress, losses):
+            if progress.step % settings["eval_frequency"]:
+                log(None)
+            else:
+                review()
+        if losses:
             review()
-    if losses:
-        review()
-    close_log()
-    checkpoints.load_best(nlp, progress)
-    calibrate(nlp, dev(nlp))
+        close_log()
+        checkpoints.load_best(nlp, progress)
+        calibrate(nlp, dev(nlp))
+    shutil.rmtree(output / VECTORS, ignore_errors=True)
     return checkpoints.publish(create_before_to_disk_callback(settings["before_to_disk"])(nlp))
 
 

@@ -10,7 +10,9 @@ from spacy.training import Example
 from spacy.util import load_config, load_model_from_config, resolve_dot_names
 from thinc.api import Config
 
+from ..errors import RstError
 from .loop import train
+from .vector_cache import encoder_names
 
 RECIPE_SECTIONS = ("paths", "corpora", "training")
 
@@ -33,11 +35,51 @@ def train_from_scratch(config: Config, output: Path) -> Path:
     return train(nlp, output, prepare=lambda: nlp.initialize(lambda: _gold(nlp)))
 
 
-def fine_tune(nlp: Language, config: Config, output: Path) -> Path:
-    """The networks stay those of `nlp`; the parser takes the corpus's own relations."""
+def train_new_heads(config: Config, model: Path, output: Path, vectors: Path | None) -> Path:
+    """Train the config's heads from scratch, on the frozen encoder of the pipeline in `model`."""
+    config["components"]["transformer"] = {"source": str(model)}
+    nlp = load_model_from_config(config, auto_fill=True)
+    frozen = freeze_encoder(nlp)
+    _drop_untaught(nlp)
+
+    def initialize_heads() -> None:
+        with nlp.select_pipes(disable=frozen):
+            nlp.initialize(lambda: _gold(nlp))
+
+    return train(nlp, output, prepare=initialize_heads, reshapes=True, vectors=vectors)
+
+
+def freeze_encoder(nlp: Language) -> list[str]:
+    """Make the pipeline's config train the heads alone, and return the frozen components' names.
+
+    Raises RstError if the pipeline has no encoder of ours.
+    """
+    if not (names := encoder_names(nlp)):
+        raise RstError("This model has no spacy_rst.Encoder to freeze. Train all of it instead.")
+    config = nlp.config
+    config["training"] |= {"frozen_components": names, "annotating_components": names}
+    config["corpora"]["train"]["vary"] = False  # each other look of a text would be encoded too
+    return names
+
+
+def fine_tune(
+    nlp: Language,
+    config: Config,
+    output: Path,
+    *,
+    frozen: bool = False,
+    vectors: Path | None = None,
+) -> Path:
+    """The networks stay those of `nlp`; the parser takes the corpus's own relations.
+
+    If the encoder is `frozen`, only the heads learn, on vectors that are cached in `vectors`.
+    """
     recipe = {section: config[section] for section in RECIPE_SECTIONS}
     nlp.config = Config({**nlp.config, **recipe}, is_interpolated=False)
-    _drop_untaught(nlp)
+    if frozen:
+        freeze_encoder(nlp)
+    else:
+        _drop_untaught(nlp)
     _take_exploration(nlp, config.interpolate()["components"])
 
     def adopt_labels() -> None:
@@ -45,7 +87,7 @@ def fine_tune(nlp: Language, config: Config, output: Path) -> Path:
             if hasattr(component, "adopt_labels"):
                 component.adopt_labels(_gold(nlp))
 
-    return train(nlp, output, prepare=adopt_labels, reshapes=True)
+    return train(nlp, output, prepare=adopt_labels, reshapes=True, vectors=vectors)
 
 
 def _take_exploration(nlp: Language, components: dict[str, Any]) -> None:
