@@ -58,7 +58,10 @@ class Parsing:
     ] = ENGLISH
     lang: Annotated[
         str | None,
-        typer.Option(help=f"The text's language, such as de. Any but en picks {MULTILINGUAL}."),
+        typer.Option(
+            help=f"The text's language, such as de. Any but en picks {MULTILINGUAL}. "
+            "Without this or --model, a text that is plainly not English is refused."
+        ),
     ] = None
     inventory: Annotated[
         str | None,
@@ -95,7 +98,8 @@ class Parsing:
             inventory=self.inventory,
             precise=self.precise,
         )
-        return Job(model, paragraphs=self.paragraphs)
+        is_chosen = self.model or lang or self.inventory
+        return Job(model, paragraphs=self.paragraphs, english_only=not is_chosen)
 
     @cached_property
     def reader(self) -> Reader:

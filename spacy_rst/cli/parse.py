@@ -100,6 +100,7 @@ def _settings(inputs: list[Path], parsing: Parsing, job: Job) -> Settings:
     return {
         "the inputs": hashlib.sha256(paths).hexdigest(),
         "the model or the version of spacy-rst": job.model.fingerprint,
+        "whether a language or a model is named": not job.english_only,
         "--format": job.format,
         "--keep-tree": job.keep_tree,
         "--overwrite": job.overwrite,

@@ -15,6 +15,7 @@ from spacy.tokens import Doc
 
 from ..annotations import CONNECTIVES, EDUS, RELATIONS, TREE, UNREAD
 from ..blocks import BLOCKS, PARAGRAPHS, mark_paragraphs
+from ..english import require_english
 from ..errors import RstError
 from ..formats.jsonl import has_sentences
 from ..formats.table import OUTPUT_FORMATS
@@ -41,6 +42,7 @@ class Job:
     paragraphs: str | None = None  # by default, as each item has them
     keep_tree: bool = False
     overwrite: bool = False
+    english_only: bool = False  # the user did not choose the model, so a foreign text fails
 
     def prepare(self) -> Language:
         """Every worker uses one thread: more would compete, and could change a rounding."""
@@ -121,6 +123,8 @@ class Job:
         if item.characters > nlp.max_length:
             raise RstError(TOO_LONG.format(nlp.max_length))
         doc = item.to_doc(nlp)
+        if self.english_only:
+            require_english(doc.text)
         if self.paragraphs and PARAGRAPHS.get(doc) not in (None, self.paragraphs):
             PARAGRAPHS.set(doc, None)  # the option wins over what a JSON record says
             BLOCKS.set(doc, None)

@@ -51,7 +51,11 @@ class Journal:
             yield from _unpacked(packed)
 
     def is_empty(self) -> bool:
-        return self._database.execute("SELECT 1 FROM batches").fetchone() is None
+        """Tell whether no document has been parsed.
+
+        Failures are not work to keep, and must not stand in the way of a run with better options.
+        """
+        return all(result.problem for result in self.results())
 
     def _retried(self, number: int, batch: Batch, results: list[Result], run: Run) -> list[Result]:
         """A sound document may have failed for a passing cause, such as a lack of memory."""
@@ -106,10 +110,11 @@ def _claimed(database: sqlite3.Connection, path: Path, settings: Settings) -> Jo
     )
     journal = Journal(database)
     settings = {"version of spacy-rst": JOURNAL_VERSION, **settings}
-    if journal.is_empty():
-        database.execute("DELETE FROM run")
-        database.execute("INSERT INTO run VALUES (?)", [json.dumps(settings)])
     try:
+        if journal.is_empty():
+            database.execute("DELETE FROM batches")
+            database.execute("DELETE FROM run")
+            database.execute("INSERT INTO run VALUES (?)", [json.dumps(settings)])
         stored = dict(json.loads(database.execute("SELECT settings FROM run").fetchone()[0]))
         deque(journal.results(), maxlen=0)  # zlib checks each batch's sum
     except (TypeError, ValueError, zlib.error, sqlite3.OperationalError):

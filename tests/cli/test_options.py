@@ -34,6 +34,7 @@ def test_the_language_picks_the_model_unless_one_is_named(monkeypatch, arguments
     monkeypatch.setattr(models.Model, "named", named := Mock())
     assert parsing_of(*arguments.split()).job.model is named.return_value
     assert named.call_args.args[0] == name
+    assert parsing_of(*arguments.split()).job.english_only == (not arguments)
 
 
 def test_the_settings_reach_the_pipeline_and_its_tokenizer(tmp_path, monkeypatch):
