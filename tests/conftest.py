@@ -1,9 +1,15 @@
 import os
+from tempfile import TemporaryDirectory
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 os.environ.setdefault("OMP_NUM_THREADS", "1")  # the networks are tiny, and workers share the cores
+
+# The disk cache of encoders. huggingface_hub reads the variable once, when it is imported, and the
+# commands that tests start inherit it.
+ASSETS_CACHE = TemporaryDirectory(prefix="spacy-rst-tests-", ignore_cleanup_errors=True)
+os.environ["HF_ASSETS_CACHE"] = ASSETS_CACHE.name
 
 settings.register_profile(
     "seeded",
@@ -19,6 +25,10 @@ settings.load_profile("seeded")
 def pytest_configure(config):
     if getattr(config.option, "dist", None) == "load":  # a file's tests share trained fixtures
         config.option.dist = "loadfile"
+
+
+def pytest_unconfigure():
+    ASSETS_CACHE.cleanup()
 
 
 @pytest.fixture(scope="session")

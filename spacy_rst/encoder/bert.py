@@ -10,18 +10,30 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import gelu, scaled_dot_product_attention
 
-# The model types that share BERT's layers, and how many position vectors each leaves unused.
-POSITION_OFFSETS = {"bert": 0, "roberta": 2, "xlm-roberta": 2, "camembert": 2}
+ROBERTA_TYPES = {"roberta", "xlm-roberta", "camembert"}
+BERT_TYPES = {"bert", *ROBERTA_TYPES}  # the model types that share BERT's layers
 
 Config = Mapping[str, Any]
 
 
 def is_bert(config: Config) -> bool:
     return (
-        config.get("model_type") in POSITION_OFFSETS
+        config.get("model_type") in BERT_TYPES
         and config.get("hidden_act") == "gelu"
         and config.get("position_embedding_type", "absolute") == "absolute"
+        and not config.get("is_decoder")
     )
+
+
+def position_offset(config: Config) -> int:
+    """Count the position vectors that come before the one for a window's first piece.
+
+    RoBERTa numbers its positions from one more than the id of its padding token. A stored model's
+    config records the offset that it was trained with.
+    """
+    if config.get("model_type") not in ROBERTA_TYPES:
+        return 0
+    return config.get("position_offset", config.get("pad_token_id", 1) + 1)
 
 
 def _empty(*shape: int) -> nn.Parameter:
@@ -66,7 +78,10 @@ class Layer(nn.Module):
             for project in self.attention["self"].values()
         )
         if value.requires_grad and value.is_cpu:  # there the fused kernel's backward pass is slow
-            mixed = (query * query.shape[-1] ** -0.5 @ key.mT).softmax(-1) @ value
+            scores = query * query.shape[-1] ** -0.5 @ key.mT
+            if visible is not None:
+                scores = scores.masked_fill(~visible, -torch.inf)
+            mixed = scores.softmax(-1) @ value
         else:
             mixed = scaled_dot_product_attention(query, key, value, visible)
         states = self.attention["output"](mixed.transpose(1, 2).flatten(2), states)
@@ -78,7 +93,7 @@ class Bert(nn.Module):
 
     def __init__(self, config: Config) -> None:
         super().__init__()
-        width, self.offset = config["hidden_size"], POSITION_OFFSETS[config["model_type"]]
+        width, self.offset = config["hidden_size"], position_offset(config)
         sizes = {"word": "vocab_size", "position": "max_position_embeddings"}
         tables = {
             f"{kind}_embeddings": nn.Embedding(
@@ -103,7 +118,7 @@ class Bert(nn.Module):
         states = self.dropout(tables.LayerNorm(states + positions))
         if states.is_cpu and torch.is_autocast_enabled("cpu"):  # spares a cast at every layer
             states = states.bfloat16()
-        visible = None if attention_mask is None else attention_mask[:, None, None]
+        visible = None if attention_mask is None else attention_mask[:, None, None].bool()
         for layer in self.encoder.layer:
             states = layer(states, visible)
         return (states,)

@@ -11,15 +11,21 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from .bert import Bert, Config
 from .network import EncoderNetwork
 
 PROBE_PIECES = 32
 
 
-def centred_weights(network: EncoderNetwork, weights: Mapping[str, Tensor]) -> dict[str, Tensor]:
-    """`weights` are those of the network's transformer, which must have BERT's layers."""
-    medians, centred = _norm_medians(network.transformer, _probe(network)), dict(weights)
-    for norm, readers, residual in _norm_uses(network.depth):
+def centred_weights(
+    config: Config, weights: Mapping[str, Tensor], probe: Tensor
+) -> dict[str, Tensor]:
+    """Centre the weights of a plain BERT on the medians that its norms give for the `probe` ids."""
+    with torch.random.fork_rng(devices=[]):  # building it leaves the user's seed alone
+        transformer = Bert(config)
+    transformer.load_state_dict(weights, assign=True)
+    medians, centred = _norm_medians(transformer, probe), dict(weights)
+    for norm, readers, residual in _norm_uses(config["num_hidden_layers"]):
         shift = medians[norm].round()  # whole, so that a machine's last digits do not matter
         centred[f"{norm}.bias"] = centred[f"{norm}.bias"] - shift
         centred[f"{residual}.bias"] = centred[f"{residual}.bias"] + shift
@@ -29,7 +35,7 @@ def centred_weights(network: EncoderNetwork, weights: Mapping[str, Tensor]) -> d
     return centred
 
 
-def _probe(network: EncoderNetwork) -> Tensor:
+def probe_ids(network: EncoderNetwork) -> Tensor:
     """A window of pieces from all over the vocabulary, which favours no text or language."""
     length = min(PROBE_PIECES, network.window)
     ids = torch.arange(length) * network.transformer.get_input_embeddings().num_embeddings // length
@@ -57,10 +63,7 @@ def _norm_medians(transformer: Any, probe: Tensor) -> dict[str, Tensor]:
     def note(module: Any, _: Any, output: Tensor) -> None:
         medians[names[module]] = output[0].median(0).values
 
-    hooks = [module.register_forward_hook(note) for module in names]
-    try:
-        transformer.eval()(probe[None])
-    finally:
-        for hook in hooks:
-            hook.remove()
+    for module in names:
+        module.register_forward_hook(note)
+    transformer.eval()(probe[None])
     return medians

@@ -4,18 +4,19 @@ import json
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
-from pathlib import Path
 from threading import RLock
 from typing import Any
 
 import torch
-from huggingface_hub import hf_hub_download
 from safetensors import SafetensorError
 from safetensors.torch import load_file
 from torch import Tensor, nn
 
 from ..errors import RstError
-from .bert import Bert, is_bert
+from .bert import Bert, is_bert, position_offset
+from .downloads import encoder_file, explaining_failure, is_folder, weight_files
+
+UNDECODABLE = (SafetensorError, json.JSONDecodeError, UnicodeDecodeError)
 
 _building = RLock()  # transformers patches torch's initialisers for all threads while it builds
 
@@ -24,20 +25,33 @@ def fetch_description(name: str, revision: str | None, layers: int | None = None
     """What `build_network` and the tokenizer need, as JSON, to work with no further download."""
     from transformers import AutoTokenizer
 
-    with _fetching(name):
+    with explaining_failure(name):
         config = _config(name, revision, layers).to_dict()
         tokenizer = AutoTokenizer.from_pretrained(name, revision=revision)
     config.pop("_name_or_path", None)
     config["id2label"] = config["label2id"] = None
+    config["position_offset"] = position_offset(config)
     return {"config": config, "tokenizer": tokenizer.backend_tokenizer.to_str()}
 
 
-def fetch_weights(name: str, revision: str | None, layers: int | None = None) -> dict[str, Tensor]:
-    with _fetching(name):
-        config = json.loads(_file(name, revision, "config.json").read_bytes())
+def fetch_weights(
+    name: str, revision: str | None, layers: int | None = None, *, afresh: bool = False
+) -> dict[str, Tensor]:
+    """Return the weights of the encoder's lowest `layers`, or of all, in 32-bit floats.
+
+    Those of a BERT are mapped from their file, and are read only when they are used. Files from the
+    hub are downloaded again if `afresh` is set, or if the cached ones cannot be decoded.
+    """
+    try:
+        with explaining_failure(name, afresh=afresh):
+            config, stored = _read_checkpoint(name, revision, afresh=afresh)
+    except RstError as error:
+        if afresh or is_folder(name) or not isinstance(error.__cause__, UNDECODABLE):
+            raise
+        return fetch_weights(name, revision, layers, afresh=True)
+    with explaining_failure(name):
         if is_bert(config):
             config["num_hidden_layers"] = min(layers or 999, config["num_hidden_layers"])
-            stored = load_file(_file(name, revision, "model.safetensors"))
             return _bert_weights(stored, config)
         from transformers import AutoModel
 
@@ -66,10 +80,12 @@ def build_network(config: dict[str, Any], *, random_weights: bool = False) -> An
     return _without_pooler(network)
 
 
-def _file(name: str, revision: str | None, file: str) -> Path:
-    if Path(name).is_dir():
-        return Path(name, file)
-    return Path(hf_hub_download(name, file, revision=revision))
+def _read_checkpoint(
+    name: str, revision: str | None, *, afresh: bool
+) -> tuple[dict[str, Any], dict[str, Tensor]]:
+    config = json.loads(encoder_file(name, revision, "config.json", afresh=afresh).read_bytes())
+    shards = [load_file(path) for path in weight_files(name, revision, afresh=afresh)]
+    return config, {key: weight for shard in shards for key, weight in shard.items()}
 
 
 def _bert_weights(stored: dict[str, Tensor], config: dict[str, Any]) -> dict[str, Tensor]:
@@ -90,8 +106,12 @@ def _config(name: str, revision: str | None, layers: int | None) -> Any:
     from transformers import AutoConfig
 
     config = AutoConfig.from_pretrained(name, revision=revision)
-    if layers is not None:
-        config.num_hidden_layers = min(layers, config.num_hidden_layers)
+    if layers is not None and layers < config.num_hidden_layers:
+        # Some settings have an entry for each layer, such as ModernBERT's `layer_types`.
+        for key, value in config.to_dict().items():
+            if isinstance(value, list | tuple) and len(value) == config.num_hidden_layers:
+                setattr(config, key, value[:layers])
+        config.num_hidden_layers = layers
     return config
 
 
@@ -114,29 +134,3 @@ def _quietly() -> Iterator[None]:
         logging.set_verbosity(verbosity)
         if has_bars:
             logging.enable_progress_bar()
-
-
-@contextmanager
-def _fetching(name: str) -> Iterator[None]:
-    try:
-        yield
-    except (OSError, ValueError, SafetensorError) as error:
-        raise RstError(
-            f"Cannot load the encoder {name!r}: {_cause(error)} You can put its files in a folder. "
-            "To load a model with spacy-rst, name that in the `encoder` setting or the environment "
-            "variable SPACY_RST_ENCODER. To train one, or to use spacy.load, make it the encoder's "
-            "`name` in the config."
-        ) from error
-
-
-def _cause(error: BaseException) -> str:
-    """The libraries report a refusal by the hub as a lack of network, or as a missing file."""
-    link: BaseException | None = error
-    while link:
-        status = getattr(getattr(link, "response", None), "status_code", 0)
-        if status == 429 or status >= 500:
-            return f"the hub is busy (HTTP {status}). Try again later."
-        if status == 403:
-            return "the hub, or a proxy before it, refuses access (HTTP 403)."
-        link = link.__cause__ or link.__context__
-    return str(error).partition("\n")[0]

@@ -11,6 +11,7 @@ from torch import Tensor, nn
 
 from ..errors import RstError
 from ..words import Indices, Words
+from .bert import is_bert, position_offset
 from .hugging_face import build_network
 from .low_rank import attach_updates
 from .pieces import PieceTokenizer
@@ -52,7 +53,7 @@ class EncoderNetwork(nn.Module):
         precise: bool,
     ) -> None:
         super().__init__()
-        longest = config["max_position_embeddings"] - 4
+        longest = config["max_position_embeddings"] - 2 - max(2, position_offset(config))
         if not 0 <= overlap < window <= longest:
             raise RstError(
                 f"The encoder needs 0 <= overlap < window <= {longest}, "
@@ -60,6 +61,7 @@ class EncoderNetwork(nn.Module):
             )
         self.window, self.overlap, self.rank = window, overlap, rank
         self.tuned_layers, self.precise = tuned_layers, precise
+        self.fits_float16 = is_bert(config)
         self.tokenizer = PieceTokenizer(tokenizer)
         self.transformer: Any = build_network(config)
         self.width: int = config.get("hidden_size") or self.transformer.config.hidden_size
@@ -135,5 +137,9 @@ class EncoderNetwork(nn.Module):
     def _run_torch(self, ids: Indices) -> Tensor:
         device, padded = self.device, torch.as_tensor(ids, device=self.device)
         mask = padded != PADDING if (ids == PADDING).any() else None
-        with nullcontext() if self.precise else fast_precision(device, training=self.training):
+        with (
+            nullcontext()
+            if self.precise
+            else fast_precision(device, training=self.training, fits_float16=self.fits_float16)
+        ):
             return self.transformer(padded.clamp(min=0), attention_mask=mask)[0].float()

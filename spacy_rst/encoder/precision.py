@@ -3,10 +3,16 @@
 import torch
 
 
-def fast_precision(device: torch.device, *, training: bool) -> torch.autocast:
+def fast_precision(device: torch.device, *, training: bool, fits_float16: bool) -> torch.autocast:
+    """Return the autocast context for this device.
+
+    fits_float16: whether the encoder's activations are known to stay far below 65,504. BERT's do,
+        since it normalises after every sum. Those of ModernBERT come close to the limit.
+    """
     if device.type == "cuda":
-        # float16 is finer, but its gradients underflow.
-        dtype = torch.bfloat16 if training else torch.float16
-        has_bfloat = torch.cuda.is_bf16_supported(including_emulation=False)
-        return torch.autocast("cuda", dtype, has_bfloat or not training)
+        if fits_float16 and not training:  # float16 is finer, but its gradients underflow
+            return torch.autocast("cuda", torch.float16)
+        if not torch.cuda.is_bf16_supported(including_emulation=False):
+            return torch.autocast("cuda", enabled=False)
+        return torch.autocast("cuda", torch.bfloat16)
     return torch.autocast("cpu", torch.bfloat16, torch.cpu._is_avx512_bf16_supported())

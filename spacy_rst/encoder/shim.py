@@ -1,29 +1,35 @@
 """Holds the encoder network: fetches it, stores it, and picks how to run it."""
 
-import hashlib
 import os
 import uuid
 from collections.abc import Mapping
 from functools import partial
+from threading import RLock
 from typing import Any
 
 import torch
 from thinc.api import Optimizer
 from torch import Tensor
 
-from ..errors import RstError
 from ..neural.shim import TorchShim
 from ..words import Words
-from . import int8, tiles
-from .bert import is_bert
-from .centring import centred_weights
+from .bert import is_bert, position_offset
+from .centring import probe_ids
 from .hugging_face import fetch_description, fetch_weights
 from .low_rank import has_updates, merge_updates
 from .network import EncoderNetwork, Runner
+from .runners import build_runner, cached_runner, is_cached
+from .updated_weights import UpdatedWeights, fingerprint_of
+
+_locks: dict[int, RLock] = {}  # by process, since a fork would inherit a lock that is held
 
 
 class EncoderShim(TorchShim):
-    """A compact encoder with low-rank updates stores those alone, and fetches the rest."""
+    """A compact encoder with low-rank updates stores those alone, and fetches the rest.
+
+    Such an encoder predicts with a runner from the disk cache. Its torch network gets its weights
+    only when something asks for `network`. From then on they may change, so the cache is not used.
+    """
 
     def __init__(
         self,
@@ -41,11 +47,19 @@ class EncoderShim(TorchShim):
         # By process: a fork loses a runner's threads, and would hang in freeing it.
         self._runners: dict[int, Runner] = {}
         self._merged: tuple[str, dict[str, Tensor]] | None = None  # a fingerprint, and updates
+        self._unloaded: UpdatedWeights | None = None  # weights that the network still lacks
         self._awaits_backward = False
         self._deferred: Optimizer | None = None
 
     def __getstate__(self) -> dict[str, Any]:
+        self._load_weights()
         return {**self.__dict__, "_runners": {}}
+
+    @property
+    def network(self) -> Any:
+        """The torch network, with all its weights."""
+        self._load_weights()
+        return super().network
 
     @property
     def identity(self) -> str:
@@ -55,7 +69,7 @@ class EncoderShim(TorchShim):
     def create(self, **settings: Any) -> None:
         super().create(**settings)
         self._runners.pop(os.getpid(), None)
-        self._merged = None
+        self._merged = self._unloaded = None
 
     def start_from_pretrained(self) -> None:
         source = self.name, self.revision, self.layers
@@ -69,7 +83,9 @@ class EncoderShim(TorchShim):
             self._awaits_backward = True
             self.network.attach_updates()
             self._reopen_updates()
-        return self.network.train(is_train)(documents, self.runner())
+        runner = self.runner()
+        network = super().network if runner else self.network  # a runner has its own weights
+        return network.train(is_train)(documents, runner)
 
     def backward(self, vectors: list[Tensor], gradients: list[Tensor]) -> None:
         live = [index for index, rows in enumerate(vectors) if rows.requires_grad]
@@ -87,17 +103,31 @@ class EncoderShim(TorchShim):
 
     def runner(self) -> Runner | None:
         """What runs in torch's place, if anything. It is built when first asked for."""
-        if not (self.use_int8 and self.device.type == "cpu" and is_bert(self.cfg["config"])):
+        if not self._uses_runner():
             return None
-        if os.getpid() not in self._runners:
-            weights = merge_updates(self.network.transformer.state_dict())
-            config = self.cfg["config"]
-            self._runners[os.getpid()] = (
-                tiles.TileRunner(config, weights)
-                if tiles.has_tiles()
-                else int8.Int8Runner(config, centred_weights(self.network, weights))
-            )
-        return self._runners[os.getpid()]
+        with _lock():
+            if os.getpid() not in self._runners:
+                config, probe = self.cfg["config"], probe_ids(super().network)
+                if self._unloaded:
+                    runner = cached_runner(config, self._unloaded, probe)
+                else:
+                    weights = merge_updates(self.network.transformer.state_dict())
+                    runner = build_runner(config, weights, probe)
+                self._runners[os.getpid()] = runner
+            return self._runners[os.getpid()]
+
+    def _uses_runner(self) -> bool:
+        return self.use_int8 and self.device.type == "cpu" and is_bert(self.cfg["config"])
+
+    def _load_weights(self) -> None:
+        if self._unloaded:
+            with _lock():
+                if self._unloaded:  # unless another thread has just loaded them
+                    self._assign(self._unloaded.merged())
+                    self._unloaded = None
+
+    def _assign(self, weights: dict[str, Tensor]) -> None:
+        super().network.transformer.load_state_dict(weights, assign=self.device.type == "cpu")
 
     def _contents(self) -> tuple[dict[str, Any], dict[str, Tensor]]:
         weights = self.network.transformer.state_dict()
@@ -105,23 +135,32 @@ class EncoderShim(TorchShim):
             return self.cfg, weights
         learnt = self._learnt()
         fixed = {name: weight for name, weight in weights.items() if name not in learnt}
-        return {**self.cfg, "updates_to": _fingerprint(fixed)}, learnt
+        return {**self.cfg, "updates_to": fingerprint_of(fixed)}, learnt
 
     def _learnt(self) -> dict[str, Tensor]:
         parameters = self.network.transformer.named_parameters()
         return {name: weight for name, weight in parameters if weight.requires_grad}
 
     def _restore(self, settings: dict[str, Any], weights: dict[str, Tensor]) -> None:
-        stored = weights
+        config = settings["config"]
+        if "position_offset" not in config:  # it was trained when every RoBERTa was given 2
+            config["position_offset"] = position_offset({**config, "pad_token_id": 1})
         if fingerprint := settings.pop("updates_to", None):
-            weights = merge_updates(self._fixed_weights(fingerprint) | weights)
-            self.compact = False  # from here on it is stored whole, and exactly
-            settings["merged"] = True  # so further updates are not to the hub's weights
+            self._restore_updates(settings, self._updated_weights(fingerprint, weights))
+            return
         self.create(**settings)
         if has_updates(weights):
             self.network.attach_updates()
-        self.network.transformer.load_state_dict(weights, assign=self.device.type == "cpu")
-        self._merged = (fingerprint, stored) if fingerprint else None
+        self._assign(weights)
+
+    def _restore_updates(self, settings: dict[str, Any], weights: UpdatedWeights) -> None:
+        self.compact = False  # from here on it is stored whole, and exactly
+        self.create(**settings, merged=True)  # so further updates are not to the hub's weights
+        self._merged, self._unloaded = (weights.fingerprint, weights.updates), weights
+        if not self._uses_runner():
+            self._load_weights()
+        elif not is_cached(settings["config"], weights, probe_ids(super().network)):
+            weights.verify()  # a wrong encoder is refused now, and not at the first text
 
     def _reopen_updates(self) -> None:
         """Training goes on with a bundle's own updates, so that the next bundle is as small.
@@ -132,16 +171,15 @@ class EncoderShim(TorchShim):
             (fingerprint, updates), self._merged = self._merged, None
             if _shapes(updates) == _shapes(self._learnt()):  # the config may have changed
                 settings = {key: value for key, value in self.cfg.items() if key != "merged"}
-                self._restore(settings, self._fixed_weights(fingerprint) | updates)
+                self._restore(settings, self._updated_weights(fingerprint, updates).unmerged())
 
-    def _fixed_weights(self, fingerprint: str) -> dict[str, Tensor]:
-        weights = fetch_weights(self.name, self.revision, self.layers)
-        if _fingerprint(weights) != fingerprint:
-            raise RstError(
-                f"{self.name!r} is not the encoder that this model's update was trained on. "
-                "The model's card names the encoder and its revision."
-            )
-        return weights
+    def _updated_weights(self, fingerprint: str, updates: dict[str, Tensor]) -> UpdatedWeights:
+        source = self.name, self.revision, self.layers
+        return UpdatedWeights(*source, fingerprint=fingerprint, updates=updates)
+
+
+def _lock() -> RLock:
+    return _locks.setdefault(os.getpid(), RLock())
 
 
 def _build(*, identity: str, merged: bool = False, **settings: Any) -> EncoderNetwork:
@@ -150,10 +188,3 @@ def _build(*, identity: str, merged: bool = False, **settings: Any) -> EncoderNe
 
 def _shapes(weights: Mapping[str, Tensor]) -> dict[str, torch.Size]:
     return {name: weight.shape for name, weight in weights.items()}
-
-
-def _fingerprint(weights: Mapping[str, Tensor]) -> str:
-    digest = hashlib.sha256()
-    for name in sorted(name for name, weight in weights.items() if weight.dim() == 2):
-        digest.update(weights[name].cpu().contiguous().numpy().data)
-    return digest.hexdigest()

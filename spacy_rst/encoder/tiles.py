@@ -6,22 +6,41 @@ tiles' layout, so this uses the operators that its compiler emits.
 
 import os
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 import torch
+from safetensors.torch import load_file, save
 from torch import Tensor
 from torch.nn.functional import layer_norm, scaled_dot_product_attention
 
 from ..words import Indices
-from .bert import POSITION_OFFSETS
+from .bert import position_offset
 
 BATCH_PIECES = 512
+WEIGHTS_FILE = "weights.safetensors"
 
 
 def has_tiles() -> bool:
     cap = os.environ.get("ONEDNN_MAX_CPU_ISA", os.environ.get("DNNL_MAX_CPU_ISA", "ALL")).upper()
     is_allowed = cap in ("ALL", "DEFAULT") or "AMX" in cap
     return is_allowed and torch.backends.mkldnn.is_available() and torch.cpu._init_amx()
+
+
+def write_weights(weights: Mapping[str, Tensor], folder: Path) -> None:
+    """Write a plain BERT's weights to a folder, with its word vectors and layers in bfloat16."""
+    halved = {
+        name: weight.bfloat16()
+        for name, weight in weights.items()
+        if weight.dim() == 2 and name.startswith(("encoder.", "embeddings.word_"))
+    }
+    # safetensors' `save_file` reports a full disk with an error of its own, and not an OSError.
+    (folder / WEIGHTS_FILE).write_bytes(save({**weights, **halved}))
+
+
+def read_weights(folder: Path) -> dict[str, Tensor]:
+    """Map the weights that `write_weights` wrote. Rows that no text needs are never read."""
+    return load_file(folder / WEIGHTS_FILE)
 
 
 class TileRunner:
@@ -44,7 +63,7 @@ class TileRunner:
             weights[f"embeddings.{kind}_embeddings.weight"]
             for kind in ("word", "position", "token_type")
         )
-        self.positions = positions[POSITION_OFFSETS[config["model_type"]] :] + types[0]
+        self.positions = positions[position_offset(config) :] + types[0]
         self.norm = norm("embeddings")
         self.layers = [
             (

@@ -95,6 +95,8 @@ class TorchShim(Shim):
         self.device = torch.device("cpu" if device_type == "cpu" else f"cuda:{device_id}")
         if self.is_built:
             self._model.to(self.device)
+        if self._optimizer:  # loading a state puts each moment on the device of its weight
+            self._optimizer.load_state_dict(self._optimizer.state_dict())
 
     def to_bytes(self) -> bytes:
         stored = VERSIONS.stamped({})

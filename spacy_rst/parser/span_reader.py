@@ -13,6 +13,7 @@ import torch
 from torch import Tensor, nn
 from torch.utils.checkpoint import checkpoint
 
+from ..encoder.bert import is_bert
 from ..encoder.hugging_face import build_network
 from ..encoder.pieces import PieceTokenizer
 from ..encoder.precision import fast_precision
@@ -92,6 +93,7 @@ class SpanReaderNetwork(nn.Module):
         super().__init__()
         self.tokenizer = PieceTokenizer(encoder["tokenizer"]) if encoder else None
         self.transformer: Any = encoder and build_network(encoder["config"], random_weights=True)
+        self.fits_float16 = encoder is not None and is_bert(encoder["config"])
         self.features = nn.Embedding(2 * PAPER_FEATURES, FEATURE_WIDTH) if layout_features else None
         width = encoder["config"]["hidden_size"] if encoder else 0
         width += PAPER_FEATURES * FEATURE_WIDTH * layout_features
@@ -110,5 +112,5 @@ class SpanReaderNetwork(nn.Module):
         return checkpoint(self._first_vectors, ids, use_reentrant=False)
 
     def _first_vectors(self, ids: Tensor) -> Tensor:
-        with fast_precision(ids.device, training=self.training):
+        with fast_precision(ids.device, training=self.training, fits_float16=self.fits_float16):
             return self.transformer(ids)[0][:, 0].float()

@@ -4,9 +4,9 @@ import pytest
 import spacy
 import torch
 
-from spacy_rst.encoder.centring import centred_weights
+from spacy_rst.encoder.centring import centred_weights, probe_ids
 from spacy_rst.encoder.hugging_face import fetch_description
-from spacy_rst.encoder.int8 import Int8Runner
+from spacy_rst.encoder.int8 import Int8Runner, write_model
 
 IDS = torch.arange(40).view(2, 20) % 15 + 5
 
@@ -35,18 +35,25 @@ def network(toy_model):
     return network
 
 
-def test_torch_gives_the_same_vectors(network):
+@pytest.fixture
+def config(toy_encoder):
+    return fetch_description(str(toy_encoder), None)["config"]
+
+
+def centred(network, config):
+    return centred_weights(config, network.transformer.state_dict(), probe_ids(network))
+
+
+def test_torch_gives_the_same_vectors(network, config):
     twin = deepcopy(network.transformer)
-    twin.load_state_dict(centred_weights(network, network.transformer.state_dict()))
+    twin.load_state_dict(centred(network, config))
     assert twin.embeddings.LayerNorm.bias.abs().max() < 3
     torch.testing.assert_close(twin(IDS)[0], network.transformer(IDS)[0], atol=2e-3, rtol=0)
 
 
-def test_int8_loses_less(network, toy_encoder):
-    config = fetch_description(str(toy_encoder), None)["config"]
-    weights, exact = network.transformer.state_dict(), network.transformer(IDS)[0]
-    plain, centred = (
-        (Int8Runner(config, kind)(IDS.numpy()) - exact).norm()
-        for kind in (weights, centred_weights(network, weights))
-    )
-    assert centred < plain / 3
+def test_int8_loses_less(network, config, tmp_path):
+    def error(weights):
+        write_model(config, weights, tmp_path)
+        return (Int8Runner(config, tmp_path)(IDS.numpy()) - network.transformer(IDS)[0]).norm()
+
+    assert error(centred(network, config)) < error(network.transformer.state_dict()) / 3

@@ -11,7 +11,7 @@ from spacy_rst import RstError
 from spacy_rst.cli.steps.bundle import bundle
 from spacy_rst.jobs.models import Model, pipeline_of
 from spacy_rst.neural.weights import pack, unpack
-from spacy_rst.training.runs import fine_tune, train_from_scratch
+from spacy_rst.training.runs import fine_tune
 
 INT8 = "components.transformer.model.int8"
 REVISION = "components.transformer.model.revision"
@@ -25,16 +25,6 @@ def vectors(nlp):
 def least_cosine(a, b):
     used = a.any(axis=1)
     return torch.cosine_similarity(torch.tensor(a[used]), torch.tensor(b[used])).min()
-
-
-@pytest.fixture(scope="module")
-def low_rank(tmp_path_factory, toy_encoder, toy_gold):
-    """A model trained by low-rank updates, whole, and its bundle, which holds those alone."""
-    folder = tmp_path_factory.mktemp("low_rank")
-    settings = {"components__transformer__model__rank": 4, "training__max_steps": 15}
-    whole = train_from_scratch(toy.config(toy_encoder, toy_gold, **settings), folder)
-    bundle(whole, folder / "bundle")
-    return whole, folder / "bundle"
 
 
 def test_compact_weights_are_close_small_and_stable():
