@@ -59,12 +59,6 @@ class Reading:
         spread[self.places] = values
         return spread
 
-    def around_markup(self, is_start: Flags) -> Flags:
-        """Starts move back over opening markup, and those inside other markup or code go."""
-        moved = numpy.zeros_like(is_start)
-        moved[self.firsts] = self.gather(is_start)
-        return moved
-
 
 def _edited(words: Words) -> tuple[list[str], Flags, Indices]:
     """For each word: what is read of it, whether a space is read before it, and where it ends."""

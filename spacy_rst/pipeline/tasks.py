@@ -1,18 +1,25 @@
 """What sets the three taggers apart: their labels, their gold, and what they write on the Doc."""
 
+import re
 from itertools import pairwise
 from typing import Protocol
 
 import numpy
+from numpy.typing import NDArray
 from spacy.attrs import SENT_START
 from spacy.tokens import Doc
 
 from ..annotations import CONNECTIVES, EDUS, set_connectives, set_edus
+from ..languages import IDEOGRAPHIC, SYLLABIC
 from ..reading import Reading
 from ..training.gold import gold_connectives, gold_edu_starts, gold_sentence_starts
-from ..words import Indices, Words, write_sentence_starts
+from ..words import Flags, Indices, Words, write_sentence_starts
+from .boundaries import sound_starts
+from .connective_lexicon import phrases_around
 
 OUTSIDE, BEGIN, INSIDE = range(3)  # for sentences and EDUs, BEGIN marks a start
+LISTED_PHRASE_THRESHOLD = 0.1  # the probability that one of its words must have
+UNSPACED_LETTER = re.compile(rf"(?=\w)[{IDEOGRAPHIC}{SYLLABIC}]")
 
 
 class Task(Protocol):
@@ -25,10 +32,14 @@ class Task(Protocol):
 
     def is_preset(self, doc: Doc) -> bool: ...
 
+    def decode(self, words: Words, probabilities: NDArray[numpy.float32]) -> Indices:
+        """Choose each word's label, given probabilities of shape (words, labels)."""
+        return probabilities.argmax(axis=1)
+
     def annotate(self, words: Words, labels: Indices, *, overwrite: bool) -> None: ...
 
 
-class Sentences:
+class Sentences(Task):
     name = "sentences"
     label_count = 2
 
@@ -44,7 +55,7 @@ class Sentences:
         if not len(doc) or doc.has_annotation("DEP"):  # a syntax tree fixes its sentence
             return
         starts = numpy.full(len(doc), -1)
-        is_start = Reading.of(words).around_markup(labels == BEGIN) | words.paragraph_starts
+        is_start = _unit_starts(words, labels, words.paragraph_starts) | words.paragraph_starts
         starts[words.tokens[1:][is_start[1:]]] = starts[0] = 1  # leading space joins the first
         preset = doc.to_array(SENT_START).astype(int)
         if not overwrite:
@@ -52,7 +63,7 @@ class Sentences:
         write_sentence_starts(doc, starts)
 
 
-class Edus:
+class Edus(Task):
     name = "EDUs"
     label_count = 2
 
@@ -68,15 +79,13 @@ class Edus:
 
     def annotate(self, words: Words, labels: Indices, *, overwrite: bool) -> None:
         if overwrite or not self.is_preset(words.doc):
-            is_start = (labels == BEGIN) | words.paragraph_starts
-            if self.split_sentences:
-                is_start |= words.sentence_starts()
-            is_start = Reading.of(words).around_markup(is_start)
+            is_fixed = words.paragraph_starts | (words.sentence_starts() & self.split_sentences)
+            is_start = _unit_starts(words, labels, is_fixed)
             edges = [*numpy.flatnonzero(is_start).tolist(), len(words)]
             set_edus(words.doc, [words.span(*extent) for extent in pairwise(edges)])
 
 
-class Connectives:
+class Connectives(Task):
     name = "connectives"
     label_count = 3
 
@@ -93,6 +102,25 @@ class Connectives:
     def is_preset(self, doc: Doc) -> bool:
         return CONNECTIVES.get(doc) is not None
 
+    def decode(self, words: Words, probabilities: NDArray[numpy.float32]) -> Indices:
+        """Give each connective all of its words and characters, as one span.
+
+        In a script without spaces, marked characters that touch are one connective, unless they
+        belong to two listed phrases.
+        """
+        labels = probabilities.argmax(axis=1)
+        for word in numpy.flatnonzero((labels == BEGIN) & ~words.space_before).tolist():
+            is_unspaced = all(map(UNSPACED_LETTER.match, words.texts[word - 1 : word + 1]))
+            if is_unspaced and labels[word - 1] != OUTSIDE:
+                labels[word] = INSIDE
+        likely = numpy.flatnonzero(1 - probabilities[:, OUTSIDE] >= LISTED_PHRASE_THRESHOLD)
+        phrases = {found for word in likely.tolist() for found in phrases_around(words.texts, word)}
+        reached = 0
+        for first, end in sorted(phrases, key=lambda extent: (extent[0], -extent[1])):
+            if first >= reached and not words.paragraph_starts[first + 1 : end].any():
+                labels[first], labels[first + 1 : end], reached = BEGIN, INSIDE, end
+        return labels
+
     def annotate(self, words: Words, labels: Indices, *, overwrite: bool) -> None:
         if not overwrite and self.is_preset(words.doc):
             return
@@ -107,6 +135,14 @@ class Connectives:
                 extents.append([word, word + 1])
         spans = [words.span(reading.places[first], reading.ends[end - 1]) for first, end in extents]
         set_connectives(words.doc, spans)
+
+
+def _unit_starts(words: Words, labels: Indices, is_fixed: Flags) -> Flags:
+    """A start moves back over opening markup, and one inside other markup or code is dropped."""
+    reading, starts = Reading.of(words), numpy.zeros(len(words), bool)
+    read = reading.gather(labels == BEGIN), reading.gather(is_fixed)
+    starts[reading.firsts] = sound_starts(reading.words, *read)
+    return starts
 
 
 TASKS: dict[str, Task] = {

@@ -1,0 +1,83 @@
+"""Moving predicted boundaries so that no sentence or EDU is punctuation or a clitic alone."""
+
+import re
+import unicodedata
+from itertools import pairwise
+
+import numpy
+
+from ..words import Flags, Words
+
+CLOSING_MARKS = frozenset(",.;:!?…，。、；：！？،؛؟۔।॥")
+OPENING_MARKS = frozenset("¿¡")
+# As in Dutch 's, French qu' and English n't.
+ELIDED_WORD = re.compile(r"['’][^\W\d_]{1,2}|[^\W\d_]{1,2}['’]|n['’]t", re.IGNORECASE)
+# Japanese, Korean and Chinese particles, which are written onto the word before them.
+PARTICLE = re.compile("[\u3041-\u3096]{1,2}|[\uac00-\ud7a3]|[的了]")
+LONGEST_CLITIC = 6  # in tokens, with the punctuation around it
+
+
+def sound_starts(words: Words, is_start: Flags, is_fixed: Flags) -> Flags:
+    """Return where units start, once each has a word of its own and its own punctuation.
+
+    is_start: for each word, whether a model starts a unit there.
+    is_fixed: starts that stay whatever follows, as those of paragraphs do. The first word is one.
+    Only a stretch between two fixed starts that has no word at all remains a unit without one.
+    """
+    starts = is_fixed.copy()
+    for start in numpy.flatnonzero(is_start & ~is_fixed).tolist():
+        if (moved := _past_marks(words, start, is_fixed)) < len(words):
+            starts[moved] = True
+    first = 0
+    for own_start, end in pairwise([*numpy.flatnonzero(starts).tolist(), len(words)]):
+        # Where the unit before was joined to this one, the two begin at `first`.
+        has_joined = not starts[own_start]
+        first = first if has_joined else own_start
+        if _has_word(words, own_start, end):
+            continue
+        has_next = end < len(words) and not is_fixed[end]
+        if has_next and (is_fixed[first] or has_joined or _leans_forward(words, first, end)):
+            starts[end] = False
+        elif not is_fixed[first]:
+            starts[first] = False
+    return starts
+
+
+def _past_marks(words: Words, start: int, is_fixed: Flags) -> int:
+    """Leave closing marks with the unit before, and take opening ones along."""
+    while start < len(words) and not is_fixed[start] and _closes(words, start):
+        start += 1
+    while start < len(words) and not is_fixed[start] and _opens(words, start - 1):
+        start -= 1
+    return start
+
+
+def _closes(words: Words, word: int) -> bool:
+    text = words.texts[word]
+    is_mark = all(c in CLOSING_MARKS or unicodedata.category(c) == "Pe" for c in text)
+    return is_mark and not words.space_before[word]
+
+
+def _opens(words: Words, word: int) -> bool:
+    """A quotation mark may open or close, by the language. One that opens touches the next word."""
+    text = words.texts[word]
+    is_mark = all(c in OPENING_MARKS or unicodedata.category(c) in ("Ps", "Pi") for c in text)
+    return is_mark and not words.space_before[word + 1]
+
+
+def _has_word(words: Words, start: int, end: int) -> bool:
+    if end - start > LONGEST_CLITIC:
+        return any(character.isalnum() for text in words.texts[start:end] for character in text)
+    text = "".join(words.texts[start:end])
+    letters = "".join(filter(str.isalnum, text))
+    if not letters or ELIDED_WORD.fullmatch(text.rstrip("".join(CLOSING_MARKS))):
+        return False
+    if not (PARTICLE.fullmatch(letters) and text.startswith(letters)) or words.space_before[start]:
+        return True
+    before = words.texts[start - 1][-1]
+    return not (before.isalnum() or unicodedata.category(before) == "Pe")
+
+
+def _leans_forward(words: Words, start: int, end: int) -> bool:
+    """What stands apart from the word before it belongs to the next, unless it ends a sentence."""
+    return bool(words.space_before[start]) and words.texts[end - 1][-1] not in CLOSING_MARKS
