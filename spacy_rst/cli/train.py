@@ -27,10 +27,23 @@ def train(
             min=1, help="A step is about one document. By default, ten passes, up to 500."
         ),
     ] = None,
+    frozen: Annotated[
+        bool,
+        typer.Option("--frozen", help="Train only the heads, on cached vectors: quick on a CPU."),
+    ] = False,
     encoding: Encoding = None,
     gpu_id: Annotated[int, typer.Option(help="The GPU to use, or -1 for the CPU.")] = -1,
 ) -> None:
     """Adapt a model to your treebank. Run it again after a stop, and it resumes."""
     from ..workflows.adaptation import adapt  # torch is slow to import, and --help needs none
 
-    adapt(folder, output, model=model, lang=lang, steps=steps, encoding=encoding, gpu_id=gpu_id)
+    adapt(
+        folder,
+        output,
+        model=model,
+        lang=lang,
+        steps=steps,
+        frozen=frozen,
+        encoding=encoding,
+        gpu_id=gpu_id,
+    )

@@ -32,7 +32,7 @@ from ..parser.oracle import Oracle
 from ..parser.outputs import Outputs
 from ..parser.relabelling import adopted, changes, likest
 from ..parser.transitions import Bracket, Transition, tree_of
-from ..training.gold import gold_sentence_starts, gold_tree, one_of_each
+from ..training.gold import aliases_in, gold_sentence_starts, gold_tree, one_of_each
 from ..training.headings import section_brackets
 from ..tree.flat import FlatTree
 from ..tree.inventory import GUM
@@ -88,7 +88,8 @@ class RstParser(Head):
     @property
     def inventories(self) -> list[str]:
         is_gums = Labels(self.cfg["labels"]).inventory <= GUM
-        return [GUM_NAME] * is_gums + list(self.cfg.get("inventories", ()))
+        defaults = [GUM_NAME, *self.cfg.get("aliases", ())] if is_gums else []
+        return [*defaults, *self.cfg.get("inventories", ())]
 
     def predict(self, docs: Iterable[Doc]) -> list[FlatTree | None]:
         """A blank Doc gets None."""
@@ -158,6 +159,7 @@ class RstParser(Head):
         added = [] if shim_of(self.model).is_built else self.cfg["labels"]
         sets[DEFAULT] = list(dict.fromkeys(map(checked_label, [*sets[DEFAULT], *added])))
         self._outputs.store(sets)
+        self.cfg["aliases"] = aliases_in(get_examples())
         self.calibration.clear()
         self.model.initialize(X=[self._gold(e)[0] for e in one_of_each(get_examples())])
 

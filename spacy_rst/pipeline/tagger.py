@@ -18,7 +18,7 @@ from ..errors import RstError
 from ..neural.head import shim_of
 from ..neural.inventories import GUM_NAME, check_inventory, speaking
 from ..reading import Reading
-from ..training.gold import one_of_each, teaches_trees_only
+from ..training.gold import aliases_in, one_of_each, teaches_trees_only
 from ..words import Indices, Words
 from .head import Head
 from .tasks import Sentences, Task
@@ -55,16 +55,17 @@ class Tagger(Head):
     def predict(self, docs: Iterable[Doc]) -> list[tuple[Words, Indices]]:
         documents = [self._words(doc) for doc in docs]
         others = shim_of(self.model).cfg.get("inventories", ())
-        check_inventory(self.inventory, [GUM_NAME, *others])
+        check_inventory(self.inventory, [GUM_NAME, *others, *self.cfg.get("aliases", ())])
         readings = [Reading.of(words) for words in documents]
         for reading in readings if self.vocab.lang == "en" and not others else ():
             warn_unless_english(reading.words.texts)
         with speaking(self.inventory, [words.doc for words in documents]):
             logits = self.model.predict([reading.words for reading in readings])
-        return [
-            (words, reading.scatter(scores.argmax(dim=1).cpu().numpy()))
-            for words, reading, scores in zip(documents, readings, logits, strict=True)
-        ]
+        labels = (
+            reading.scatter(self.task.decode(reading.words, scores.softmax(dim=1).cpu().numpy()))
+            for reading, scores in zip(readings, logits, strict=True)
+        )
+        return list(zip(documents, labels, strict=True))
 
     def set_annotations(
         self, docs: Iterable[Doc], predictions: Sequence[tuple[Words, Indices]]
@@ -96,6 +97,7 @@ class Tagger(Head):
                 f"No training document has gold {self.task.name} for {self.name!r}. Annotate "
                 "some, or take the component out of the pipeline."
             )
+        self.cfg["aliases"] = aliases_in(get_examples())
         self.model.set_dim("nO", self.task.label_count)
         self.model.initialize(X=[self._words(e.predicted) for e in one_of_each(get_examples())])
 

@@ -14,6 +14,7 @@ from ..annotations import (
     CONNECTIVES,
     EDUS,
     INVENTORY,
+    INVENTORY_ALIAS,
     get_connectives,
     get_edus,
     get_meta,
@@ -59,6 +60,11 @@ def gold_tree(words: Words, reference: Doc) -> Node | None:
 def one_of_each(examples: Iterable[Example]) -> list[Example]:
     """A sample that shows a network every inventory."""
     return list({INVENTORY.get(e.predicted): e for e in examples if len(e.predicted)}.values())
+
+
+def aliases_in(examples: Iterable[Example]) -> list[str]:
+    """Return the names of the treebanks that share the default inventory."""
+    return sorted({name for e in examples if (name := INVENTORY_ALIAS.get(e.reference))})
 
 
 def teaches_trees_only(reference: Doc) -> bool:

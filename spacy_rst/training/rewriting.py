@@ -11,6 +11,7 @@ from ..annotations import (
     CONNECTIVES,
     EDUS,
     INVENTORY,
+    INVENTORY_ALIAS,
     LANGUAGE,
     META,
     RELATIONS,
@@ -61,7 +62,7 @@ def rewritten(doc: Doc, edits: Sequence[Edit], nlp: Language) -> Doc:
     sentences = [s.start_char for s in doc.sents] if doc.has_annotation("SENT_START") else []
     sentences = sorted({*moved(sentences).tolist()} - {len(text)})
     result = tokenized(text, nlp, edges + connectives, sentences)
-    for layer in (META, RELATIONS, INVENTORY, LANGUAGE, PARAGRAPHS):
+    for layer in (META, RELATIONS, INVENTORY, INVENTORY_ALIAS, LANGUAGE, PARAGRAPHS):
         layer.copy(doc, result)
     EDUS.set(result, edges)
     CONNECTIVES.set(result, None if CONNECTIVES.get(doc) is None else connectives)

@@ -84,7 +84,8 @@ def documents_of(sentences: Sequence[Sentence], nlp: Language, name: str) -> Ite
 
 def _sentence(rows: Sequence[Row], starts: Sequence[int]) -> Sentence:
     """A contraction is written whole, so a cut inside one moves to its start."""
-    text, offsets = "", []
+    text = ""
+    offsets: list[int] = []
     while len(offsets) < len(rows):
         token = rows[len(offsets)].multiword or rows[len(offsets)]
         offsets += [len(text)] * (len(token.parts) or 1)

@@ -5,6 +5,7 @@ import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import numpy
 import torch
@@ -63,7 +64,8 @@ def encoder_names(nlp: Language) -> list[str]:
 @contextmanager
 def cached_vectors(nlp: Language, frozen: list[str], folder: Path) -> Iterator[None]:
     """Inside the block, the encoders among the `frozen` components keep their vectors."""
-    models = [nlp.get_pipe(name).model for name in encoder_names(nlp) if name in frozen]
+    encoders: list[Any] = [nlp.get_pipe(name) for name in encoder_names(nlp) if name in frozen]
+    models = [encoder.model for encoder in encoders]
     try:
         for model in models:
             model.attrs[VECTOR_CACHE] = VectorCache(folder, model.shims[0])

@@ -3,6 +3,7 @@
 import hashlib
 import shutil
 import warnings
+from functools import partial
 from math import ceil
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from spacy.tokens import Doc
 from wasabi import table
 
 from ..annotations import CONNECTIVES, EDUS, TREE, get_meta, get_tree
+from ..english import require_english
 from ..errors import RstError
 from ..formats.files import check_encoding, list_files
 from ..formats.output import write_whole
@@ -20,9 +22,12 @@ from ..pipeline.loading import CARD, load, model_for, use_gpu
 from ..training.as_written import as_written
 from ..training.runs import fine_tune, merged_config
 from ..training.treebank import held_out_names
+from ..training.vector_cache import cached_vectors, encoder_names
 from ..tree.node import separate_roots
 from .convert import read_treebank, write_splits
 from .score import scores_on
+
+Scores = dict[str, float]
 
 CONFIG = Path(__file__).parent.parent / "configs" / "treebank.cfg"
 WORK = ".training"  # in the output folder, until the model is there
@@ -43,13 +48,19 @@ def adapt(
     steps: int | None,
     encoding: str | None,
     gpu_id: int,
+    frozen: bool = False,
 ) -> None:
+    """Train a model on the treebank in `folder`, and write it to `output` with its card.
+
+    With `frozen`, the encoder reads each document once, and only the heads learn.
+    """
     check_encoding(encoding)
     use_gpu(gpu_id)
+    expects_english = not (model or lang)
     model, work = model or model_for(lang), output / WORK
     if folder.resolve() in output.resolve().parents:
         raise RstError(f"{output} lies in the treebank, and would be read with it. Name another.")
-    recipe = _digest(folder, model, lang, steps, encoding)
+    recipe = _digest(folder, model, lang, steps, encoding, *["frozen"] * frozen)
     if _is_finished(output, recipe):
         print(f"{output} is already trained. Its scores are in {output / CARD}.")
         return
@@ -61,31 +72,36 @@ def adapt(
         )
     nlp = load(model, lang=lang)
     if not is_resumed:
-        _prepare(folder, work, nlp, encoding)
+        _prepare(folder, work, nlp, encoding, expects_english=expects_english, frozen=frozen)
         write_whole(work / recipe, b"")
-    steps, before, best = _train(nlp, work, steps)
-    after = scores_on(spacy.load(best), work / "dev.spacy")
+    steps, before, after, best = _train(nlp, work, steps, frozen=frozen)
     report = _table(before, after)
     if sum(after.get(key, 0) - before.get(key, 0) for key in TITLES) < 0:
         warnings.warn(f"On dev, {model} did better. Try more documents or steps.", stacklevel=2)
     srsly.write_json(best / "meta.json", srsly.read_json(best / "meta.json") | {RECIPE: recipe})
-    write_whole(best / CARD, _card(model, folder, steps, report).encode())
+    write_whole(best / CARD, _card(model, folder, steps, report, frozen).encode())
     shutil.copytree(best, output, dirs_exist_ok=True)
     shutil.rmtree(work)
     print(f"{report}\nThe model is in {output}. Use it with --model, or spacy_rst.load().")
 
 
-def _train(nlp: Language, work: Path, steps: int | None) -> tuple[int, dict[str, float], Path]:
-    """The run's length, the scores on dev before it, and its best checkpoint."""
+def _train(
+    nlp: Language, work: Path, steps: int | None, *, frozen: bool
+) -> tuple[int, Scores, Scores, Path]:
+    """Return the run's length, the scores on dev before and after it, and its best checkpoint."""
     paths = {f"paths.{split}": str(work.resolve() / f"{split}.spacy") for split in LEAST_DOCUMENTS}
     dev = Path(paths["paths.dev"])
     config = merged_config([CONFIG], paths)
     steps = steps or _usual_steps(Path(paths["paths.train"]), config["training"]["batcher"]["size"])
     length = {"training.max_steps": steps, "training.eval_frequency": ceil(steps / REVIEWS)}
-    before, weights = scores_on(nlp, dev), config["training"]["score_weights"]
+    cache = partial(cached_vectors, nlp, encoder_names(nlp) if frozen else [], work / "vectors")
+    with cache():
+        before, weights = scores_on(nlp, dev), config["training"]["score_weights"]
     unscored = {f"training.score_weights.{key}": None for key in weights if key not in before}
     config = merged_config([CONFIG], paths | length | unscored)
-    return steps, before, fine_tune(nlp, config, work)
+    best = fine_tune(nlp, config, work, frozen=frozen, vectors=work / "vectors")
+    with cache():
+        return steps, before, scores_on(nlp if frozen else spacy.load(best), dev), best
 
 
 def _digest(folder: Path, *settings: object) -> str:
@@ -107,7 +123,15 @@ def _holds_other(output: Path) -> bool:
     return any(output.glob("[!.]*")) or (output / WORK / "checkpoints").exists()
 
 
-def _prepare(folder: Path, work: Path, nlp: Language, encoding: str | None) -> None:
+def _prepare(
+    folder: Path,
+    work: Path,
+    nlp: Language,
+    encoding: str | None,
+    *,
+    expects_english: bool,
+    frozen: bool,
+) -> None:
     found = read_treebank(folder, str(nlp.lang), encoding, draw=False)
     splits = {split: _usable(found.get(split, []), nlp) for split in LEAST_DOCUMENTS}
     if not splits["dev"]:
@@ -117,7 +141,12 @@ def _prepare(folder: Path, work: Path, nlp: Language, encoding: str | None) -> N
             f"{folder} has too few annotated documents. Training needs "
             f"{LEAST_DOCUMENTS['train']} to learn from, and one more to choose on."
         )
-    if not any(CONNECTIVES.get(doc) for doc in splits["train"]):
+    for doc in splits["train"] + splits["dev"] if expects_english else ():
+        try:
+            require_english(doc.text)
+        except RstError as error:
+            raise RstError(f"{folder}, {get_meta(doc)['id']}: {error}") from None
+    if not frozen and not any(CONNECTIVES.get(doc) for doc in splits["train"]):
         _label_connectives(nlp, splits["train"])
     shutil.rmtree(work, ignore_errors=True)
     write_splits(splits, work)
@@ -157,7 +186,7 @@ def _usual_steps(train: Path, batch_size: int) -> int:
     return min(MOST_STEPS, ceil(PASSES * sum(min(1, size / batch_size) for size in sizes)))
 
 
-def _table(before: dict[str, float], after: dict[str, float]) -> str:
+def _table(before: Scores, after: Scores) -> str:
     rows = [
         (title, *(f"{100 * scores.get(key, 0):.1f}" for scores in (before, after)))
         for key, title in TITLES.items()
@@ -168,9 +197,10 @@ def _table(before: dict[str, float], after: dict[str, float]) -> str:
     )
 
 
-def _card(model: str, folder: Path, steps: int, report: str) -> str:
+def _card(model: str, folder: Path, steps: int, report: str, frozen: bool) -> str:
+    adapted = f"{'the heads of ' * frozen}`{Path(model).name}`"
     return (
-        f"# A discourse model\n\n`spacy-rst train` adapted `{Path(model).name}` to the treebank "
+        f"# A discourse model\n\n`spacy-rst train` adapted {adapted} to the treebank "
         f"`{folder.resolve().name}`, for at most {steps} steps. The licences of both apply. Tree "
         "scores are original Parseval. The dev set also chose the checkpoint, so expect a little "
         f"less on new text.\n\n```text{report}```\n"
