@@ -23,7 +23,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 import spacy_rst
-from spacy_rst.blocks import kind_and_level
+from spacy_rst.doc.blocks import kind_and_level
 from spacy_rst.extracts.topics import Cues, break_cues
 
 Splitter = Callable[[str], list[str]]

@@ -6,12 +6,12 @@ python benchmarks/clause_rule.py assets/gum dev
 import sys
 from pathlib import Path
 
-from spacy_rst.formats.disrpt.rows import read_documents
+from spacy_rst.evaluation.parseval import Tally
 from spacy_rst.formats.source import Source
-from spacy_rst.training.clauses import edu_starts
-from spacy_rst.training.gum import MASKED_GENRE, split_names
-from spacy_rst.training.ud import syntax_of
-from spacy_rst.tree.metrics import Tally
+from spacy_rst.formats.treebanks.disrpt.rows import read_documents
+from spacy_rst.training.corpora.clauses import edu_starts
+from spacy_rst.training.corpora.gum import MASKED_GENRE, split_names
+from spacy_rst.training.corpora.ud import syntax_of
 
 
 def main(folder: Path, split: str) -> None:

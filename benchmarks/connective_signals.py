@@ -9,8 +9,8 @@ from pathlib import Path
 from spacy.util import filter_spans
 
 import spacy_rst
-from spacy_rst.erst import DM, connective_signals
-from spacy_rst.training.gum import MASKED_GENRE, split_names
+from spacy_rst.doc.erst import DM, connective_signals
+from spacy_rst.training.corpora.gum import MASKED_GENRE, split_names
 
 if __name__ == "__main__":
     folder, split = Path(sys.argv[1]), (sys.argv[2:] or ["dev"])[0]

@@ -9,7 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import spacy_rst
-from spacy_rst.tree.metrics import TreeScores
+from spacy_rst.evaluation.parseval import TreeScores
 
 SIZES = (500, 5_000, 50_000)
 

@@ -14,8 +14,8 @@ from rst2dep.rst2rels import make_rels
 from spacy.tokens import Doc
 
 import spacy_rst
-from spacy_rst.formats.annotated import Tokens
-from spacy_rst.training.gum import MASKED_GENRE, split_names
+from spacy_rst.formats.treebanks.annotated import Tokens
+from spacy_rst.training.corpora.gum import MASKED_GENRE, split_names
 
 COMPARED = (1, 2, 11, 12, 13, 14)  # the columns of .rels for units, direction, type and labels
 

@@ -13,16 +13,16 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 import spacy_rst
-from spacy_rst.ensemble.features import Features
-from spacy_rst.ensemble.protocols import Floats, WordLabels
-from spacy_rst.ensemble.scoring import f_score
-from spacy_rst.ensemble.stack import HEAD, STACK, Stack
-from spacy_rst.ensemble.tasks import CONNECTIVES
+from spacy_rst.doc.words import Words
+from spacy_rst.evaluation.word_labels import f_score
+from spacy_rst.ml.gumdrop.features import Features
+from spacy_rst.ml.gumdrop.protocols import Floats, WordLabels
+from spacy_rst.ml.gumdrop.stack import HEAD, STACK, Stack
+from spacy_rst.ml.gumdrop.tasks import CONNECTIVES
 from spacy_rst.pipeline.stacked import unlabelled, with_syntax
 from spacy_rst.pipeline.tasks import Connectives
-from spacy_rst.training import gum
-from spacy_rst.words import Words
-from spacy_rst.workflows.gumdrop.scores import format_scores
+from spacy_rst.training.corpora import gum
+from spacy_rst.training.gumdrop.scores import format_scores
 
 Split = tuple[list[Features], list[WordLabels]]
 

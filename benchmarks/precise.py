@@ -37,8 +37,8 @@ CAPS = {
 
 def measure(corpus: str, model: str, precise: str) -> None:
     import spacy_rst
-    from spacy_rst.tree.metrics import constituents
-    from spacy_rst.workflows.score import dev_examples
+    from spacy_rst.evaluation.parseval import constituents
+    from spacy_rst.evaluation.pipelines import dev_examples
 
     nlp = spacy_rst.load(model, precise=precise == "True")
     examples = list(dev_examples(nlp, Path(corpus)))

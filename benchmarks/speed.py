@@ -50,7 +50,9 @@ def load_ours(name: str) -> tuple[Prepare, Stopwatch]:
     def prepare(documents: list[Document]) -> Callable[[], object]:
         return lambda: list(nlp.pipe(document["text"] for document in documents))
 
-    return prepare, Stopwatch(type(nlp.get_pipe("transformer").model.shims[0].runner()), "__call__")
+    return prepare, Stopwatch(
+        type(nlp.get_pipe("transformer").model.shims[0].backend()), "__call__"
+    )
 
 
 def load_dipo() -> tuple[Prepare, Stopwatch]:

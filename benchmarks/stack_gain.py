@@ -14,13 +14,13 @@ import spacy
 from spacy.tokens import Doc, DocBin
 
 import spacy_rst
-from spacy_rst.ensemble.features import Features
-from spacy_rst.ensemble.protocols import Floats, WordLabels
-from spacy_rst.ensemble.scoring import f_score
-from spacy_rst.ensemble.stack import STACK, Stack
+from spacy_rst.doc.words import Words
+from spacy_rst.evaluation.word_labels import f_score
+from spacy_rst.ml.gumdrop.features import Features
+from spacy_rst.ml.gumdrop.protocols import Floats, WordLabels
+from spacy_rst.ml.gumdrop.stack import STACK, Stack
 from spacy_rst.pipeline.stacked import STACK_TASKS, unlabelled
 from spacy_rst.pipeline.tasks import TASKS
-from spacy_rst.words import Words
 
 MEMBERS = {
     "ensemble_sentencer": {"Logistic": {}, "MLP": {"windows": [5], "epochs": 2}},

@@ -18,7 +18,7 @@ from sklearn.linear_model import LogisticRegression
 from spacy.tokens import Doc, DocBin, Span
 
 import spacy_rst
-from spacy_rst.annotations import get_meta
+from spacy_rst.doc.annotations import get_meta
 from spacy_rst.extracts.salience import Cues, sentences_of, word_cues
 
 BUDGET = 60  # tokens

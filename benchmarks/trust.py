@@ -13,11 +13,11 @@ from pathlib import Path
 import numpy
 
 import spacy_rst
-from spacy_rst.annotations import INVENTORY
+from spacy_rst.doc.annotations import INVENTORY
+from spacy_rst.evaluation.parseval import Tally, constituents, solid_extent
+from spacy_rst.evaluation.pipelines import dev_examples
 from spacy_rst.training.calibration import wholly_right
 from spacy_rst.tree.inventory import Inventory
-from spacy_rst.tree.metrics import Tally, constituents, solid_extent
-from spacy_rst.workflows.score import dev_examples
 
 
 def calibration_error(scores: numpy.ndarray, is_right: numpy.ndarray) -> float:

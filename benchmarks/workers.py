@@ -15,7 +15,7 @@ import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from spacy_rst.jobs.items import BATCH_DOCUMENTS
+from spacy_rst.batch.items import BATCH_DOCUMENTS
 
 
 def seconds(corpus: Path, output: Path, model: str, workers: int) -> float:

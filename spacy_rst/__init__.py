@@ -6,14 +6,12 @@ from typing import Any
 from ._start import resting_collector
 
 with resting_collector():
-    from . import blocks  # noqa: F401  (it declares its layer)
-    from .annotations import register_extensions
+    from .doc.extensions import register_extensions  # isort: skip  (it orders the layers)
+    from .doc.erst import SecondaryEdge, Signal
     from .errors import RstError
-    from .erst import SecondaryEdge, Signal
-    from .extracts import headings  # noqa: F401  (it declares its extension)
     from .tree.node import Node
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 # spaCy imports this package for everyone who has it installed, so the rest loads on first use.
 _LAZY = {

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import numpy
 import torch
 
-from spacy_rst.parser.classifier import Logits
+from spacy_rst.ml.parser.classifier import Logits
 
 
 class Scripted:
@@ -29,6 +29,10 @@ class Scripted:
         rows = self.logits.expand(len(foci), -1)
         if self.seed is not None:
             starts = self.layout.offsets[self.layout.offsets.searchsorted(foci[:, 0], "right") - 1]
-            chances = [numpy.random.default_rng([self.seed, *f]) for f in foci - starts[:, None]]
-            rows = rows + torch.tensor(numpy.array([c.normal(size=rows.shape[1]) for c in chances]))
+            probabilities = [
+                numpy.random.default_rng([self.seed, *f]) for f in foci - starts[:, None]
+            ]
+            rows = rows + torch.tensor(
+                numpy.array([c.normal(size=rows.shape[1]) for c in probabilities])
+            )
         return Logits(rows[None, :, :4], rows[None, :, 4:])

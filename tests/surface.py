@@ -7,7 +7,7 @@ from spacy.language import Language
 from spacy.util import registry
 
 import spacy_rst
-import spacy_rst.factories
+import spacy_rst.pipeline.factories
 from spacy_rst.cli.main import build_app
 
 

@@ -7,8 +7,8 @@ import spacy
 from spacy.tokens import DocBin
 from spacy.training import Example
 
-from spacy_rst.annotations import set_flat_tree
-from spacy_rst.parser.transitions import Action, Transition, tree_of
+from spacy_rst.doc.annotations import set_flat_tree
+from spacy_rst.ml.parser.transitions import Action, Transition, tree_of
 from spacy_rst.training.runs import merged_config
 
 ROOT = Path(__file__).parent.parent

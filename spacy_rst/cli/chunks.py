@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
+from ..doc.headings import SEPARATOR, heading_paths
 from ..errors import RstError
 from ..extracts.chunks import chunks as chunks_of
-from ..extracts.headings import SEPARATOR, heading_paths
 from ..formats.spreadsheet import Row
 from .options import InputPaths, Parsing, with_parsing_options
 from .rows import TableFile, TableFormat, Unit, size_in, write_rows

@@ -5,12 +5,12 @@ from typing import Annotated
 
 import typer
 
-from ..analysis.classes import Classes
-from ..analysis.comparison import Comparison
-from ..analysis.comparison_tables import TABLES, listing, summary
-from ..analysis.pairing import Pairs
-from ..analysis.tables import text_of
-from ..analysis.treebank import Treebank
+from ..evaluation.classes import Classes
+from ..evaluation.comparison import Comparison
+from ..evaluation.comparison_tables import TABLES, listing, summary
+from ..evaluation.pairing import Pairs
+from ..evaluation.tables import text_of
+from ..evaluation.treebank import Treebank
 from ..formats.output import write_whole
 from ..formats.source import shown
 from ..rendering.page import render_comparison

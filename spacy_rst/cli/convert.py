@@ -10,17 +10,17 @@ from warnings import catch_warnings
 
 import typer
 
-from ..annotations import RELATIONS
+from ..batch.inputs import TREEBANK_SUFFIXES, InputFile, find_files
+from ..batch.items import Item, Result
+from ..batch.outputs import TREEBANK_EXTENSIONS, Output
+from ..batch.reading import Reader
+from ..doc.annotations import RELATIONS
 from ..errors import RstError
+from ..formats.failures import Failures
 from ..formats.files import check_encoding, read, warn_dropped
-from ..formats.inventory import used_relations
 from ..formats.table import OUTPUT_FORMATS
-from ..formats.tokens import plain_english
-from ..jobs.failures import Failures
-from ..jobs.inputs import TREEBANK_SUFFIXES, InputFile, find_files
-from ..jobs.items import Item, Result
-from ..jobs.outputs import TREEBANK_EXTENSIONS, Output
-from ..jobs.reading import Reader
+from ..formats.treebanks.inventory import used_relations
+from ..text.tokens import plain_english
 from ..tree.inventory import GUM, Inventory
 from .options import Encoding, Jsonl
 

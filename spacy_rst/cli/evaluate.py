@@ -5,11 +5,11 @@ from typing import Annotated
 
 import typer
 
-from ..analysis.classes import Classes
-from ..analysis.pairing import Pairs
-from ..analysis.scoreboard import Scoreboard, by_label, totals
-from ..analysis.tables import text_of
-from ..analysis.treebank import Treebank
+from ..evaluation.classes import Classes
+from ..evaluation.pairing import Pairs
+from ..evaluation.scoreboard import Scoreboard, by_label, totals
+from ..evaluation.tables import text_of
+from ..evaluation.treebank import Treebank
 from .options import Encoding
 from .reports import AsJson, ClassesChoice, GoldEdus, InventoryName, Lang, Precise, json_text
 

@@ -9,16 +9,16 @@ from typing import Annotated, Any
 
 import typer
 
-from ..blocks import check_paragraphs
+from ..batch.inputs import find_files
+from ..batch.job import Job
+from ..batch.models import Model
+from ..batch.parsed import ParsedDocs
+from ..batch.reading import Reader
+from ..doc.blocks import check_paragraphs
 from ..formats.files import check_encoding
 from ..formats.output import Inputs
-from ..jobs.inputs import find_files
-from ..jobs.job import Job
-from ..jobs.models import Model
-from ..jobs.parsed import ParsedDocs
-from ..jobs.reading import Reader
-from ..languages import check_language
 from ..pipeline.loading import MULTILINGUAL, model_for
+from ..text.languages import check_language
 
 ENGLISH = "en_rst_small"
 

@@ -12,17 +12,17 @@ from typing import Annotated
 import typer
 from tqdm import tqdm
 
+from ..batch.cluster import Cluster
+from ..batch.inputs import InputFile, find_files
+from ..batch.items import Batch, Finished, Result, in_batches
+from ..batch.job import Job
+from ..batch.journal import Settings, open_journal
+from ..batch.outputs import EXTENSIONS, Output
+from ..batch.processes import Processes
+from ..batch.workers import run_here, run_on
 from ..errors import RstError
+from ..formats.failures import Failures, report
 from ..formats.files import warn_dropped
-from ..jobs.cluster import Cluster
-from ..jobs.failures import Failures, report
-from ..jobs.inputs import InputFile, find_files
-from ..jobs.items import Batch, Finished, Result, in_batches
-from ..jobs.job import Job
-from ..jobs.journal import Settings, open_journal
-from ..jobs.outputs import EXTENSIONS, Output
-from ..jobs.processes import Processes
-from ..jobs.workers import run_here, run_on
 from ..pipeline.loading import use_gpu
 from .options import InputPaths, Parsing, with_parsing_options
 
@@ -70,7 +70,7 @@ def parse(
     failures = Failures()
     follow = partial(_followed, files=files, destination=destination, failures=failures)
 
-    with _runner(job, workers, scheduler) as run:
+    with _backend(job, workers, scheduler) as run:
         if path := destination.journal_path:
             with open_journal(path, _settings(inputs, parsing, job)) as journal:
                 if not journal.is_empty():
@@ -84,7 +84,7 @@ def parse(
 
 
 @contextmanager
-def _runner(
+def _backend(
     job: Job, workers: int, scheduler: str | None
 ) -> Iterator[Callable[[Iterable[Batch]], Iterator[Finished]]]:
     if scheduler is None and workers == 1:
@@ -137,8 +137,8 @@ def _followed(
             bar.update(sum(item.input_bytes for item in batch))
     warn_dropped(dropped)
     if kept:
-        advice = "To predict them afresh, add --overwrite."
-        report(f"the input's own labels are kept: {', '.join(kept)}. {advice}", kind="Note")
+        remedy = "To predict them afresh, add --overwrite."
+        report(f"the input's own labels are kept: {', '.join(kept)}. {remedy}", kind="Note")
 
 
 def _progress_bar(files: list[InputFile], destination: Output) -> tqdm:

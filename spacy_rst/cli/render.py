@@ -9,10 +9,10 @@ from typing import Annotated
 import typer
 from spacy.tokens import Doc
 
-from ..annotations import EDUS, get_meta
+from ..batch.parsed import ParsedDocs
+from ..doc.annotations import EDUS, get_meta
 from ..errors import RstError
 from ..formats.output import write_whole
-from ..jobs.parsed import ParsedDocs
 from ..rendering import figure
 from .options import Parsing, with_parsing_options
 

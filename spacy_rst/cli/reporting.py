@@ -9,7 +9,7 @@ from collections.abc import Callable
 from thinc.api import ConfigValidationError
 
 from ..errors import RstError
-from ..jobs.failures import report
+from ..formats.failures import report
 
 
 def run(app: Callable[[], object]) -> None:

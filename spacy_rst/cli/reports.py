@@ -8,11 +8,11 @@ from typing import Annotated
 
 import typer
 
-from ..analysis.tables import Table
+from ..doc.record import Json
 from ..errors import RstError
+from ..evaluation.tables import Table
 from ..formats.output import Inputs, write_whole
 from ..formats.spreadsheet import write_csv
-from ..record import Json
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, not tables.")]
 GoldEdus = Annotated[

@@ -13,7 +13,7 @@ from spacy.tokens import Span
 from ..errors import RstError
 from ..formats.output import write_whole
 from ..formats.spreadsheet import Row, csv_lines, write_csv
-from ..rendering.text import printable
+from ..text.display import printable
 
 FORMATS = ("csv", "jsonl")
 SIZES: dict[str, Callable[[Span], float]] = {

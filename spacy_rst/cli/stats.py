@@ -5,10 +5,10 @@ from typing import Annotated
 
 import typer
 
-from ..analysis.count_tables import TABLES, summary
-from ..analysis.counts import count
-from ..analysis.tables import text_of
-from ..analysis.treebank import Treebank
+from ..evaluation.count_tables import TABLES, summary
+from ..evaluation.counts import count
+from ..evaluation.tables import text_of
+from ..evaluation.treebank import Treebank
 from .options import Encoding
 from .reports import AsJson, ReportFile, json_text
 

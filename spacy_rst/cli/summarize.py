@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from ..extracts.summary import summarize as summary_of
-from ..rendering.text import printable
+from ..text.display import printable
 from .options import InputPaths, Parsing, with_parsing_options
 from .rows import TableFile, TableFormat, Unit, print_lines, size_in, write_rows
 

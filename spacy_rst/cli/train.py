@@ -35,7 +35,7 @@ def train(
     gpu_id: Annotated[int, typer.Option(help="The GPU to use, or -1 for the CPU.")] = -1,
 ) -> None:
     """Adapt a model to your treebank. Run it again after a stop, and it resumes."""
-    from ..workflows.adaptation import adapt  # torch is slow to import, and --help needs none
+    from ..training.adaptation import adapt  # torch is slow to import, and --help needs none
 
     adapt(
         folder,

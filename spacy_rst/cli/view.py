@@ -6,10 +6,10 @@ from typing import Annotated
 
 import typer
 
-from ..annotations import EDUS
+from ..batch.inputs import is_own_page
+from ..doc.annotations import EDUS
 from ..errors import RstError
 from ..formats.output import write_whole
-from ..jobs.inputs import is_own_page
 from ..rendering.page import render_page
 from .options import InputPaths, Parsing, with_parsing_options
 

@@ -6,9 +6,9 @@ from math import ceil
 
 from spacy.tokens import Doc, Span
 
+from ..doc.record import LAYERS
+from ..doc.spans import offsets_of, spans_at
 from ..errors import RstError
-from ..record import LAYERS
-from ..spans import offsets_of, spans_at
 from ..tree.arguments import check_size, root_of
 from ..tree.flat import from_flat, to_flat
 from ..tree.node import Node, leaves

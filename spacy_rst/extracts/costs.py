@@ -11,11 +11,11 @@ import numpy
 from numpy.typing import NDArray
 from spacy.tokens import Span
 
-from ..blocks import STAND_INS, get_blocks, kind_and_level
+from ..doc.blocks import STAND_INS, get_blocks, kind_and_level
 from ..tree.node import Node, leaves
 from .clauses import is_bound
 from .sentences import sentence_starts
-from .topics import section_chances
+from .topics import section_probabilities
 
 Costs = NDArray[numpy.float64]
 
@@ -73,12 +73,12 @@ def _price_inside(costs: Costs, block: Span, fits: Callable[[Span], bool]) -> No
 
 
 def _price_between(costs: Costs, blocks: list[Span], root: Node) -> None:
-    chances = section_chances(root, blocks)
+    probabilities = section_probabilities(root, blocks)
     has_headings = any(block.label_.startswith("heading") for block in blocks)
     for before, block in pairwise(blocks):
         kind, level = kind_and_level(block.label_)
         kind_before, level_before = kind_and_level(before.label_)
-        chance = chances.get(block.start, 0)
+        chance = probabilities.get(block.start, 0)
         if kind_before == "heading" and not (kind == "heading" and level <= level_before):
             cost: float = HEADING
         elif kind == "heading":

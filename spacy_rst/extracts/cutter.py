@@ -9,8 +9,8 @@ from math import ceil, floor, inf
 import numpy
 from spacy.tokens import Span
 
-from ..spans import ordered
-from ..words import Indices
+from ..doc.spans import ordered
+from ..doc.words import Indices
 from .costs import CLAUSE, HEADING, SECTION, WORD, Costs
 
 Size = Callable[[Span], float]

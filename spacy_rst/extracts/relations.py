@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from spacy.tokens import Doc, Span
 
-from ..erst import DM, connective_signals, get_signals
+from ..doc.erst import DM, connective_signals, get_signals
 from ..tree.arguments import root_of
 from ..tree.node import UNATTACHED, Node, fold, leaves
 from .sentences import sentence_starts

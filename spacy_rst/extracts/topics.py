@@ -32,7 +32,7 @@ WEIGHTS = Cues(-4.6, 0.38, 0.25, -3.06, -0.72, 0.22, 0.61, 0.25)
 LONGEST = 1000  # tokens; the fit has seen little that is longer
 
 
-def section_chances(root: Node, paragraphs: list[Span]) -> dict[int, float]:
+def section_probabilities(root: Node, paragraphs: list[Span]) -> dict[int, float]:
     """By the paragraph's first token."""
     cues = break_cues(root, paragraphs)
     logits = numpy.reshape(list(cues.values()), (-1, len(WEIGHTS))) @ WEIGHTS

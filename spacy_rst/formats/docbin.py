@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from spacy.tokens import Doc, DocBin
 
-from ..annotations import get_meta
+from ..doc.annotations import get_meta
 from ..errors import RstError
 from .source import Source
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..annotations import get_meta, update_meta
+from ..doc.annotations import get_meta, update_meta
 from ..errors import RstError
 from .output import write_whole
 from .source import Source, shown

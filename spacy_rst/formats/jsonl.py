@@ -8,13 +8,13 @@ from typing import TextIO
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..annotations import META
+from ..doc.annotations import META
+from ..doc.record import LAYERS, Json, JsonForm
+from ..doc.spans import extent_to_json, extents_from_json
+from ..doc.versions import Versions
 from ..errors import RstError
-from ..record import LAYERS, Json, JsonForm
-from ..spans import extent_to_json, extents_from_json
-from ..versions import Versions
-from .segments import tokenized
 from .source import Source
+from .treebanks.segments import tokenized
 
 # A place, such as line 3, and its value or the RstError that stands for it.
 Records = Iterator[tuple[str, int, object]]

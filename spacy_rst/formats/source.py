@@ -17,7 +17,7 @@ from typing import Any, TextIO
 from spacy.language import Language
 
 from ..errors import RstError
-from .tokens import plain_english
+from ..text.tokens import plain_english
 
 STANDARD_INPUT = Path("-")
 UNDECODED_BYTE = re.compile("[\udc80-\udcff]")

@@ -9,13 +9,14 @@ from typing import Any, TypeVar
 
 from spacy.tokens import Doc
 
-from ..annotations import TREE, UNREAD
+from ..doc.annotations import TREE, UNREAD
+from ..doc.record import LAYERS, Layer
+from ..doc.words import Words
 from ..errors import RstError
-from ..record import LAYERS, Layer
-from ..words import Words
-from . import annotated, dis, disrpt, docbin, edus, jsonl, links, rs3, rsd
-from .disrpt import rels
+from . import docbin, jsonl
 from .source import Source
+from .treebanks import annotated, dis, disrpt, edus, links, rs3, rsd
+from .treebanks.disrpt import rels
 
 T = TypeVar("T")
 Writer = Callable[[Iterable[Doc]], Iterator[bytes]]

@@ -6,8 +6,8 @@ from functools import lru_cache
 from spacy.language import Language
 from spacy.tokens import Span
 
+from ..doc.headings import SEPARATOR, heading_paths
 from ..extracts.chunks import chunks
-from ..extracts.headings import SEPARATOR, heading_paths
 from ..pipeline.loading import load
 
 

@@ -12,7 +12,7 @@ from spacy.tokens import Doc
 from spacy.util import load_model_from_config
 from thinc.api import Config, get_current_ops, use_ops
 
-from ..versions import Versions
+from ..doc.versions import Versions
 from .loading import load, overrides_for
 
 VERSIONS = Versions("This component")

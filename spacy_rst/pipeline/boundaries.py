@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy
 
-from ..words import Flags, Words
+from ..doc.words import Flags, Words
 
 CLOSING_MARKS = frozenset(",.;:!?…，。、；：！？،؛؟۔।॥")
 OPENING_MARKS = frozenset("¿¡")

@@ -10,11 +10,11 @@ from spacy.language import Language
 from thinc.api import Config
 
 from .._start import resting_collector
-from ..blocks import check_paragraphs
+from ..doc.blocks import check_paragraphs
 from ..errors import RstError
-from ..languages import ANY_LANGUAGE, MULTILINGUAL, check_language
-from ..neural.inventories import check_inventory
-from .damage import naming_damage
+from ..ml.inventories import check_inventory
+from ..text.languages import ANY_LANGUAGE, MULTILINGUAL, check_language
+from .corrupt_files import naming_corrupt_files
 
 MODELS = Path(__file__).parent.parent / "models"
 CARD = "README.md"  # in a model's folder
@@ -40,7 +40,7 @@ def load(
     precise: slower, and its trees hardly depend on the CPU.
     """
     encoder = encoder or os.environ.get(ENCODER_VARIABLE)
-    with naming_damage(folder := locate(model)):
+    with naming_corrupt_files(folder := locate(model)):
         config = spacy.util.load_config(folder / "config.cfg")
         components = config["components"]
     layout = None if check_paragraphs(paragraphs) == "auto" else paragraphs
@@ -61,13 +61,13 @@ def load_bare(model: str | Path, lang: str | None) -> Language:
 
 
 def _load_in(lang: str | None, model: str | Path, overrides: dict[str, Any]) -> Language:
-    with naming_damage(folder := locate(model)):
+    with naming_corrupt_files(folder := locate(model)):
         own_language = spacy.util.load_config(folder / "config.cfg")["nlp"]["lang"]
     if changes_language := _changes_language(model, own_language, lang):
         overrides = overrides | {"nlp.lang": check_language(str(lang))}
     # A bundled model's tokenizer is the one that its config has just built.
     is_built = changes_language or folder.parent == MODELS
-    with naming_damage(folder), resting_collector():
+    with naming_corrupt_files(folder), resting_collector():
         return spacy.load(folder, config=overrides, exclude=["tokenizer"] if is_built else [])
 
 

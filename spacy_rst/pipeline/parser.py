@@ -14,30 +14,37 @@ from spacy.vocab import Vocab
 from thinc.api import Model
 from torch import Tensor
 
-from ..annotations import INVENTORY, RELATIONS, TREE, get_edus, get_tree, set_flat_tree
-from ..blocks import mark_paragraphs
+from ..doc.annotations import INVENTORY, RELATIONS, TREE, get_edus, get_tree, set_flat_tree
+from ..doc.blocks import mark_paragraphs
+from ..doc.erst import keeping_annotations
+from ..doc.internal_layers import KEEP_TREE
+from ..doc.teacher_layers import TEACHER_PROBABILITIES
+from ..doc.words import Words
 from ..errors import RstError
-from ..erst import keeping_annotations
-from ..neural.head import shim_of
-from ..neural.inventories import GUM_NAME, check_inventory, speaking
-from ..parser.advice import ADVICE, advice_loss, advice_on, advise, edu_offsets
-from ..parser.calibration import calibrated
-from ..parser.classifier import Classifier, Narrowed
-from ..parser.constraints import KEEP_TREE, Constraints, finished_subtrees
-from ..parser.decoding import decode
-from ..parser.labels import DEFAULT, Labels, LabelSets, checked_label, labels_for
-from ..parser.layout import Units
-from ..parser.learning import gather_lessons, loss_of
-from ..parser.oracle import Oracle
-from ..parser.outputs import Outputs
-from ..parser.relabelling import adopted, changes, likest
-from ..parser.transitions import Bracket, Transition, tree_of
-from ..training.gold import aliases_in, gold_sentence_starts, gold_tree, one_of_each
-from ..training.headings import section_brackets
+from ..ml.head import shim_of
+from ..ml.inventories import GUM_NAME, check_inventory, using_inventory
+from ..ml.parser.calibration import calibrated
+from ..ml.parser.classifier import Classifier, Narrowed
+from ..ml.parser.constraints import Constraints, finished_subtrees
+from ..ml.parser.decoding import decode
+from ..ml.parser.distillation import (
+    distillation_loss,
+    edu_offsets,
+    record_probabilities,
+    teacher_probabilities_in,
+)
+from ..ml.parser.labels import DEFAULT, Labels, LabelSets, checked_label, labels_for
+from ..ml.parser.layout import Units
+from ..ml.parser.loss import gather_targets, loss_of
+from ..ml.parser.oracle import Oracle
+from ..ml.parser.outputs import Outputs
+from ..ml.parser.relabelling import adopted, changes, likest
+from ..ml.parser.sections import section_brackets
+from ..ml.parser.transitions import Bracket, Transition, tree_of
 from ..tree.flat import FlatTree
 from ..tree.inventory import GUM
 from ..tree.node import leaves
-from ..words import Words
+from .gold import aliases_in, gold_sentence_starts, gold_tree, one_of_each
 from .head import Head
 
 
@@ -107,8 +114,10 @@ class RstParser(Head):
             brackets = [self._constraints(doc).brackets or section_brackets(doc) for doc in own]
             self.set_annotations(own, self._trees(own, labels, classifier, brackets))
             offsets = [edu_offsets(doc) for doc in own]
-            for doc, advice in zip(own, advise(classifier, labels, brackets, offsets), strict=True):
-                ADVICE.set(doc, advice)
+            for doc, teacher in zip(
+                own, record_probabilities(classifier, labels, brackets, offsets), strict=True
+            ):
+                TEACHER_PROBABILITIES.set(doc, teacher)
 
     def set_annotations(self, docs: Iterable[Doc], trees: Sequence[FlatTree | None]) -> None:
         declared = {name: labels.inventory for name, labels, _ in self._outputs}
@@ -135,13 +144,15 @@ class RstParser(Head):
                 self._gold(e)[1] if is_own else None
                 for e, is_own in zip(examples, own, strict=True)
             ]
-            lessons = gather_lessons(classifier, oracles, exploration=self.exploration)
+            targets = gather_targets(classifier, oracles, exploration=self.exploration)
             narrowed = Narrowed(classifier, columns)
-            for advice in advice_on([e.reference for e in examples], oracles, classifier.layout):
-                loss = loss + advice_loss(narrowed, advice, labels)
-                for focus in advice.foci.tolist():
-                    lessons.pop(tuple(focus), None)
-            loss = loss + loss_of(narrowed, lessons, labels, weighted=self.weighted_loss)
+            for teacher in teacher_probabilities_in(
+                [e.reference for e in examples], oracles, classifier.layout
+            ):
+                loss = loss + distillation_loss(narrowed, teacher, labels)
+                for focus in teacher.foci.tolist():
+                    targets.pop(tuple(focus), None)
+            loss = loss + loss_of(narrowed, targets, labels, weighted=self.weighted_loss)
         return loss.item(), loss
 
     def initialize(
@@ -200,7 +211,7 @@ class RstParser(Head):
         documents = [units for doc in docs if (units := self._units(doc))]
         for name, labels, columns in self._outputs:
             if own := [units for units in documents if self._inventory_of(units.doc) == name]:
-                with speaking(self.inventory, own_docs := [units.doc for units in own]):
+                with using_inventory(self.inventory, own_docs := [units.doc for units in own]):
                     classifier = Narrowed(self.model.predict(own), columns)
                 yield own_docs, labels, classifier
 

@@ -16,19 +16,19 @@ from spacy.training import Example
 from spacy.util import minibatch
 from thinc.api import Model, noop
 
-from ..annotations import EDUS
-from ..blocks import mark_paragraphs
+from ..doc.annotations import EDUS
+from ..doc.blocks import mark_paragraphs
+from ..doc.words import write_sentence_starts
 from ..errors import RstError
-from ..languages import MULTILINGUAL
-from ..words import write_sentence_starts
+from ..text.languages import MULTILINGUAL
 from .backbone import Backbone
-from .guest import Guest
+from .host import HostAware
 
 SENTENCES, VECTORS = "token.is_sent_start", "doc._.trf_data"
 STORED_FILE = "pipeline.msgpack"
 
 
-class Pretrained(Guest, TrainablePipe):
+class Pretrained(HostAware, TrainablePipe):
     """Runs one stage of a trained pipeline, and the earlier stages that a Doc still lacks.
 
     It cannot listen to the host's transformer: a head fits only the encoder it was trained with.

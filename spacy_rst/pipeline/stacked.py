@@ -12,14 +12,15 @@ from spacy.training import Example, validate_get_examples
 from spacy.vocab import Vocab
 from thinc.api import Model, noop
 
-from ..annotations import META
-from ..blocks import BLOCKS, PARAGRAPHS
-from ..ensemble import tasks as stack_tasks
-from ..ensemble.features import UDPIPE_PARSED, UDPIPE_STARTS, Features
-from ..ensemble.protocols import Floats, Member, WordLabels
-from ..ensemble.stack import HEAD, STACK, Stack
+from ..doc.annotations import META
+from ..doc.blocks import BLOCKS, PARAGRAPHS
+from ..doc.internal_layers import UDPIPE_PARSED, UDPIPE_STARTS
+from ..doc.words import Indices, Words
 from ..errors import RstError
-from ..words import Indices, Words
+from ..ml.gumdrop import tasks as stack_tasks
+from ..ml.gumdrop.features import Features
+from ..ml.gumdrop.protocols import Floats, Member, WordLabels
+from ..ml.gumdrop.stack import HEAD, STACK, Stack
 from .tagger import Tagger
 from .tasks import TASKS, Edus
 

@@ -12,14 +12,14 @@ from thinc.api import Model
 from torch import Tensor
 from torch.nn.functional import cross_entropy
 
-from ..blocks import mark_paragraphs
-from ..english import warn_unless_english
+from ..doc.blocks import mark_paragraphs
+from ..doc.reading import Reading
+from ..doc.words import Indices, Words
 from ..errors import RstError
-from ..neural.head import shim_of
-from ..neural.inventories import GUM_NAME, check_inventory, speaking
-from ..reading import Reading
-from ..training.gold import aliases_in, one_of_each, teaches_trees_only
-from ..words import Indices, Words
+from ..ml.head import shim_of
+from ..ml.inventories import GUM_NAME, check_inventory, using_inventory
+from ..text.english import warn_unless_english
+from .gold import aliases_in, one_of_each, teaches_trees_only
 from .head import Head
 from .tasks import Sentences, Task
 
@@ -59,7 +59,7 @@ class Tagger(Head):
         readings = [Reading.of(words) for words in documents]
         for reading in readings if self.vocab.lang == "en" and not others else ():
             warn_unless_english(reading.words.texts)
-        with speaking(self.inventory, [words.doc for words in documents]):
+        with using_inventory(self.inventory, [words.doc for words in documents]):
             logits = self.model.predict([reading.words for reading in readings])
         labels = (
             reading.scatter(self.task.decode(reading.words, scores.softmax(dim=1).cpu().numpy()))

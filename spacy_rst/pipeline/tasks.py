@@ -9,13 +9,13 @@ from numpy.typing import NDArray
 from spacy.attrs import SENT_START
 from spacy.tokens import Doc
 
-from ..annotations import CONNECTIVES, EDUS, set_connectives, set_edus
-from ..languages import IDEOGRAPHIC, SYLLABIC
-from ..reading import Reading
-from ..training.gold import gold_connectives, gold_edu_starts, gold_sentence_starts
-from ..words import Flags, Indices, Words, write_sentence_starts
+from ..doc.annotations import CONNECTIVES, EDUS, set_connectives, set_edus
+from ..doc.reading import Reading
+from ..doc.words import Flags, Indices, Words, write_sentence_starts
+from ..text.languages import IDEOGRAPHIC, SYLLABIC
 from .boundaries import sound_starts
 from .connective_lexicon import phrases_around
+from .gold import gold_connectives, gold_edu_starts, gold_sentence_starts
 
 OUTSIDE, BEGIN, INSIDE = range(3)  # for sentences and EDUs, BEGIN marks a start
 LISTED_PHRASE_THRESHOLD = 0.1  # the probability that one of its words must have

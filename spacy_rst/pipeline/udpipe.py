@@ -17,13 +17,11 @@ from spacy_udpipe import UDPipeModel
 from spacy_udpipe.utils import get_path
 from ufal.udpipe import Model, ProcessingError, Sentence
 
-from ..ensemble.features import UDPIPE_PARSED, UDPIPE_STARTS
+from ..doc.internal_layers import UDPIPE_PARSED, UDPIPE_STARTS, UDPIPE_TAGGED
+from ..doc.words import Words
 from ..errors import RstError
-from ..record import Layer
-from ..words import Words
 
 MODEL_FILE = "model.udpipe"
-UDPIPE_TAGGED: Layer[bool] = Layer("udpipe_tagged")  # the tags are a first guess, not the user's
 LONGEST_SENTENCE = 200  # words; UDPipe's time grows faster than the length, so longer ones are cut
 LONGEST_WORD = 100  # characters
 

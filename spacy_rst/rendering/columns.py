@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from itertools import accumulate
 
+from ..text.display import width_of, words_of
 from .shapes import EDU_SIZE
-from .text import width_of, words_of
 
 MARGIN = 12
 GUTTER = 8

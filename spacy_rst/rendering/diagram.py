@@ -5,10 +5,11 @@ from collections.abc import Iterator, Set
 from dataclasses import dataclass
 from itertools import accumulate
 
+from ..doc.outline import Entry
+from ..text.display import direction_of, width_of, wrap
 from ..tree.node import SPAN
 from .columns import MARGIN, Columns
 from .marks import MarkedText
-from .outline import Entry
 from .shapes import (
     EDU_LEADING,
     EDU_SIZE,
@@ -20,7 +21,6 @@ from .shapes import (
     Text,
     label_lines,
 )
-from .text import direction_of, width_of, wrap
 
 LEVEL = 54  # the least distance between two rows of bars
 NUMBER_HEIGHT = 16  # between a bar and the lines that end on it

@@ -6,7 +6,8 @@ from numbers import Integral, Real
 
 from spacy.tokens import Doc
 
-from ..annotations import get_connectives
+from ..doc.annotations import get_connectives
+from ..doc.outline import Entry, outline, within
 from ..errors import RstError
 from ..tree.arguments import root_of
 from ..tree.node import Node
@@ -15,7 +16,6 @@ from .diagram import Diagram
 from .footer import Footer
 from .latex import to_latex
 from .marks import tokens_of
-from .outline import Entry, outline, within
 from .shapes import BLACKS, COLOURS, Drawing, Line, Text
 from .svg import to_svg
 

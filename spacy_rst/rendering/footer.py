@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 from spacy.tokens import Span
 
-from ..erst import SecondaryEdge, Signal, get_secondary_edges, get_signals
+from ..doc.erst import SecondaryEdge, Signal, get_secondary_edges, get_signals
+from ..doc.outline import Entry
+from ..text.display import printable, width_of
 from ..tree.node import Node
 from .columns import MARGIN
 from .diagram import Diagram
 from .marks import tokens_of
-from .outline import Entry
 from .shapes import LABEL_LEADING, LABEL_SIZE, Line, Text, label_lines
-from .text import printable, width_of
 
 GAP = 14
 DROP = 18  # of a secondary edge below the two spans that it joins

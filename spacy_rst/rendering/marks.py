@@ -6,8 +6,8 @@ from itertools import groupby
 
 from spacy.tokens import Span
 
+from ..text.display import printable
 from .shapes import Run
-from .text import printable
 
 Marks = tuple[bool, bool]  # in a connective, and in a signal
 

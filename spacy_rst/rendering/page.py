@@ -11,11 +11,11 @@ from typing import NamedTuple
 
 from spacy.tokens import Doc
 
-from ..record import Json
+from ..doc.outline import DOUBTFUL_BELOW
+from ..doc.record import Json
+from ..text.display import printable
 from ..tree.node import SPAN
-from .outline import DOUBTFUL_BELOW
 from .page_records import compared_records, page_record
-from .text import printable
 
 STYLES = ["base", "card", "reading", "outline", "diagram", "corpus", "comparison"]
 # They become one script, in this order.

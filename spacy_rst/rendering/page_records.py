@@ -5,18 +5,18 @@ from dataclasses import asdict
 
 from spacy.tokens import Doc, Span
 
-from ..annotations import get_edus, get_tree
-from ..blocks import PARAGRAPHS, STAND_INS, get_blocks, kind_and_level, structure_of
-from ..erst import SIGNALS
+from ..doc.annotations import get_edus, get_tree
+from ..doc.blocks import PARAGRAPHS, STAND_INS, get_blocks, kind_and_level, structure_of
+from ..doc.erst import SIGNALS
+from ..doc.record import Json
+from ..doc.spans import extent_to_json
+from ..evaluation.alignment import align
+from ..evaluation.differences import differences_in
 from ..extracts.sentences import sentence_starts
 from ..extracts.summary import ranked_sentences
 from ..formats.jsonl import doc_to_json
-from ..record import Json
-from ..spans import extent_to_json
-from ..tree.alignment import align
+from ..text.display import UNPRINTABLE, direction_of, printable
 from ..tree.centrality import standings
-from ..tree.differences import differences_in
-from .text import UNPRINTABLE, direction_of, printable
 
 # The fields of each JSON layer that the page draws. A corpus opens faster without the others.
 DRAWN = {

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from .text import Direction, wrap
+from ..text.display import Direction, wrap
 
 Point = tuple[int, int]  # in pixels, from the top left
 Ink = Literal["plain", "faint", "relation", "doubt", "connective", "signal", "secondary"]

@@ -2,9 +2,9 @@
 
 from spacy.tokens import Doc
 
+from ..doc.outline import Entry, outline
+from ..text.display import printable
 from ..tree.node import SPAN
-from .outline import Entry, outline
-from .text import printable
 
 # Indentation starts again after this many levels, or a deep tree would print mostly blanks.
 LEVELS_ACROSS = 24

@@ -6,7 +6,7 @@ import torch
 from spacy.language import Language
 
 from ..errors import RstError
-from ..neural.shim import pipeline_shims
+from ..ml.shim import pipeline_shims
 
 
 def average_into(first: Language, others: Sequence[Language]) -> None:

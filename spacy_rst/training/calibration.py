@@ -7,10 +7,10 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
 
-from ..annotations import INVENTORY, TREE, get_tree
-from ..parser.calibration import fit_weights
-from ..parser.labels import DEFAULT
-from ..tree.metrics import constituents
+from ..doc.annotations import INVENTORY, TREE, get_tree
+from ..evaluation.parseval import constituents
+from ..ml.parser.calibration import fit_weights
+from ..ml.parser.labels import DEFAULT
 
 
 def calibrate(nlp: Language, examples: Iterable[Example]) -> None:

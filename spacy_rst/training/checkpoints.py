@@ -9,9 +9,9 @@ from typing import Any
 import srsly
 from spacy.language import Language
 
+from ..doc.versions import Versions
 from ..errors import RstError
-from ..neural.shim import pipeline_shims
-from ..versions import Versions
+from ..ml.shim import pipeline_shims
 
 VERSIONS = Versions("This checkpoint")
 

@@ -14,11 +14,11 @@ from spacy.tokens import Doc
 from spacy.vocab import Vocab
 from torch import Tensor
 
-from ..encoder.model import VECTOR_CACHE
-from ..encoder.shim import EncoderShim
+from ..doc.record import pack_array
+from ..doc.words import Words
 from ..formats.output import write_whole
-from ..record import pack_array
-from ..words import Words
+from ..ml.encoder.model import VECTOR_CACHE
+from ..ml.encoder.shim import EncoderShim
 
 PROBE_WORDS = 600  # more than any window holds, so that the windows' settings show too
 

@@ -10,9 +10,9 @@ from sklearn.metrics import cohen_kappa_score
 from strategies import deep_doc, doc_from
 
 from spacy_rst import RstError, write
-from spacy_rst.analysis.agreement import agreement
 from spacy_rst.cli.compare import compare
 from spacy_rst.cli.evaluate import evaluate
+from spacy_rst.evaluation.agreement import agreement
 
 ANN = {
     "rain": "[N:span we left] [S:cause [N:list it rained] [N:list and it blew]]",

@@ -5,8 +5,8 @@ import typer
 from strategies import brackets_of, doc_from
 
 from spacy_rst import RstError, read, write
-from spacy_rst.annotations import update_meta
 from spacy_rst.cli.convert import convert
+from spacy_rst.doc.annotations import update_meta
 
 TREE = "[N:span we left] [S:cause it rained]"
 

@@ -7,9 +7,9 @@ from types import SimpleNamespace
 
 import pytest
 
+from spacy_rst.batch.job import Job
 from spacy_rst.cli.main import build_app
 from spacy_rst.cli.reporting import run
-from spacy_rst.jobs.job import Job
 
 ENGLISH = "We stayed in because it rained."
 GERMAN = "Wir bleiben zu Hause, weil es seit dem Morgen regnet und der Bus nicht fährt."

@@ -10,7 +10,7 @@ from strategies import doc_from
 
 from spacy_rst import write
 from spacy_rst.cli.reporting import run
-from spacy_rst.formats.tokens import plain_english
+from spacy_rst.text.tokens import plain_english
 
 SCRIPT = """
 import sys

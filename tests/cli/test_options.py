@@ -4,8 +4,8 @@ import pytest
 import spacy
 import typer
 
+from spacy_rst.batch import models
 from spacy_rst.cli.options import Parsing, with_parsing_options
-from spacy_rst.jobs import models
 
 
 def parsing_of(*arguments):

@@ -1,12 +1,12 @@
-"""`parse` with the bundled model. tests/jobs covers the command with a quicker stand-in."""
+"""`parse` with the bundled model. tests/batch covers the command with a quicker stand-in."""
 
 import json
 
 from strategies import brackets_of, doc_from
 
 from spacy_rst import read, write
+from spacy_rst.batch import models
 from spacy_rst.cli.parse import parse
-from spacy_rst.jobs import models
 
 TEXTS = [
     "We stayed in because it rained. Later, when the sun came out, we went for a walk.",

@@ -7,10 +7,10 @@ import pytest
 from strategies import brackets_of, doc_from
 
 import spacy_rst
-from spacy_rst.blocks import PARAGRAPHS
+from spacy_rst.batch import job
 from spacy_rst.cli import view
 from spacy_rst.cli.steps import run_step
-from spacy_rst.jobs import job
+from spacy_rst.doc.blocks import PARAGRAPHS
 
 TREE = "[N:span we left] [S:cause it rained]"
 TEXT = "We stayed in because it rained."

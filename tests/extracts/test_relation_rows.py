@@ -7,7 +7,7 @@ from spacy.tokens import Doc
 from strategies import VOCAB, deep_doc, doc_from, docs_with_trees
 
 from spacy_rst import RstError, relations
-from spacy_rst.erst import Signal
+from spacy_rst.doc.erst import Signal
 from spacy_rst.extracts.relations import relation_rows
 
 TREE = """[N:span [S:condition If it rains ,] [N:span we stay .]]

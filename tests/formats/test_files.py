@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 from strategies import brackets_of, deep_doc, doc_from, docs_with_trees
 
 from spacy_rst import Node, RstError, read, write
-from spacy_rst.annotations import get_meta
-from spacy_rst.formats.segments import Segment, doc_of
+from spacy_rst.doc.annotations import get_meta
 from spacy_rst.formats.table import FORMATS
-from spacy_rst.formats.tokens import LONGEST_RUN, tokenize
+from spacy_rst.formats.treebanks.segments import Segment, doc_of
+from spacy_rst.text.tokens import LONGEST_RUN, tokenize
 from spacy_rst.tree.node import join
 
 pytestmark = pytest.mark.filterwarnings("ignore:Dropped in this conversion. trees")

@@ -4,7 +4,7 @@ import pytest
 from strategies import brackets_of, doc_from
 
 from spacy_rst import RstError, read, write
-from spacy_rst.annotations import get_meta, update_meta
+from spacy_rst.doc.annotations import get_meta, update_meta
 from spacy_rst.formats.jsonl import doc_to_json
 
 

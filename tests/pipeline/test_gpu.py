@@ -9,11 +9,11 @@ from thinc.compat import has_cupy_gpu, has_torch_cuda_gpu
 
 import spacy_rst
 from spacy_rst import RstError
-from spacy_rst.encoder import network
-from spacy_rst.neural import devices
+from spacy_rst.doc.words import Words
+from spacy_rst.ml import devices
+from spacy_rst.ml.encoder import network
 from spacy_rst.pipeline.loading import use_gpu
 from spacy_rst.training.runs import train_from_scratch
-from spacy_rst.words import Words
 
 
 @pytest.fixture

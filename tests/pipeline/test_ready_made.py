@@ -14,7 +14,7 @@ from spacy.util import ignore_error
 
 import spacy_rst
 from spacy_rst import RstError
-from spacy_rst.encoder.network import EncoderNetwork
+from spacy_rst.ml.encoder.network import EncoderNetwork
 
 COMPONENTS = ["ensemble_sentencer", "edu_segmenter", "connective_tagger", "rst_parser"]
 TEXT = toy.TEXTS[0]
@@ -121,7 +121,7 @@ def test_english_weights_refuse_another_language(toy_model):
 
 def test_the_entry_points_import_nothing_heavy():
     program = (
-        "import sys, spacy, spacy_rst.factories;"
+        "import sys, spacy, spacy_rst.pipeline.factories;"
         "print([m for m in ('sklearn', 'xgboost', 'ctranslate2', 'transformers', 'lxml', 'nltk')"
         " if m in sys.modules])"
     )

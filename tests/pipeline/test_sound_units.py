@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from spacy.tokens import Doc
 
-from spacy_rst.languages import blank
+from spacy_rst.doc.words import Words
 from spacy_rst.pipeline.tasks import BEGIN, Connectives, Edus, Sentences
-from spacy_rst.words import Words
+from spacy_rst.text.languages import blank
 
 VOCAB = spacy.blank("xx").vocab
 

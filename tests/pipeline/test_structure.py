@@ -6,10 +6,10 @@ import toy
 from strategies import brackets_of, doc_from
 
 import spacy_rst
-from spacy_rst.blocks import mark_paragraphs
-from spacy_rst.erst import SecondaryEdge, Signal
-from spacy_rst.parser.constraints import KEEP_TREE
-from spacy_rst.words import Words
+from spacy_rst.doc.blocks import mark_paragraphs
+from spacy_rst.doc.erst import SecondaryEdge, Signal
+from spacy_rst.doc.internal_layers import KEEP_TREE
+from spacy_rst.doc.words import Words
 
 
 def test_the_docs_own_paragraphs_setting_wins_over_the_pipelines(toy_model):

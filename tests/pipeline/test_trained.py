@@ -13,7 +13,7 @@ from spacy.util import load_model_from_config
 from thinc.api import Adam, fix_random_seed
 
 from spacy_rst import RstError
-from spacy_rst.parser.slots import TorchClassifier
+from spacy_rst.ml.parser.slots import TorchClassifier
 
 HEADS = ["ensemble_sentencer", "edu_segmenter", "connective_tagger", "rst_parser"]
 

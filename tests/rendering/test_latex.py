@@ -6,7 +6,7 @@ import pytest
 from strategies import deep_doc, doc_from
 
 from spacy_rst import RstError, render
-from spacy_rst.erst import SecondaryEdge, Signal
+from spacy_rst.doc.erst import SecondaryEdge, Signal
 
 AWKWARD = r"""\input{x} 100% #1 $y^2 ~ <b> | "q" `it' a--b ^^5c été"""
 PAPER = r"""\documentclass{article}\usepackage{tikz}\pagestyle{empty}

@@ -10,7 +10,7 @@ from spacy.tokens import Doc
 from strategies import VOCAB, deep_doc, doc_from, docs_with_trees
 
 from spacy_rst import Node, RstError, render
-from spacy_rst.erst import SecondaryEdge, Signal
+from spacy_rst.doc.erst import SecondaryEdge, Signal
 from spacy_rst.rendering.shapes import COLOURS
 
 DOUBT = f"#{COLOURS['doubt']}"

@@ -6,8 +6,8 @@ from spacy.language import Language
 
 import spacy_rst
 from spacy_rst import RstError
-from spacy_rst.annotations import TREE
 from spacy_rst.cli.train import train
+from spacy_rst.doc.annotations import TREE
 
 pytestmark = pytest.mark.filterwarnings("ignore:Dropped")
 

@@ -8,10 +8,10 @@ import toy
 
 import spacy_rst
 from spacy_rst import RstError
-from spacy_rst.annotations import INVENTORY_ALIAS
 from spacy_rst.cli.train import train
-from spacy_rst.encoder.shim import EncoderShim
-from spacy_rst.training.corpus import read_examples
+from spacy_rst.doc.annotations import INVENTORY_ALIAS
+from spacy_rst.ml.encoder.shim import EncoderShim
+from spacy_rst.training.corpora.examples import read_examples
 from spacy_rst.training.runs import train_from_scratch, train_new_heads
 from spacy_rst.training.vector_cache import cached_vectors
 

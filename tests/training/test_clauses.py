@@ -7,10 +7,10 @@ import toy
 
 import spacy_rst
 from spacy_rst import RstError
-from spacy_rst.annotations import CONNECTIVES, LANGUAGE, TREE
-from spacy_rst.training.ud import read_sentences
-from spacy_rst.workflows.languages import convert_languages
-from spacy_rst.workflows.ud import convert_ud
+from spacy_rst.cli.steps.convert_languages import convert_languages
+from spacy_rst.cli.steps.convert_ud import convert_ud
+from spacy_rst.doc.annotations import CONNECTIVES, LANGUAGE, TREE
+from spacy_rst.training.corpora.ud import read_sentences
 
 # Each word is FORM/UPOS/HEAD/DEPREL. A "+" after it says that no space follows.
 BECAUSE = (

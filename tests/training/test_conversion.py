@@ -5,10 +5,10 @@ from strategies import doc_from
 
 import spacy_rst
 from spacy_rst import RstError
-from spacy_rst.annotations import get_meta
 from spacy_rst.cli.steps.convert_gum import convert_gum
 from spacy_rst.cli.steps.convert_treebank import convert_treebank
-from spacy_rst.training.treebank import split_files
+from spacy_rst.doc.annotations import get_meta
+from spacy_rst.training.corpora.splits import split_files
 
 SENTENCES = [
     ("Late", ["Late|Discourse=x"], True),

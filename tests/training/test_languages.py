@@ -6,12 +6,12 @@ import toy
 
 import spacy_rst
 from spacy_rst import RstError
-from spacy_rst.annotations import INVENTORY, TREE
-from spacy_rst.english import is_plainly_foreign
-from spacy_rst.languages import blank
-from spacy_rst.training.as_written import as_written
+from spacy_rst.cli.steps.convert_languages import convert_languages
+from spacy_rst.doc.annotations import INVENTORY, TREE
+from spacy_rst.text.english import is_plainly_foreign
+from spacy_rst.text.languages import blank
+from spacy_rst.training.corpora.as_written import as_written
 from spacy_rst.training.runs import train_from_scratch
-from spacy_rst.workflows.languages import convert_languages
 
 TEXT = toy.TEXTS[0]
 

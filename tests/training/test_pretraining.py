@@ -15,9 +15,9 @@ from weasel.util import load_project_config
 
 import spacy_rst
 from spacy_rst import RstError
-from spacy_rst.annotations import get_meta
+from spacy_rst.batch.models import Model
 from spacy_rst.cli.steps.silver import silver
-from spacy_rst.jobs.models import Model
+from spacy_rst.doc.annotations import get_meta
 
 RAW = [
     "The walk was good because it rained. We left.",

@@ -9,7 +9,7 @@ from spacy.cli.debug_config import debug_config
 from weasel.util import load_project_config
 
 from spacy_rst.cli.steps import unquoted
-from spacy_rst.workflows.unpack import unpack
+from spacy_rst.cli.steps.unpack import unpack
 
 PATHS = ("gum", "raw_text", "gold", "treebank", "languages", "disrpt", "start_from", "config")
 

@@ -10,16 +10,16 @@ from spacy.tokens import DocBin
 from spacy.util import load_config, load_model_from_config, registry
 
 from spacy_rst import RstError
-from spacy_rst.annotations import RELATIONS, TREE
 from spacy_rst.cli.steps.bundle import bundle
 from spacy_rst.cli.steps.score import score
-from spacy_rst.encoder.hugging_face import fetch_weights
+from spacy_rst.doc.annotations import RELATIONS, TREE
+from spacy_rst.doc.words import Words
+from spacy_rst.ml.encoder.hugging_face import fetch_weights
+from spacy_rst.pipeline.gold import gold_tree
 from spacy_rst.pipeline.loading import locate
-from spacy_rst.training.gold import gold_tree
 from spacy_rst.training.runs import fine_tune, train_from_scratch
 from spacy_rst.tree.inventory import Inventory
 from spacy_rst.tree.node import leaves
-from spacy_rst.words import Words
 
 SHORT = {"training__max_steps": 6, "training__eval_frequency": 2, "training__batcher__size": 20}
 

@@ -1,5 +1,51 @@
-from ...workflows.bundle import bundle
+"""Store a trained pipeline compactly, for a wheel or for `spacy package`. Its card stays."""
+
+import shutil
+from pathlib import Path
+from typing import Annotated
+
+import spacy
+import typer
+
+from ... import __version__
+from ...errors import RstError
+from ...ml.shim import pipeline_shims
+from ...pipeline.loading import CARD
+from ...training.averaging import average_into
 from . import run_step
+
+PIPELINE_FILES = ("config.cfg", "meta.json", "tokenizer")
+
+
+def bundle(
+    model: Path,
+    output: Path,
+    average_with: Annotated[
+        list[Path] | None, typer.Option(help="Another fine-tuning of the same pretrained model.")
+    ] = None,
+) -> None:
+    if output.exists() and not all((output / name).is_file() for name in PIPELINE_FILES):
+        raise RstError(f"{output} exists and is not a pipeline. Choose another output folder.")
+    # The vocabulary would list the training corpus's words.
+    nlp, *others = (spacy.load(path, exclude=["vocab"]) for path in [model, *(average_with or [])])
+    if others:
+        average_into(nlp, others)
+    for shim in pipeline_shims(nlp):
+        shim.compact = True
+    nlp.meta.update(
+        name=output.name.removeprefix(f"{nlp.lang}_"),
+        version=__version__,
+        requirements=[f"spacy-rst>={__version__}"],
+    )
+    draft = output.with_name(f"{output.name}.draft")
+    shutil.rmtree(draft, ignore_errors=True)
+    draft.parent.mkdir(parents=True, exist_ok=True)
+    nlp.to_disk(draft)
+    if (output / CARD).is_file():
+        shutil.copyfile(output / CARD, draft / CARD)
+    shutil.rmtree(output, ignore_errors=True)
+    draft.rename(output)
+
 
 if __name__ == "__main__":
     run_step(bundle)

@@ -1,5 +1,28 @@
-from ...workflows.convert import convert_gum
+"""Convert GUM to train.spacy, dev.spacy and test.spacy."""
+
+from pathlib import Path
+
+import spacy
+from spacy.tokens import DocBin
+
+from ...formats.output import write_whole
+from ...training.corpora.gum import MASKED_GENRE, read_document, split_names
+from ...training.corpora.splits import SPLITS
 from . import run_step
+
+
+def convert_gum(folder: Path, output: Path) -> None:
+    nlp = spacy.blank("en")
+    output.mkdir(parents=True, exist_ok=True)
+    for split in SPLITS:
+        names = split_names(folder, split)
+        docs = [read_document(folder, name, nlp) for name in names if MASKED_GENRE not in name]
+        write_whole(output / f"{split}.spacy", DocBin(docs=docs).to_bytes())
+        print(
+            f"{split}: {len(docs)} documents, {sum(len(doc._.edus) for doc in docs)} EDUs; "
+            f"skipped {len(names) - len(docs)} from Reddit, whose text is masked"
+        )
+
 
 if __name__ == "__main__":
     run_step(convert_gum)

@@ -1,5 +1,26 @@
-from ...workflows.score import score
+"""Score a trained pipeline on a `.spacy` file, given the same input as on dev in its training."""
+
+import json
+from pathlib import Path
+
+import spacy
+
+from ...evaluation.pipelines import scores_on
+from ...formats.output import write_whole
+from ...pipeline.loading import locate, use_gpu
 from . import run_step
+
+
+def score(model: str, corpus: Path, gpu_id: int = -1, output: Path | None = None) -> None:
+    use_gpu(gpu_id)
+    nlp = spacy.load(locate(model))
+    scores = scores_on(nlp, corpus)
+    for name in nlp.config["training"]["score_weights"]:
+        if name in scores:
+            print(f"{name:28}{100 * scores[name]:5.1f}")
+    if output:
+        write_whole(output, json.dumps(scores, indent=2).encode())
+
 
 if __name__ == "__main__":
     run_step(score)

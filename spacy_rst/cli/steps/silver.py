@@ -1,5 +1,102 @@
-from ...workflows.silver import silver
+"""Build a silver treebank: from MEGA-DT, or from raw text that a teacher model labels."""
+
+from collections.abc import Iterator
+from functools import partial
+from itertools import chain, zip_longest
+from math import ceil
+from pathlib import Path
+from typing import Annotated
+
+import srsly
+import typer
+from spacy.tokens import Doc
+from spacy.util import minibatch
+
+from ...batch.inputs import InputFile, find_files
+from ...batch.models import Model, pipeline_of, tokenizer_of
+from ...batch.reading import Reader
+from ...doc.annotations import update_meta
+from ...errors import RstError
+from ...formats.failures import Failures, read_each
+from ...formats.files import check_encoding, list_files, read
+from ...training.corpora.silver import HeldOut, without_relations, write_silver
+from ...training.distillation import label_with_teacher
 from . import run_step
+
+FILES_OPEN = 64
+
+
+def silver(
+    output: Path,
+    gold: Annotated[Path, typer.Option(help="The folder with dev.spacy and test.spacy.")],
+    raw_text: Annotated[str, typer.Option(help="A folder of .txt or JSONL, or one file.")] = "",
+    teacher: str = "en_rst_base",
+    mega_dt: Annotated[str, typer.Option(help="Use this folder, and no teacher.")] = "",
+    max_words: Annotated[int, typer.Option(help="0 takes all the text.")] = 0,
+    encoding: Annotated[str, typer.Option(help="Of the text, if it is not UTF-8.")] = "",
+    gpu_id: int = -1,
+) -> None:
+    if not (mega_dt or raw_text):
+        raise RstError("Name the text to label with --raw-text, or MEGA-DT with --mega-dt.")
+    check_encoding(encoding or None)
+    failures = Failures()
+    if mega_dt:
+        model, files = None, _mega_dt_files(Path(mega_dt))
+        trees = read_each(files, partial(read, encoding=encoding or None), failures)
+        docs: Iterator[Doc] = (doc for _, found in trees for doc in found)
+    else:
+        model, inputs = Model.named(teacher, gpu_id), find_files([Path(raw_text)])
+        files = [file.path for file in inputs]
+        docs = _raw_docs(inputs, model, encoding or None, failures)
+    held_out = _held_out_docs(gold)
+    counts = write_silver(
+        docs,
+        partial(_labelled, model) if model else without_relations,
+        output,
+        held_out=HeldOut(held_out),
+        max_words=max_words,
+        recipe={
+            "teacher": model and model.fingerprint,
+            "held_out": sum(len(doc.text) for doc in held_out),
+            "files": len(files),
+            "bytes": sum(file.stat().st_size for file in files),
+        },
+    )
+    print(
+        f"{counts.documents:,} model-labelled documents, {counts.words:,} words. Left out: "
+        f"{counts.overlapping} that overlap the gold dev or test set, {failures.count} unreadable."
+    )
+
+
+def _mega_dt_files(folder: Path) -> list[Path]:
+    return [file for file in list_files(folder) if file.suffix.lower() == ".dis"]
+
+
+def _labelled(teacher: Model, docs: list[Doc]) -> list[Doc]:
+    return label_with_teacher(pipeline_of(teacher), docs)
+
+
+def _raw_docs(
+    files: list[InputFile], teacher: Model, encoding: str | None, failures: Failures
+) -> Iterator[Doc]:
+    """One document from each stretch of files in turn, so that a limit keeps every genre."""
+    reader, size = Reader(teacher, encoding), ceil(len(files) / FILES_OPEN)
+    nlp = tokenizer_of(teacher)
+    stretches = [chain.from_iterable(map(reader.items, some)) for some in minibatch(files, size)]
+    for item in filter(None, chain.from_iterable(zip_longest(*stretches))):
+        if item.problem or item.kind == "docbin":
+            failures.add(item.problem or f"{item.place}: this is a treebank file, not raw text.")
+            continue
+        content = item.content.decode()
+        doc = nlp.make_doc(srsly.json_loads(content)["text"] if item.kind == "json" else content)
+        update_meta(doc, id=item.id, labelled_by=Path(teacher.name).name)
+        yield doc
+
+
+def _held_out_docs(gold: Path) -> list[Doc]:
+    test = gold / "test.spacy"
+    return read(gold / "dev.spacy") + (read(test) if test.exists() else [])
+
 
 if __name__ == "__main__":
     run_step(silver)

@@ -8,7 +8,7 @@ from itertools import count
 import pytest
 from strategies import doc_from
 
-from spacy_rst.erst import SecondaryEdge, Signal
+from spacy_rst.doc.erst import SecondaryEdge, Signal
 from spacy_rst.rendering.page import render_page
 from spacy_rst.tree.node import fold, leaves
 

@@ -3,8 +3,8 @@ from spacy.lang.de import German
 from spacy.tokens import Doc
 from strategies import VOCAB, doc_from
 
-from spacy_rst.annotations import update_meta
-from spacy_rst.erst import SecondaryEdge, Signal
+from spacy_rst.doc.annotations import update_meta
+from spacy_rst.doc.erst import SecondaryEdge, Signal
 from spacy_rst.rendering.page import render_comparison, render_page
 
 expect = pytest.importorskip("playwright.sync_api").expect

@@ -2,7 +2,7 @@ import pytest
 from spacy.lang.en import English
 from strategies import deep_doc, doc_from
 
-from spacy_rst.blocks import mark_paragraphs
+from spacy_rst.doc.blocks import mark_paragraphs
 from spacy_rst.rendering.page import render_page
 from spacy_rst.tree.inventory import GUM
 

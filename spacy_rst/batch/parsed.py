@@ -1,0 +1,69 @@
+"""Parsed Docs, one by one, for the commands that show or use trees."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from spacy.tokens import Doc
+
+from ..doc.annotations import TREE
+from ..errors import RstError
+from ..formats.failures import Failures
+from ..formats.source import shown
+from ..text.tokens import plain_english
+from .inputs import TREEBANK_SUFFIXES, InputFile
+from .items import Item
+from .job import Job
+from .reading import Reader
+
+
+@dataclass
+class ParsedDocs:
+    """Gives each document's name and Doc. What fails is reported and left out."""
+
+    files: list[InputFile]
+    reader: Reader
+    job: Job
+    is_ready: Callable[[Doc], object] = TREE.get  # such a Doc needs no model
+    failures: Failures = field(default_factory=Failures)
+    unreadable: list[tuple[str, str]] = field(default_factory=list)  # a file's name, and the cause
+    parsed_by: dict[str, str] = field(default_factory=dict)  # a document's name, and the model's
+
+    def __iter__(self) -> Iterator[tuple[str, Doc]]:
+        for file, prefix in zip(self.files, _names(self.files), strict=True):
+            for item in self._items(file):
+                name = prefix if item.is_whole_file else f"{prefix}/{item.id}"
+                name = name if len(self.files) > 1 else item.id
+                doc = item.problem or self._if_ready(item)
+                if doc is None:
+                    doc = self.job.parsed(item)
+                    self.parsed_by[name] = Path(self.job.model.name).name
+                if isinstance(doc, Doc):
+                    yield name, doc
+                else:
+                    self.failures.add(doc)
+                    cause = doc.removeprefix(shown(file.path)).lstrip(",: ")
+                    self.unreadable.append((shown(file.name), cause))
+
+    def _items(self, file: InputFile) -> Iterator[Item]:
+        """The model's tokenizer is loaded only for a file that has something to parse."""
+        if file.suffix in TREEBANK_SUFFIXES and not self.reader.holds_records(file):
+            items = list(replace(self.reader, model=None).items(file))
+            if all(item.problem or self._if_ready(item) is not None for item in items):
+                return iter(items)
+        return self.reader.items(file)
+
+    def _if_ready(self, item: Item) -> Doc | None:
+        try:
+            doc = item.to_doc(plain_english()) if item.is_annotated else None
+        except RstError:  # the job reports it
+            return None
+        return doc if doc is not None and (self.is_ready(doc) or not doc.text.strip()) else None
+
+
+def _names(files: list[InputFile]) -> list[str]:
+    """The shortest that tell the files apart: below the folder, with the extension, or in full."""
+    choices = [(file.id, shown(file.name), shown(file.path)) for file in files]
+    uses = Counter(name for names in choices for name in set(names))
+    return [next((name for name in names if uses[name] == 1), names[-1]) for names in choices]

@@ -1,0 +1,37 @@
+"""The path of headings above a span: `span._.headings`."""
+
+import re
+from collections.abc import Iterator
+
+from spacy.tokens import Doc, Span
+
+from .blocks import BLOCKS, kind_and_level
+
+SEPARATOR = " > "  # where a path must be one string
+MARKUP = re.compile(r"\A\ufeff?\s*#{1,6}(?!\S)|(?<=\s)#+\Z|[\r\n][ \t]*(=+|-+)\Z")
+
+
+def heading_paths(spans: list[Span]) -> Iterator[tuple[str, ...]]:
+    """For spans in text order: the titles of the sections that each starts in, outermost first."""
+    blocks = (BLOCKS.get(spans[0].doc) if spans else None) or []
+    path: dict[int, int] = {}  # from a heading's level to its block
+    index = 0
+    for span in spans:
+        while index < len(blocks) and blocks[index].start <= span.start_char:
+            kind, level = kind_and_level(blocks[index].label)
+            if kind == "heading":
+                path = {above: at for above, at in path.items() if above < level} | {level: index}
+            index += 1
+        yield tuple(
+            _title(span.doc, [b.start for b in blocks[at : at + 2]]) for at in path.values()
+        )
+
+
+def _title(doc: Doc, edges: list[int]) -> str:
+    start, end, *_ = *edges, doc[:].end_char
+    text = doc.char_span(start, end, alignment_mode="contract") or doc[:0]
+    return " ".join(MARKUP.sub("", text.text.strip()).split())
+
+
+def get_headings(span: Span) -> tuple[str, ...]:
+    return next(heading_paths([span]))

@@ -1,0 +1,81 @@
+"""Trees that come from a user, as Nodes or as JSON's flat list, and their checks."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from numbers import Real
+from typing import Any
+
+from spacy.tokens import Span
+
+from ..errors import RstError
+from ..tree.node import Node, join, leaves
+from .record import Json
+from .spans import extent_to_json, quoted
+
+
+def tree_to_json(root: Node) -> list[Json]:
+    nodes = list(root.walk())
+    parents = {id(child): index for index, node in enumerate(nodes) for child in node.children}
+    edus = {id(leaf): index for index, leaf in enumerate(leaves(root))}
+    return [
+        {
+            "parent": parents.get(id(node)),
+            **extent_to_json(node.span),
+            "edu": edus.get(id(node)),
+            "role": node.role,
+            "relation": node.relation,
+            "score": node.score,
+        }
+        for node in nodes
+    ]
+
+
+def tree_from_json(items: list[Json], edus: list[Span]) -> Node:
+    children: list[list[Node]] = [[] for _ in items]
+    for index, item in reversed(list(enumerate(items))):
+        parent, edu, score = item["parent"], item.get("edu"), item.get("score")
+        if parent not in (range(index) if index else [None]):
+            raise RstError(f"the parent of tree[{index}] must be an earlier node, not {parent}.")
+        labels = item["role"], item["relation"], score
+        if children[index] and edu is None:
+            node = join(sorted(children[index], key=lambda child: child.span.start), *labels)
+        elif not children[index] and isinstance(edu, int) and 0 <= edu < len(edus):
+            node = Node(edus[edu], (), *labels)
+        else:
+            raise RstError(f'tree[{index}] must have either children or the index of an "edu".')
+        if index:
+            children[parent].append(node)
+    return node
+
+
+def check_tree(root: Node) -> None:
+    if not isinstance(root, Node):
+        raise RstError(f"A tree must be a spacy_rst.Node or None, not {type(root).__name__}.")
+    for node in root.walk():
+        if not isinstance(node.span, Span) or not all(isinstance(c, Node) for c in node.children):
+            raise RstError("Each Node takes a Span, such as doc[0:3], and Nodes as its children.")
+        if not _is_probability(node.score):
+            raise RstError(
+                f"The node over {quoted(node.span)} has the score {node.score!r}. "
+                "A score is a probability from 0 to 1, or None."
+            )
+        if node.children and (fault := _fault(node.children)):
+            raise RstError(f"The node over {quoted(node.span)} {fault}.")
+    if any(a.span.start > b.span.start for a, b in pairwise(leaves(root))):
+        raise RstError("The tree's leaves are out of order. List children in text order.")
+
+
+def _is_probability(score: Any) -> bool:
+    return score is None or (isinstance(score, Real) and 0 <= float(score) <= 1)
+
+
+def _fault(children: Sequence[Node]) -> str | None:
+    if len(children) == 1:
+        return "has one child. Use the child in its place"
+    if any(child.role not in ("nucleus", "satellite") for child in children):
+        return 'has a child whose role is neither "nucleus" nor "satellite"'
+    if all(child.role == "satellite" for child in children):
+        return "has no nucleus. Make one of its children the nucleus"
+    if not all(isinstance(child.relation, str) and child.relation.strip() for child in children):
+        return 'has a child with no relation. A satellite\'s nucleus takes "span"'
+    return None

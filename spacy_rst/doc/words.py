@@ -1,0 +1,86 @@
+"""A Doc as the models see it: its non-space tokens, and where paragraphs start.
+
+Of all whitespace, the models learn only whether words touch and whether a paragraph starts.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy
+from numpy.typing import NDArray
+from spacy.attrs import IDX, LENGTH, ORTH, SENT_START
+from spacy.tokens import Doc, Span
+
+from ..text.structure import Edit
+from .blocks import structure_of
+
+Flags = NDArray[numpy.bool_]
+Indices = NDArray[numpy.int64]
+
+
+@dataclass(frozen=True)
+class Words:
+    """Each array has one entry a word."""
+
+    doc: Doc
+    texts: list[str]
+    tokens: Indices  # the word's index in the Doc
+    space_before: Flags
+    paragraph_starts: Flags
+    offsets: Indices  # of its first character in the text
+    edits: Sequence[Edit] = ()  # not one a word: where the models read something else
+
+    @classmethod
+    def of(cls, doc: Doc) -> "Words":
+        orths, starts, lengths = doc.to_array([ORTH, IDX, LENGTH]).reshape(-1, 3).T
+        strings = doc.vocab.strings
+        texts = [strings[orth] for orth in orths.tolist()]
+        is_space = numpy.fromiter(map(str.isspace, texts), bool, len(texts))
+        tokens = numpy.flatnonzero(~is_space)
+        space_before = numpy.ones(len(tokens), bool)
+        space_before[1:] = starts[tokens[1:]] > (starts + lengths)[tokens[:-1]]
+        (blocks, edits), offsets = structure_of(doc), starts[tokens].astype(numpy.int64)
+        paragraph_starts = _flags(offsets, [0, *(block.start for block in blocks)])
+        texts = [texts[i] for i in tokens.tolist()]
+        return cls(doc, texts, tokens, space_before, paragraph_starts, offsets, edits)
+
+    def __len__(self) -> int:
+        return len(self.texts)
+
+    def flags_at(self, token_indices: list[int] | Indices) -> Flags:
+        """True for the first word at or after each of the Doc's given tokens."""
+        return _flags(self.tokens, token_indices)
+
+    def sentence_starts(self) -> Flags:
+        """The sentence starts that the Doc holds now."""
+        return self.flags_at(numpy.flatnonzero(self.doc.to_array(SENT_START) == 1))
+
+    def solid_offsets(self) -> Indices:
+        """Non-space characters before each word, then their total.
+
+        Two tokenisations or layouts of one text agree on these positions.
+        """
+        return numpy.cumsum([0, *(len("".join(text.split())) for text in self.texts)])
+
+    def span(self, first: int, end: int) -> Span:
+        """The Span from word `first` up to, but without, word `end`."""
+        return Span(self.doc, int(self.tokens[first]), int(self.tokens[end - 1]) + 1)
+
+    def extents(self, spans: list[Span]) -> Indices:
+        """A row a span: its first word, and the word after its last."""
+        edges = numpy.array([(span.start, span.end) for span in spans], numpy.int64)
+        return numpy.searchsorted(self.tokens, edges.reshape(-1, 2))
+
+
+def write_sentence_starts(doc: Doc, starts: NDArray[Any]) -> None:
+    """A value a token: 1, -1, or 0 for unknown. Setting them one by one takes quadratic time."""
+    values: Any = starts.astype(numpy.uint64)
+    doc.from_array([SENT_START], values)
+
+
+def _flags(positions: Indices, wanted: list[int] | Indices) -> Flags:
+    """True for the first of the `positions` at or after each wanted one."""
+    flags = numpy.zeros(len(positions) + 1, bool)
+    flags[numpy.searchsorted(positions, wanted)] = True
+    return flags[:-1]

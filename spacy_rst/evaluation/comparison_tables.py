@@ -1,0 +1,109 @@
+"""A comparison as tables, and its differences as a list to read."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from itertools import groupby
+
+from ..doc.record import Json
+from ..text.display import printable
+from .scoreboard import totals
+from .tables import Cell, Table, percent, rounded
+
+COMMONEST = 10
+TREE_SCORES = ("span", "nuclearity", "relation", "full")
+
+
+def summary(report: Json) -> list[Table | str]:
+    confusions = _confusions(report)
+    by_measure = groupby(confusions.rows, key=lambda row: row[0])
+    commonest = [row for _, rows in by_measure for row in list(rows)[:COMMONEST]]
+    return [
+        _documents(report),
+        replace(confusions, rows=commonest),
+        *totals(report),
+        _agreement(report),
+    ]
+
+
+def listing(report: Json) -> Iterator[str]:
+    """Each document's differences, a few lines for each."""
+    for name, differences in groupby(report["differences"], key=lambda one: one["document"]):
+        lines = [printable(name)]
+        for one in differences:
+            kind, a, b = one["kind"], one["a"], one["b"]
+            lines.append(f"  {kind}: A {_stance(kind, a)}; B {_stance(kind, b)}")
+            if a["present"] and b["present"] and a["text"] != b["text"]:
+                lines += [f"      A: {printable(a['text'])}", f"      B: {printable(b['text'])}"]
+            else:
+                lines.append(f"      {printable((a if a['present'] else b)['text'])}")
+        yield "\n".join(lines)
+
+
+def _stance(kind: str, side: Json) -> str:
+    label = f"{side['nuclearity']} {side['relation']}" if side["nuclearity"] else ""
+    if kind == "boundary" or not side["present"]:
+        label = "has one" if side["present"] else "has none"
+    first, last = side["edus"]
+    return printable(f"[{first}-{last}] {label}" if last > first else f"[{first}] {label}")
+
+
+def _documents(report: Json) -> Table:
+    def f1(score: Json) -> Cell:
+        return percent(score["f1"]) if score["gold"] or score["predicted"] else None
+
+    layers = ["edus", "connectives"] if report["connectives"]["gold"] else ["edus"]
+    rows = [
+        [
+            scores["document"],
+            scores["edus"]["gold"],
+            scores["edus"]["predicted"],
+            *(f1(scores[layer]) for layer in layers),
+            *(f1(scores["parseval"][measure]) for measure in TREE_SCORES),
+        ]
+        for scores in report["by_document"]
+    ]
+    titles = ["EDU starts", "connectives"][: len(layers)]
+    return Table(["Document", "EDUs of A", "EDUs of B", *titles, *TREE_SCORES], rows)
+
+
+def _agreement(report: Json) -> Table:
+    rows = [
+        [name, rounded(a["kappa"], 3), percent(a["observed"]), percent(a["expected"]), a["items"]]
+        for name, a in report["agreement"].items()
+        if a["items"]
+    ]
+    return Table(["Agreement", "kappa", "observed", "by chance", "items"], rows)
+
+
+def _confusions(report: Json) -> Table:
+    rows = [
+        [name, pair["a"], pair["b"], pair["count"]]
+        for name in ("nuclearity", "relation")
+        for pair in report["agreement"][name]["counts"]
+        if pair["a"] != pair["b"]
+    ]
+    return Table(["Confusion", "A", "B", "count"], rows)
+
+
+def _differences(report: Json) -> Table:
+    def cells(side: Json) -> list[Cell]:
+        present = "yes" if side["present"] else "no"
+        return [present, *side["edus"], *(side[key] for key in keys)]
+
+    keys = ("start", "end", "nuclearity", "relation", "text")
+    titles = [
+        f"{side} {key}" for side in "AB" for key in ("has it", "first EDU", "last EDU", *keys)
+    ]
+    rows = [
+        [one["document"], one["kind"], *cells(one["a"]), *cells(one["b"])]
+        for one in report["differences"]
+    ]
+    return Table(["Document", "kind", *titles], rows)
+
+
+TABLES: dict[str, Callable[[Json], Table]] = {
+    "differences": _differences,
+    "documents": _documents,
+    "agreement": _agreement,
+    "confusions": _confusions,
+}

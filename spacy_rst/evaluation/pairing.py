@@ -1,0 +1,176 @@
+"""Finding each gold document's counterpart: in other files, or by running a model."""
+
+import unicodedata
+import warnings
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from spacy.language import Language
+from spacy.tokens import Doc
+
+import spacy_rst
+
+from ..doc.annotations import CONNECTIVES, EDUS, TREE
+from ..doc.blocks import BLOCKS, PARAGRAPHS
+from ..errors import RstError
+from ..formats.failures import report
+from ..formats.table import has_format
+from ..formats.treebanks.segments import tokenized
+from .alignment import Alignment, align
+from .treebank import Document, Treebank
+
+
+def _is_model(name: str) -> bool:
+    """A name that is no path is taken for a model's."""
+    if (path := Path(name)).exists():
+        return (path / "config.cfg").is_file()
+    return name == path.name and not has_format(path)
+
+
+class Files:
+    """Counterparts from a second treebank. Each is paired with one gold document at most."""
+
+    def __init__(self, treebank: Treebank, *, any_name: bool, typos: bool) -> None:
+        self.treebank = treebank
+        self._any_name = any_name
+        self._typos = typos
+        self._documents = list(treebank)
+        self._taken: dict[Document, str] = {}
+        self._by_key = defaultdict(list)
+        for document in self._documents:
+            for key in _keys(document):
+                self._by_key[key].append(document)
+
+    def align_with(self, gold: Document) -> Alignment:
+        found = self._namesake(gold)
+        # Before it is taken: it may belong to a namesake in another subfolder.
+        alignment = align(gold.doc, found.doc, typos=self._typos)
+        if found in self._taken:
+            raise RstError(f"it repeats the name of {self._taken[found]}. Remove one.")
+        self._taken[found] = gold.place
+        for lack in _lacks(found.doc, gold.doc):
+            report(f"{found.place} has no {lack}.", kind="Warning")
+        return alignment
+
+    def unused(self) -> list[Document]:
+        return [document for document in self._documents if document not in self._taken]
+
+    def _namesake(self, gold: Document) -> Document:
+        found = next((self._by_key[key] for key in _keys(gold) if key in self._by_key), [])
+        if not found and self._any_name and len(self._documents) == 1 and gold.fills_file:
+            found = self._documents
+        if not found:
+            raise RstError(
+                f"{self.treebank.root} has no prediction or annotation with its name or id."
+            )
+        if len(found) > 1:
+            raise RstError(f"both {found[0].place} and {found[1].place} match it. Remove one.")
+        return found[0]
+
+
+@dataclass
+class Model:
+    """It sees the text and its layout, and nothing else of the gold but perhaps EDUs."""
+
+    nlp: Language
+    gold_edus: bool
+
+    def align_with(self, gold: Document) -> Alignment:
+        edges = list(EDUS.get(gold.doc) or ()) if self.gold_edus else []
+        doc = tokenized(gold.doc.text, self.nlp, edges)
+        EDUS.set(doc, edges or None)
+        PARAGRAPHS.copy(gold.doc, doc)
+        BLOCKS.copy(gold.doc, doc)
+        doc = self.nlp(doc)
+        if edges and list(EDUS.get(doc) or ()) != edges:
+            raise RstError("the model replaced the gold EDUs. Turn off its `overwrite` setting.")
+        if EDUS.get(gold.doc) and not EDUS.get(doc):
+            raise RstError("the model found no EDUs. It needs an edu_segmenter or an rst_parser.")
+        for lack in _lacks(doc, gold.doc):
+            warnings.warn(f"The model builds no {lack}.", stacklevel=1)
+        return align(gold.doc, doc)
+
+
+class Pairs:
+    """Each gold document's name, and its alignment with its counterpart: gold is side `a`.
+
+    other: a file, a folder or a model, which is loaded with the gold's language.
+    typos: whether the two texts may differ a little.
+    """
+
+    def __init__(
+        self,
+        gold: Treebank,
+        other: str,
+        *,
+        gold_edus: bool = False,
+        inventory: str | None = None,
+        precise: bool = False,
+        typos: bool = False,
+    ) -> None:
+        self.gold = gold
+        self.treebanks = [gold]
+        self._source: Files | Model
+        for_model = {"--gold-edus": gold_edus, "--inventory": inventory, "--precise": precise}
+        if _is_model(other):
+            settings = {"lang": gold.lang, "inventory": inventory, "precise": precise}
+            given = {name: value for name, value in settings.items() if value}
+            self._source = Model(spacy_rst.load(other, **given), gold_edus)
+        elif option := next(filter(for_model.get, for_model), None):
+            raise RstError(f"{option} needs a model, and {other} is none.")
+        else:
+            self.treebanks.append(Treebank(Path(other), gold.encoding, gold.lang))
+            any_name = all(treebank.root.is_file() for treebank in self.treebanks)
+            self._source = Files(self.treebanks[1], any_name=any_name, typos=typos)
+
+    def __iter__(self) -> Iterator[tuple[str, Alignment]]:
+        paired = False
+        for document in self.gold:
+            try:
+                _check_annotated(document.doc)
+                alignment = self._source.align_with(document)
+            except RstError as problem:
+                self.gold.leave_out(document.name, f"{document.place}: {problem}")
+                continue
+            paired = True
+            yield document.name, alignment
+        if unused := self.unused():
+            report(f"Not scored: {len(unused)}, such as {unused[0].place}.", kind="Warning")
+        if not paired:
+            raise RstError("No document could be scored.")
+
+    def unused(self) -> list[Document]:
+        """The documents of the other side that were paired with none."""
+        return self._source.unused() if isinstance(self._source, Files) else []
+
+    def left_out(self) -> list[tuple[str, str]]:
+        """The name and cause of everything, on either side, that was not paired."""
+        unused = [(other.name, "Only the second side has it.") for other in self.unused()]
+        broken = [item for treebank in self.treebanks for item in treebank.left_out]
+        return broken + [item for item in unused if item[0] not in dict(broken)]
+
+    def exit_if_any_failed(self) -> None:
+        for treebank in self.treebanks:
+            treebank.failures.exit_if_any()
+
+
+def _keys(document: Document) -> list[tuple[str, str]]:
+    """What it is paired by, the most telling first. macOS may decompose a name's letters."""
+    keys = [("id", document.identifier)]
+    if document.fills_file:
+        keys = [("file", document.name), *keys, ("untagged", document.untagged)]
+    return [(kind, unicodedata.normalize("NFC", name)) for kind, name in keys]
+
+
+def _check_annotated(gold: Doc) -> None:
+    if gold.text.strip() and not EDUS.get(gold) and CONNECTIVES.get(gold) is None:
+        raise RstError("the gold document has no EDUs or connectives to score against.")
+
+
+def _lacks(predicted: Doc, gold: Doc) -> Iterator[str]:
+    if TREE.get(gold) and not TREE.get(predicted):
+        yield "tree, so it misses every node"
+    if CONNECTIVES.get(gold) and CONNECTIVES.get(predicted) is None:
+        yield "connectives, so it misses them all"

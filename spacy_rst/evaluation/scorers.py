@@ -1,0 +1,61 @@
+"""Scorers for `spacy evaluate` and the training log. Positions count non-space characters."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from spacy.tokens import Doc, Span
+from spacy.training import Example
+
+from ..doc.annotations import CONNECTIVES, get_connectives, get_edus, get_tree
+from .parseval import MEASURES, VARIANTS, Tally, TreeScores, solid_extent
+
+Scores = dict[str, float | None]
+Items = Callable[[Doc], set[Any] | None]  # None: the Doc does not have the annotation
+
+
+def score_sentences(examples: Iterable[Example], **_: Any) -> Scores:
+    """Precision, recall and F1 of sentence starts."""
+
+    def starts(doc: Doc) -> set[int] | None:
+        return _starts(doc, doc.sents) if doc.has_annotation("SENT_START") else None
+
+    return _score(examples, "sentence", starts)
+
+
+def score_edus(examples: Iterable[Example], **_: Any) -> Scores:
+    """Precision, recall and F1 of EDU starts."""
+    return _score(examples, "edu", lambda doc: _starts(doc, get_edus(doc)) or None)
+
+
+def score_connectives(examples: Iterable[Example], **_: Any) -> Scores:
+    """Precision, recall and F1 of whole connectives."""
+
+    def extents(doc: Doc) -> set[tuple[int, int]] | None:
+        if CONNECTIVES.get(doc) is None:
+            return None
+        return set(map(solid_extent(doc), get_connectives(doc)))
+
+    return _score(examples, "connective", extents)
+
+
+def score_trees(examples: Iterable[Example], **_: Any) -> Scores:
+    """F1 under keys such as "parseval_span" and "rst_parseval_full_class"."""
+    scores = TreeScores()
+    for example in examples:
+        if (gold := get_tree(example.reference)) is not None:
+            scores.add(get_tree(example.predicted), gold)
+    tallies = {f"{v}_{m}": scores.tally(v, m) for v in VARIANTS for m in MEASURES}
+    return {name: tally.f1 if tally.gold else None for name, tally in tallies.items()}
+
+
+def _starts(doc: Doc, spans: Iterable[Span]) -> set[int]:
+    return {start for start, end in map(solid_extent(doc), spans) if start < end}
+
+
+def _score(examples: Iterable[Example], name: str, items: Items) -> Scores:
+    tally = Tally()
+    for example in examples:
+        if (gold := items(example.reference)) is not None:
+            tally.add(items(example.predicted) or set(), gold)
+    figures = {"p": tally.precision, "r": tally.recall, "f": tally.f1}
+    return {f"{name}_{key}": figure if tally.gold else None for key, figure in figures.items()}

@@ -1,0 +1,57 @@
+"""A report's tables, as text for the terminal or as rows for CSV."""
+
+import unicodedata
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+
+from ..text.display import printable
+
+Cell = str | int | Decimal | None
+
+# The least widths of columns, so that one table lines up with the next.
+FIRST_WIDTH = 26
+WIDTH = 5
+
+
+@dataclass(frozen=True)
+class Table:
+    header: Sequence[str]
+    rows: Sequence[Sequence[Cell]]
+
+    def all_rows(self) -> list[Sequence[Cell]]:
+        return [self.header, *self.rows]
+
+    def text(self) -> str:
+        """Words stand to the left of their column, and numbers to the right."""
+        first, *rest = zip(*self.all_rows(), strict=True)
+        columns = [_column(first, FIRST_WIDTH), *(_column(cells, WIDTH) for cells in rest)]
+        return "\n".join("   ".join(line).rstrip() for line in zip(*columns, strict=True))
+
+
+def percent(share: float | None) -> Decimal | None:
+    return None if share is None else rounded(100 * share, 1)
+
+
+def rounded(number: float | None, places: int) -> Decimal | None:
+    """Unlike a float it keeps its zeros, and unlike a str it is a number in CSV."""
+    return None if number is None else Decimal(f"{number:.{places}f}")
+
+
+def text_of(blocks: Iterable[Table | str]) -> str:
+    """A table without rows is left out."""
+    shown = (block for block in blocks if isinstance(block, str) or block.rows)
+    return "\n\n".join(block if isinstance(block, str) else block.text() for block in shown)
+
+
+def _column(cells: Sequence[Cell], least: int) -> list[str]:
+    texts = ["-" if cell is None else printable(str(cell)) for cell in cells]
+    of_words = any(isinstance(cell, str) for cell in cells[1:])
+    width = max(least, *map(_width, texts))
+    gaps = ((text, " " * (width - _width(text))) for text in texts)
+    return [text + gap if of_words else gap + text for text, gap in gaps]
+
+
+def _width(text: str) -> int:
+    shown = (character for character in text if not unicodedata.combining(character))
+    return sum(1 + (unicodedata.east_asian_width(character) in "WF") for character in shown)

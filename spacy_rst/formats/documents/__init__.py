@@ -1,0 +1,1 @@
+"""Files that hold text to parse: Word, PDF, HTML and tables."""

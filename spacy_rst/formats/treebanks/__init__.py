@@ -1,0 +1,1 @@
+"""Treebank files: one module a format, with its reader beside its writer."""

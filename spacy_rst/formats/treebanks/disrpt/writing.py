@@ -1,0 +1,178 @@
+"""A Doc as rows. Whatever has not changed since its file was read is written as it stood there."""
+
+import re
+import warnings
+from collections.abc import Iterable, Iterator
+from itertools import filterfalse, pairwise
+from typing import Any
+
+from spacy.tokens import Doc, Token
+
+from ....doc.annotations import TREE, get_meta
+from ....doc.erst import SECONDARY_EDGES, SIGNALS
+from ....doc.internal_layers import LINES
+from ....doc.record import Layer
+from ....doc.words import Words
+from . import discourse
+from .labels import LABELS, OUTSIDE, continued, labels_of, with_label
+from .original import Original
+from .rows import DEPREL, HEAD, ID, LEMMA, MISC, NEW_DOCUMENT, NO_SPACE, Row
+
+OF_ONE_SENTENCE = re.compile(r"#\s*(?:(?:sent_id|text)\s*=|newpar\b)")
+
+
+def serialize(docs: Iterable[Doc], extension: str) -> Iterator[bytes]:
+    for number, doc in enumerate(docs, 1):
+        original = Original.of(doc)
+        if extension == "tok" and original.extension != "tok":
+            _strip(original)
+        _set_labels(doc, original, extension)
+        lines = [*_sentence_lines(doc, original, extension), *original.document.last_comments]
+        name = " ".join(str(get_meta(doc).get("id", number)).split())
+        if " ".join((original.document.name or "").split()) != name:
+            lines = [f"# newdoc id = {name}", *filterfalse(NEW_DOCUMENT.match, lines)]
+        yield ("\n".join(lines).rstrip("\n") + "\n\n").encode()
+
+
+def also_kept(doc: Doc, extension: str) -> list[Layer[Any]]:
+    """A file that had `Discourse=` gets it back, and a .tok file its own lines."""
+    lines = LINES.get(doc)
+    if lines and extension == "tok":
+        return [LINES] * (lines["extension"] == "tok")
+    has_tree = lines and re.search(rf"[\t|]{discourse.KEY}=", lines["text"])
+    return [TREE, SIGNALS, SECONDARY_EDGES] if has_tree else []
+
+
+def _strip(original: Original) -> None:
+    """Of a file with syntax, .tok takes the tokens and their labels."""
+    original.document.name, original.document.last_comments = None, []
+    for row in original.document.rows:
+        row.before = []
+        for each in filter(None, (row, row.multiword)):
+            each.columns[MISC] = "_"
+
+
+def _spelling(doc: Doc, extension: str, *, is_copy: bool) -> str:
+    """`.conll` takes 2019's. `.tok` keeps its source's, as does a copy of a `.conllu`."""
+    keeps_own = extension == "tok" or is_copy
+    is_old = extension == "conll" or (keeps_own and get_meta(doc).get("disrpt_spelling") == "2019")
+    return "2019" if is_old else "current"
+
+
+def _set_labels(doc: Doc, original: Original, extension: str) -> None:
+    spellings, is_copy = original.document.spellings, extension == original.extension
+    spelling = _spelling(doc, extension, is_copy=is_copy)
+    now, then = labels_of(doc), labels_of(original.doc)
+    if _set_discourse(doc, original) and is_copy and "edus" not in spellings:
+        now.pop("edus", None)  # that marks them already
+    for layer in reversed(LABELS):
+        labels = now.get(layer, {})
+        old_labels = then.get(layer, {}) if layer in spellings else {}
+        is_spelt_alike = is_copy and spellings.get(layer, spelling) == spelling
+        for token, word in original.words.items():
+            label = labels.get(token)
+            is_same = label == old_labels.get(original.tokens.get(token, -1))
+            if is_same and is_spelt_alike:
+                continue
+            values = [label, *[label and continued(layer, label)] * (len(word.rows) - 1)]
+            if is_same and label == word.label(layer):  # keeps a boundary inside the token
+                values = [row.labels.get(layer, OUTSIDE) for row in word.rows]
+            for row, value in zip(word.rows, values, strict=True):
+                row.misc = with_label(row.misc, layer, value, spelling)
+                if row.multiword:
+                    row.multiword.misc = with_label(row.multiword.misc, layer, None, spelling)
+
+
+def _set_discourse(doc: Doc, original: Original) -> bool:
+    """Whether the file had it."""
+    if not any(row.misc_value(discourse.KEY) for row in original.document.rows):
+        return False
+    rows = {token: word.rows for token, word in original.words.items()}
+    values = discourse.values_of(doc, rows)
+    if values != discourse.values_of(original.doc, original.rows):
+        for token, word in original.words.items():
+            for row in word.rows:
+                new = [f"{discourse.KEY}={values.pop(token)}"] if token in values else []
+                row.misc = new + [v for v in row.misc if not v.startswith(f"{discourse.KEY}=")]
+    return True
+
+
+def _sentence_lines(doc: Doc, original: Original, extension: str) -> Iterator[str]:
+    words, plain = Words.of(doc), extension == "tok"
+    tokens = words.tokens.tolist()
+    starts = [] if plain else words.sentence_starts().nonzero()[0].tolist()
+    has_paragraphs = not plain and words.paragraph_starts[1:].any()
+    had_sentences = not plain and original.extension not in ("", "tok")
+    old_sentences = {rows[0]: rows for rows in original.document.sentences() if had_sentences}
+    for first, end in pairwise(sorted({0, *starts, len(words)})):
+        sentence = [doc[token] for token in tokens[first:end]]
+        rows = [row for token in sentence for row in original.words[token.i].rows]
+        is_intact = old_sentences.get(rows[0]) == rows
+        if not is_intact:
+            _renew(rows, plain=plain)
+            rows[0].before += ["# newpar"] * bool(has_paragraphs and words.paragraph_starts[first])
+            touching = [*(~words.space_before[first + 1 : end + 1]).tolist(), False]
+            _set_spaces([original.words[token.i].rows[-1] for token in sentence], touching, rows)
+        if had_sentences and not is_intact:
+            warnings.warn(
+                "A sentence with other tokens loses its DEPS, empty nodes, sent_id and text.",
+                stacklevel=1,
+            )
+        if not plain:
+            _set_syntax(sentence, original, is_intact=is_intact)
+        for row in rows:
+            own = ("\t".join(each.columns) for each in (row.multiword, row) if each)
+            yield from (*row.before, *own, *row.after)
+        yield ""
+
+
+def _renew(rows: list[Row], *, plain: bool) -> None:
+    """Number the rows of a sentence that the file did not have, and drop what is untrue of it."""
+    numbers = {row: str(number) for number, row in enumerate(rows, 1)}
+    comments: list[str] = []
+    for row in rows:
+        row.columns[ID], row.columns[LEMMA:MISC] = numbers[row], "_" * (MISC - LEMMA)
+        row.before, row.after = [line for line in row.before if line.startswith("#")], []
+        if not plain:
+            comments += filterfalse(OF_ONE_SENTENCE.match, row.before)
+            row.before = []
+        if row.multiword and all(part in numbers for part in row.multiword.parts):
+            row.multiword.columns[ID] = f"{numbers[row]}-{numbers[row.multiword.parts[-1]]}"
+            row.multiword.columns[LEMMA:MISC] = "_" * (MISC - LEMMA)
+        else:
+            row.multiword = None
+    rows[0].before += comments
+
+
+def _set_spaces(last_rows: list[Row], touching: list[bool], rows: list[Row]) -> None:
+    """A multiword token speaks for its last part, and the other parts say nothing."""
+    speakers: dict[Row, Row | None] = {}
+    for multiword in filter(None, (row.multiword for row in rows)):
+        speakers |= dict.fromkeys(multiword.parts) | {multiword.parts[-1]: multiword}
+    for row, touches in zip(last_rows, touching, strict=False):
+        if touches and (speaker := speakers.get(row, row)) and speaker.space_after:
+            speaker.misc += [NO_SPACE]
+
+
+def _set_syntax(sentence: list[Token], original: Original, *, is_intact: bool) -> None:
+    words = {token.i: original.words[token.i] for token in sentence}
+    ids = {sentence[0].doc[i].idx: word.rows[word.main].columns[ID] for i, word in words.items()}
+    for token in sentence:
+        word, cells = words[token.i], _syntax_cells(token, ids)
+        old = _syntax_cells(original.doc[original.tokens[token.i]], ids) if is_intact else None
+        main = word.rows[word.main]
+        for column, cell in enumerate(cells, LEMMA):
+            if old is None or cell != old[column - LEMMA]:
+                main.columns[column] = " ".join(cell.split()) or "_"
+        for row in word.rows if token.has_dep() and not is_intact else ():
+            if row is not main:
+                row.columns[HEAD], row.columns[DEPREL] = main.columns[ID], "dep"
+
+
+def _syntax_cells(token: Token, ids: dict[int, str]) -> list[str]:
+    """ids: of the sentence's words, by their offsets."""
+    head = dep = ""
+    if token.has_dep():
+        head = "0" if token.head.i == token.i else ids.get(token.head.idx, "0")
+        dep = "root" if head == "0" else token.dep_
+    return [token.lemma_, token.pos_, token.tag_, str(token.morph), head, dep]

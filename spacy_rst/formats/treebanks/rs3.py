@@ -1,0 +1,290 @@
+""".rs3 and .rs4, the XML of RSTTool and rstWeb.
+
+A satellite names its nucleus as its parent, and a nucleus names the group above it.
+"""
+
+import codecs
+import re
+import warnings
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from itertools import count
+
+from lxml import etree
+from spacy.tokens import Doc
+
+from ...doc.annotations import RELATIONS, get_tree
+from ...doc.erst import extent_of
+from ...tree.inventory import Inventory
+from ...tree.node import SPAN, Node, fold, separate_roots
+from ..source import Source
+from . import rs4
+from .inventory import whole_inventory, written_names
+from .segments import Segment, segments_of
+from .units import Unit, assemble, check_parents
+
+BARE_AMPERSAND = re.compile(
+    rb"(<!\[CDATA\[.*?(?:\]\]>|\Z))|&(?!(?:amp|lt|gt|quot|apos|#\d+|#x[\da-fA-F]+);)", re.DOTALL
+)
+NOT_LIKE_ASCII = re.compile(rb"[\0\x1b]")  # in such encodings, the byte of "&" can be half a letter
+OUTSIDE_SEGMENTS = etree.XPath(
+    "//*[local-name()='body']//text()[normalize-space()][not(ancestor::*[local-name()='segment'])]"
+)
+NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+
+
+@dataclass
+class Element:
+    """A <segment> or a <group>."""
+
+    place: str
+    kind: str  # "segment", or the group's type
+    parent: str | None
+    relation: str
+    segment: Segment | None
+    marked_nucleus: bool  # our own mark, where the relation's name does not tell
+    dependents: list[str] = field(default_factory=list)
+
+
+def read(source: Source) -> list[Doc]:
+    xml = _parsed(source)
+    elements = _elements(xml, source)
+    types = defaultdict(set)
+    for rel in xml.iter("{*}rel"):
+        types[rel.get("name", "").strip()].add(rel.get("type", "schema").lower())
+    _check_declared(xml, elements.values(), types, source)
+    segments = [element.segment for element in elements.values() if element.segment]
+    wholes = _wholes(elements, dict(types), source)
+    contents = {name: whole.children[0] for name, whole in wholes.items()}
+    roots = [wholes[name] for name, element in elements.items() if not element.parent]
+    doc = assemble(segments, roots, source)
+    satellite, multinuclear = (
+        [name for name in types if name and kind in types[name]] for kind in ("rst", "multinuc")
+    )
+    RELATIONS.set(doc, Inventory.of(satellite, multinuclear) if satellite or multinuclear else None)
+    carriers = {
+        name: wholes[name] if element.parent and element.relation != SPAN else contents[name]
+        for name, element in elements.items()
+    }
+    rs4.read_annotations(xml, doc, contents, carriers, source)
+    return [doc]
+
+
+def write(doc: Doc, *, annotated: bool = False) -> bytes:
+    """With `annotated`, as .rs4."""
+    xml = etree.Element("rst")
+    relations = etree.SubElement(etree.SubElement(xml, "header"), "relations")
+    inventory = whole_inventory(doc)
+    for kind, names in (("rst", inventory.satellite), ("multinuc", inventory.multinuclear)):
+        for name in sorted(names):
+            etree.SubElement(relations, "rel", name=_legal(name), type=kind)
+    body = etree.SubElement(xml, "body")
+    for number, segment in enumerate(segments_of(doc), 1):
+        etree.SubElement(body, "segment", id=str(number)).text = _legal(segment.text)
+    ids = _add_groups(body, root, inventory) if (root := get_tree(doc)) else {}
+    if annotated:
+        rs4.restore_ids(body, doc, ids)
+        rs4.add_annotations(xml, doc, ids, _legal)
+    etree.indent(xml, "\t")
+    return etree.tostring(xml, encoding="UTF-8", xml_declaration=True) + b"\n"
+
+
+def _parsed(source: Source) -> etree._Element:
+    data = source.path.read_bytes()
+    if not source.encoding and data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        source = replace(source, encoding="utf-16")
+    data = source.text().encode() if source.encoding else data
+    data, end, rest = data.partition(b"</rst>")
+    if b"<" in rest or not rest.strip():  # for the XML parser to judge
+        data += end + rest
+    else:
+        data += end
+        line = 1 + data.count(b"\n")
+        source.warn(f"line {line}", "the text after </rst> is left out.")
+    # Real files hold bare ampersands, after which a recovering parser would drop text.
+    repaired = BARE_AMPERSAND.sub(lambda found: found[1] or b"&amp;", data)
+    for attempt in (data,) if NOT_LIKE_ASCII.search(data) else (data, repaired):
+        parser = etree.XMLParser(
+            encoding="utf-8" if source.encoding else None,
+            resolve_entities=False,
+            no_network=True,
+            remove_comments=True,
+            remove_pis=True,
+        )
+        try:
+            xml = etree.fromstring(attempt, parser)
+            break
+        except (etree.XMLSyntaxError, OSError):
+            fault = parser.error_log.filter_from_errors()[0]
+    else:
+        if fault.type_name == "ERR_INVALID_ENCODING":
+            raise source.encoding_error(f"line {fault.line}")
+        raise source.error(f"line {fault.line}", f"this is not well-formed XML: {fault.message}.")
+    dtd = xml.getroottree().docinfo.internalDTD
+    if (dtd is not None and dtd.entities()) or next(xml.iter(etree.Entity), None) is not None:
+        raise source.error("DOCTYPE", "XML entities are not expanded. Write their text in place.")
+    if etree.QName(xml).localname != "rst":
+        raise source.error(f"line {xml.sourceline}", f"expected <rst>, found <{xml.tag}>.")
+    if stray := OUTSIDE_SEGMENTS(xml):
+        raise source.error(
+            f"line {stray[0].getparent().sourceline}",
+            f"the text {stray[0].strip()[:30]!r} stands outside any <segment>. Put it in one.",
+        )
+    return xml
+
+
+def _elements(xml: etree._Element, source: Source) -> dict[str, Element]:
+    elements: dict[str, Element] = {}
+    nuclear = {rel.get("name") for rel in xml.iter("{*}rel") if rel.get("role") == "nucleus"}
+    for found in xml.iter("{*}segment", "{*}group"):
+        tag = etree.QName(found).localname
+        name, parent, relation = (found.get(key, "").strip() for key in ("id", "parent", "relname"))
+        place = f"line {found.sourceline}, {tag} {name}".strip()
+        if not name:
+            raise source.error(place, "it has no id.")
+        if parent == name:
+            source.warn(place, "it names itself as its parent, and is read as having none.")
+            parent = ""
+        if parent and not relation:
+            raise source.error(place, "it has a parent but no relname.")
+        if next(found.iterancestors("{*}segment"), None) is not None:
+            raise source.error(place, "it stands inside a segment. Close that one first.")
+        segment = Segment("".join(found.itertext())) if tag == "segment" else None
+        kind = tag if segment else found.get("type", SPAN).lower()
+        relation = SPAN if relation.lower() == SPAN else relation
+        marked = relation in nuclear or found.get("role") == "nucleus"
+        element = Element(place, kind, parent or None, relation, segment, marked)
+        first = elements.setdefault(name, element)
+        # A repeated group says nothing new, but a repeated segment could be more text.
+        if first is not element and (segment or replace(element, place=first.place) != first):
+            raise source.error(place, f"duplicate id, first used at {first.place}.")
+    parents = {name: element.parent for name, element in elements.items()}
+    check_parents(parents, {name: element.place for name, element in elements.items()}, source)
+    for name, parent_name in parents.items():
+        if parent_name:
+            elements[parent_name].dependents.append(name)
+    return elements
+
+
+def _check_declared(
+    xml: etree._Element, elements: Iterable[Element], names: Iterable[str], source: Source
+) -> None:
+    declared = {name.lower() for name in names}
+    uses = [(element.relation, element.place) for element in elements if element.parent]
+    for edge in xml.iter("{*}secedge"):
+        uses.append((edge.get("relname", "").strip(), f"line {edge.sourceline}"))
+    places: dict[str, str] = {}
+    for relation, place in uses:
+        if declared and relation and relation.lower() not in declared | {SPAN}:
+            places.setdefault(relation, place)
+    for relation, place in places.items():
+        source.warn(place, f"the relation {relation!r} is not in the header. Is it misspelt?")
+
+
+def _wholes(
+    elements: dict[str, Element], types: dict[str, set[str]], source: Source
+) -> dict[str, Unit]:
+    """Each element makes two units: its own content, and that with its satellites."""
+    types = {name.lower(): kinds for name, kinds in types.items()} | types
+    wholes = {name: Unit(item.place, relation=item.relation) for name, item in elements.items()}
+    guessed = []
+    for name, element in elements.items():
+        dependents = [elements[dependent] for dependent in element.dependents]
+        nuclear, doubtful = _nuclear_relations(element.kind, dependents, types)
+        guessed += [other for other in element.dependents if elements[other].relation in doubtful]
+        content = Unit(element.place, segment=element.segment)
+        wholes[name].children.append(content)
+        for dependent in (wholes[dependent] for dependent in element.dependents):
+            if dependent.relation in nuclear:
+                content.children.append(dependent)
+            else:
+                dependent.role = "satellite"
+                wholes[name].children.append(dependent)
+    if guessed:
+        first = wholes[guessed[0]]
+        source.warn(
+            first.place,
+            f"{first.relation!r} could mark a satellite of its group or one more nucleus, and is "
+            f"read as a {first.role} ({len(guessed)} like it in all). To settle it, declare the "
+            'relation with one type only, or give its <rel> the attribute role="nucleus".',
+        )
+    return wholes
+
+
+def _nuclear_relations(
+    kind: str, dependents: list[Element], types: dict[str, set[str]]
+) -> tuple[set[str], set[str]]:
+    """Of the relations that point to one element: those of its nuclei, and those in doubt."""
+    if kind == "segment":
+        return set(), set()
+    counts = Counter(dependent.relation for dependent in dependents)
+    declared = {name: types.get(name) or types.get(name.lower(), set()) for name in counts}
+    declared |= {other.relation: {"multinuc"} for other in dependents if other.marked_nucleus}
+    parts = {name for name in counts if name == SPAN or declared[name] == {"schema"}}
+    if kind == SPAN and parts:
+        return parts, set()
+    certain = parts | {name for name in counts if declared[name] == {"multinuc"}}
+    # A name of both types, or of none, marks a satellite if it stands alone beside real nuclei.
+    possible = {name for name in counts if declared[name] != {"rst"}}
+    likely = certain | {name for name in possible if counts[name] > 1}
+    nuclei = sum(counts[name] for name in likely)
+    if kind in (SPAN, "multinuc") and nuclei > 1:
+        spare = {name for name in likely if nuclei - counts[name] > 1}
+        return likely, (possible - likely | spare) - certain
+    return possible or set(counts), set()
+
+
+def _add_groups(
+    body: etree._Element, root: Node, inventory: Inventory
+) -> dict[tuple[int, int], str]:
+    """Returns the id of each node's element, by the node's extent."""
+    multinuclear = inventory.multinuclear
+    ambiguous = multinuclear.intersection(inventory.satellite)
+    declarations = {rel.get("name"): rel for rel in body.iterfind("..//rel[@type='multinuc']")}
+    segments: Iterator[etree._Element] = iter(list(body))
+    ids = map(str, count(len(body) + 1))
+
+    def attach(child: etree._Element, parent: etree._Element, relation: str) -> None:
+        child.attrib.update({"parent": parent.get("id"), "relname": _legal(relation)})
+
+    def group(kind: str, members: list[tuple[etree._Element, str]]) -> etree._Element:
+        element = etree.SubElement(body, "group", id=next(ids), type=kind)
+        for member, relation in members:
+            attach(member, element, relation)
+        return element
+
+    def element_for(node: Node, parts: list[etree._Element]) -> etree._Element:
+        if not parts:
+            return next(segments)
+        by_role = defaultdict(list)
+        for child, part, name in zip(node.children, parts, written_names(node), strict=True):
+            by_role[child.role].append((part, name))
+        nuclei, satellites = by_role["nucleus"], by_role["satellite"]
+        nucleus = group("multinuc", nuclei) if len(nuclei) > 1 else nuclei[0][0]
+        if len(nuclei) > 2 and len({name for _, name in nuclei}) > 1:
+            # In the header, since rstWeb drops the parent of a group with a fifth attribute.
+            for name in ambiguous.intersection(name for _, name in nuclei):
+                declarations[_legal(name)].set("role", "nucleus")
+        if nucleus.get("type") == "multinuc" and any(n in multinuclear for _, n in satellites):
+            nucleus = group(SPAN, [(nucleus, SPAN)])  # or the satellite would read as a nucleus
+        for satellite, name in satellites:
+            attach(satellite, nucleus, name)
+        return group(SPAN, [(nucleus, SPAN)]) if satellites else nucleus
+
+    def noted(node: Node, parts: list[etree._Element]) -> etree._Element:
+        element = element_for(node, parts)
+        node_ids[extent_of(node)] = element.get("id")
+        return element
+
+    node_ids: dict[tuple[int, int], str] = {}
+    for tree in separate_roots(root):
+        fold(tree, noted)
+    return node_ids
+
+
+def _legal(text: str) -> str:
+    text, replaced = NOT_IN_XML.subn(lambda found: " " if found[0].isspace() else "\ufffd", text)
+    if replaced:
+        warnings.warn("XML cannot hold control characters, so they were replaced.", stacklevel=1)
+    return text

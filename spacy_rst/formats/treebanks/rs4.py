@@ -1,0 +1,119 @@
+"""What .rs4 adds to .rs3: signals, their types, and secondary edges."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping
+
+from lxml import etree
+from spacy.tokens import Doc
+
+from ...doc.annotations import get_edus, get_tree
+from ...doc.erst import ELEMENT_IDS, SIGNAL_TYPES, extent_of, get_secondary_edges, get_signals
+from ...tree.node import Node
+from ..source import Source
+from .annotated import Annotations, Tokens
+from .inventory import whole_signal_types
+from .links import NUMBER
+from .units import Unit
+
+
+def read_annotations(
+    xml: etree._Element,
+    doc: Doc,
+    contents: Mapping[str, Unit],
+    carriers: Mapping[str, Unit],
+    source: Source,
+) -> None:
+    """By each element's id: its own content, and the part of the tree that has its relation."""
+    declared = {
+        sig.get("type", ""): list(filter(None, sig.get("subtypes", "").split(";")))
+        for sig in xml.iter("{*}sig")
+    }
+    SIGNAL_TYPES.set(doc, declared or None)
+    edges, signals = list(xml.iter("{*}secedge")), list(xml.iter("{*}signal"))
+    if not edges and not signals:
+        return
+    root, edus = get_tree(doc), get_edus(doc)
+    nodes = {extent_of(node): node for node in root.walk()} if root else {}
+
+    def node_of(unit: Unit | None) -> Node | None:
+        if unit is None or not unit.is_contiguous:
+            return None
+        return nodes.get((edus[unit.first].start_char, edus[unit.last].end_char))
+
+    found = Annotations(Tokens.between_spaces(doc), source)
+    named = {}
+    for edge in edges:
+        ids = [edge.get(key, "").strip() for key in ("source", "target")]
+        ends = [node_of(contents.get(name)) for name in ids]
+        added = found.add_edge(f"line {edge.sourceline}", ends, edge.get("relname", "").strip())
+        named[edge.get("id", "-".join(ids)).strip()] = added
+    for signal in signals:
+        name = signal.get("source", "").strip()
+        fields = [signal.get(key, "") for key in ("type", "subtype", "tokens", "status")]
+        owner = named.get(name) or node_of(carriers.get(name))
+        found.add_signal(f"line {signal.sourceline}", owner, fields)
+    found.store()
+    if all(map(NUMBER.fullmatch, contents)):
+        numbers = [int(name) for name in contents]
+        owners = list(map(node_of, contents.values()))
+        if numbers != list(range(1, len(numbers) + 1)):
+            pairs = zip(owners, numbers, strict=True)
+            ELEMENT_IDS.set(doc, [[*extent_of(node), number] for node, number in pairs if node])
+
+
+def restore_ids(body: etree._Element, doc: Doc, ids: dict[tuple[int, int], str]) -> None:
+    """Give the elements, and `ids`, the ids and order of the Doc's file, if they correspond."""
+    rows = ELEMENT_IDS.get(doc) or []
+    names = {ids.get((start, end)): str(number) for start, end, number in rows}
+    elements = {element.get("id"): element for element in body}
+    if names.keys() != elements.keys() or len(set(names.values())) < len(rows):
+        return
+    body[:] = [elements[name] for name in names]
+    for element in body:
+        for key in {"id", "parent"} & set(element.attrib):
+            element.set(key, names[element.get(key)])
+    ids.update({extent: names[name] for extent, name in ids.items()})
+
+
+def add_annotations(
+    xml: etree._Element, doc: Doc, ids: Mapping[tuple[int, int], str], legal: Callable[[str], str]
+) -> None:
+    """ids: of each node's element, by the node's extent."""
+
+    def add(parent: etree._Element, tag: str, **values: str | None) -> etree._Element:
+        given = {key: legal(value) for key, value in values.items() if value is not None}
+        return etree.SubElement(parent, tag, given)
+
+    header, body = xml
+    edges, signals = get_secondary_edges(doc), get_signals(doc)
+    if signals or SIGNAL_TYPES.get(doc):
+        parent = add(header, "sigtypes")
+        for type, subtypes in whole_signal_types(doc, signals).items():
+            add(parent, "sig", type=type, subtypes=";".join(subtypes))
+    edge_ids: dict[object, str] = {}
+    uses: Counter[str] = Counter()
+    parent = add(body, "secedges") if edges else body
+    for edge in edges:
+        source, target = ids[extent_of(edge.source)], ids[extent_of(edge.target)]
+        uses[name := f"{source}-{target}"] += 1
+        edge_ids[edge] = name if uses[name] == 1 else f"{name}-{uses[name]}"
+        add(
+            parent,
+            "secedge",
+            id=edge_ids[edge],
+            source=source,
+            target=target,
+            relname=edge.relation,
+        )
+    if signals:
+        parent, tokens = add(body, "signals"), Tokens.between_spaces(doc)
+        for signal in signals:
+            add(
+                parent,
+                "signal",
+                source=ids[extent_of(signal.node)] if signal.node else edge_ids[signal.edge],
+                type=signal.type,
+                subtype=signal.subtype,
+                tokens=",".join(map(str, tokens.numbers(signal.tokens))),
+                status=signal.status,
+            )

@@ -1,0 +1,164 @@
+"""A tree as a file gives it, and its repair into a well-formed one."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from spacy.tokens import Doc, Span
+
+from ...doc.annotations import UNREAD, get_edus, set_flat_tree
+from ...tree.flat import to_flat
+from ...tree.node import SPAN, UNATTACHED, Node, Role, join
+from ..source import Source
+from .segments import Segment, doc_of
+
+# Formats that tell roles apart by relation names write this for "span" on a satellite, or on
+# one of several nuclei, as in MEGA-DT.
+UNLABELLED = "span-unlabelled"
+
+
+@dataclass(eq=False, repr=False)
+class Unit:
+    """Unlike a Node, it may be empty, have one child, or skip part of the text."""
+
+    place: str
+    role: Role = "nucleus"
+    relation: str = SPAN
+    children: list["Unit"] = field(default_factory=list)
+    segment: Segment | None = None
+    # Worked out by `_measure`: its first and last EDU, and how many EDUs it holds.
+    first: int = 0
+    last: int = 0
+    size: int = 0
+
+    @property
+    def is_contiguous(self) -> bool:
+        return self.size == self.last - self.first + 1
+
+
+def assemble(segments: Sequence[Segment], roots: Sequence[Unit], source: Source) -> Doc:
+    """The Doc for a file's segments, in text order, and the trees over them."""
+    doc = doc_of(segments, source.nlp)
+    add_tree(doc, segments, roots, source)
+    return doc
+
+
+def add_tree(doc: Doc, segments: Sequence[Segment], roots: Sequence[Unit], source: Source) -> None:
+    """The Doc has an EDU for each segment that holds text."""
+    filled = [segment for segment in segments if segment.text.strip()]
+    if len(filled) < len(segments):
+        note_unread(doc, "empty EDUs")
+    numbers = {id(segment): number for number, segment in enumerate(filled)}
+    for root in roots:
+        root.role, root.relation = "nucleus", UNATTACHED
+    top = Unit("the root", children=list(roots))
+    for unit in reversed(_walk(top)):
+        _measure(unit, numbers)
+    if top.size != 1 and all(root.size <= 1 for root in roots):
+        return
+    gapped = [unit for unit in _walk(top) if not unit.is_contiguous]
+    if gapped:
+        smallest = min(gapped, key=lambda unit: unit.size)
+        source.warn(
+            smallest.place,
+            f"this subtree is not contiguous: it skips text between EDUs {smallest.first + 1} "
+            f"and {smallest.last + 1}. Its parts are attached higher up, as are those of any "
+            f"like it ({len(gapped)} in all). No text is lost.",
+        )
+    set_flat_tree(doc, to_flat(_nodes(top, get_edus(doc))))
+
+
+def check_parents(
+    parents: Mapping[str, str | None], places: Mapping[str, str], source: Source
+) -> None:
+    """Every id must lead up to one whose parent is None."""
+    rooted: set[str] = set()
+    for start in parents:
+        path: dict[str, None] = {}
+        name: str | None = start
+        while name is not None and name not in rooted:
+            if name in path:
+                cycle = list(path)[list(path).index(name) :]
+                shown = " -> ".join([*cycle[:8], *["…"] * (len(cycle) > 8), name])
+                raise source.error(places[name], f"its parents form a cycle: {shown}.")
+            path[name] = None
+            if (parent := parents[name]) is not None and parent not in parents:
+                raise source.error(places[name], f"its parent {parent} is missing from the file.")
+            name = parent
+        rooted.update(path)
+
+
+def note_unread(doc: Doc, *things: str) -> None:
+    UNREAD.set(doc, [*(UNREAD.get(doc) or ()), *things] or None)
+
+
+def _walk(top: Unit) -> list[Unit]:
+    """Parents before their children."""
+    units = [top]
+    for unit in units:
+        units.extend(unit.children)
+    return units
+
+
+def _measure(unit: Unit, numbers: Mapping[int, int]) -> None:
+    """Given measured children, drop the empty ones and take the place of an only child."""
+    children = unit.children = [child for child in unit.children if child.size]
+    if id(unit.segment) in numbers:
+        unit.first = unit.last = numbers[id(unit.segment)]
+        unit.size = 1
+    elif children:
+        unit.first = min(child.first for child in children)
+        unit.last = max(child.last for child in children)
+        unit.size = sum(child.size for child in children)
+        nuclei = [child for child in children if child.role == "nucleus"] or children[:1]
+        if len(children) == 1:
+            unit.place, unit.children = children[0].place, children[0].children
+        elif len(nuclei) == 1:
+            nuclei[0].role, nuclei[0].relation = "nucleus", SPAN
+
+
+def _contiguous_parts(unit: Unit) -> list[Unit]:
+    """A unit's children in text order, each one with a gap replaced by its own parts."""
+    parts, pending = [], list(unit.children)
+    sole_nuclei = {id(child) for child in _sole_nucleus(unit)}
+    while pending:
+        part = pending.pop()
+        if part.is_contiguous:
+            parts.append(part)
+            continue
+        if id(part) in sole_nuclei:
+            sole_nuclei.update(id(child) for child in _sole_nucleus(part))
+        else:
+            for child in part.children:
+                if child.role == "nucleus":
+                    child.role, child.relation = part.role, part.relation
+        pending.extend(part.children)
+    return sorted(parts, key=lambda part: part.first)
+
+
+def _sole_nucleus(unit: Unit) -> list[Unit]:
+    nuclei = [child for child in unit.children if child.role == "nucleus"]
+    return nuclei if len(nuclei) == 1 else []
+
+
+def _nodes(top: Unit, edus: Sequence[Span]) -> Node:
+    units = [top]
+    for unit in units:
+        unit.children = _contiguous_parts(unit)
+        units.extend(unit.children)
+    built: dict[Unit, Node] = {}
+    for unit in reversed(units):
+        relation = SPAN if unit.relation == UNLABELLED else unit.relation
+        if children := [built.pop(child) for child in unit.children]:
+            built[unit] = join(_nuclei_grouped(children), unit.role, relation)
+        else:
+            built[unit] = Node(edus[unit.first], (), unit.role, relation)
+    return built[top]
+
+
+def _nuclei_grouped(children: list[Node]) -> list[Node]:
+    """Satellites beside a row of nuclei belong to the row as a whole."""
+    nuclei = [index for index, child in enumerate(children) if child.role == "nucleus"]
+    first, end = nuclei[0], nuclei[-1] + 1
+    if not 1 < len(nuclei) == end - first < len(children):
+        return children
+    return [*children[:first], join(children[first:end], "nucleus", SPAN), *children[end:]]

@@ -1,0 +1,111 @@
+"""The files of an encoder, from a folder or from the Hugging Face hub."""
+
+import errno
+import json
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from huggingface_hub import hf_hub_download, try_to_load_from_cache
+from huggingface_hub.errors import HTTPError, RemoteEntryNotFoundError
+from huggingface_hub.utils import tqdm
+from safetensors import SafetensorError
+
+from ...errors import RstError
+
+WEIGHTS = "model.safetensors"
+SHARD_INDEX = "model.safetensors.index.json"
+LOG_INTERVAL = 30  # seconds between reports of progress, where standard error is not a terminal
+CANNOT_WRITE = {errno.EACCES, errno.EROFS, errno.ENOSPC, errno.ENOTDIR}
+
+
+def is_folder(name: str) -> bool:
+    """Tell whether an encoder's name is that of a local folder, and not of a model on the hub."""
+    return Path(name).is_dir()
+
+
+def encoder_file(name: str, revision: str | None, file: str, *, afresh: bool = False) -> Path:
+    """Return the path of one file. A hub's file is downloaded if it is not cached, or `afresh`."""
+    if is_folder(name):
+        return Path(name, file)
+    bar = _progress_bar(name) if file.endswith(".safetensors") else None
+    return Path(
+        hf_hub_download(name, file, revision=revision, force_download=afresh, tqdm_class=bar)
+    )
+
+
+def weight_files(name: str, revision: str | None, *, afresh: bool = False) -> list[Path]:
+    """Return the encoder's safetensors file, or all of its shards."""
+    fetch = partial(encoder_file, name, revision, afresh=afresh)
+    # Without a network, the hub cannot say that it has no single file, so cached shards go first.
+    has_shards = not is_folder(name) and isinstance(
+        try_to_load_from_cache(name, SHARD_INDEX, revision=revision), str
+    )
+    for file in [SHARD_INDEX] if has_shards else [WEIGHTS, SHARD_INDEX]:
+        try:
+            path = fetch(file)
+        except RemoteEntryNotFoundError:
+            continue
+        if path.is_file() and file == WEIGHTS:
+            return [path]
+        if path.is_file():
+            shards = set(json.loads(path.read_bytes()).get("weight_map", {}).values())
+            return [fetch(shard) for shard in sorted(shards)]
+    raise FileNotFoundError(
+        f"it has neither {WEIGHTS} nor {SHARD_INDEX}. Weights in other formats are not read: "
+        "convert them with `save_pretrained` of transformers."
+    )
+
+
+def _progress_bar(name: str) -> type[tqdm]:
+    """The hub's own bar names only the file, and is hidden unless standard error is a terminal."""
+
+    class Bar(tqdm):
+        def __init__(self, *args: Any, **settings: Any) -> None:
+            settings["desc"] = f"Downloading {name}"
+            if settings.get("disable") is None and sys.stderr and not sys.stderr.isatty():
+                settings.update(disable=False, mininterval=LOG_INTERVAL, maxinterval=float("inf"))
+            super().__init__(*args, **settings)
+
+    return Bar
+
+
+@contextmanager
+def explaining_failure(name: str, *, afresh: bool = False) -> Iterator[None]:
+    """Turn a failure to download or read an encoder into an RstError that says what to do.
+
+    afresh: whether this is a second download, to replace files that were found damaged.
+    """
+    damage = "its downloaded files are damaged and must be fetched again, but " * afresh
+    try:
+        yield
+    # HTTPError is the base class in the hub's HTTP client. Its Xet client raises RuntimeError.
+    except (OSError, ValueError, RuntimeError, SafetensorError, HTTPError) as error:
+        raise RstError(
+            f"Cannot load the encoder {name!r}: {damage}{_cause(error)} "
+            "You can put its files in a folder. "
+            "To load a model with spacy-rst, name that in the `encoder` setting or the environment "
+            "variable SPACY_RST_ENCODER. To train one, or to use spacy.load, make it the encoder's "
+            "`name` in the config."
+        ) from error
+
+
+def _cause(error: BaseException) -> str:
+    """The libraries report a refusal by the hub as a lack of network, or as a missing file."""
+    link: BaseException | None = error
+    while link:
+        status = getattr(getattr(link, "response", None), "status_code", 0)
+        if status == 429 or status >= 500:
+            return f"the hub is busy (HTTP {status}). Try again later."
+        if status == 403:
+            return "the hub, or a proxy before it, refuses access (HTTP 403)."
+        link = link.__cause__ or link.__context__
+    message = str(error).partition("\n")[0].rstrip(".")
+    if isinstance(error, HTTPError) and not isinstance(error, OSError):
+        return f"the download failed ({type(error).__name__}: {message}). Try again."
+    if isinstance(error, OSError) and error.errno in CANNOT_WRITE:
+        return f"{message}. Downloads go to the folder that the variable HF_HOME names."
+    return f"{message}."

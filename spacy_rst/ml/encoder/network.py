@@ -1,0 +1,147 @@
+"""The encoder as a torch module: words in, token vectors out."""
+
+import random
+from collections.abc import Sequence
+from contextlib import nullcontext
+from typing import Any, Protocol
+
+import numpy
+import torch
+from torch import Tensor, nn
+
+from ...doc.words import Indices, Words
+from ...errors import RstError
+from .bert import is_bert, position_offset
+from .hugging_face import build_network
+from .low_rank import attach_updates
+from .pieces import PieceTokenizer
+from .precision import fast_precision
+from .windows import Window, batches_of, windows_over
+
+BATCH_PIECES = {"cpu": 1536, "cuda": 32_768}  # a CPU is fastest on what fits its cache
+PADDED_ON = {"cuda"}  # there a call costs more than the padding does
+PADDING = -1
+SHORTEST_TRAINING_WINDOW = 0.6  # of the full window; varied cuts work as augmentation
+
+
+class EncoderBackend(Protocol):
+    """What predicts in torch's place."""
+
+    pieces: int  # in one call
+    mixes_documents: bool  # whether a call may, with no effect on any document's vectors
+
+    def __call__(self, ids: Indices) -> Tensor:
+        """From (windows, length) ids to (windows, length, width) vectors."""
+
+
+class EncoderNetwork(nn.Module):
+    """`rank` chooses what learns: None for the weights, 0 for none, or updates of that rank.
+
+    `tuned_layers` confines learning to the top layers, so that gradients stop there.
+    Word embeddings never learn: a treebank shows too few of them.
+    """
+
+    def __init__(
+        self,
+        *,
+        config: dict[str, Any],
+        tokenizer: str,
+        window: int,
+        overlap: int,
+        rank: int | None,
+        tuned_layers: int | None,
+        precise: bool,
+    ) -> None:
+        super().__init__()
+        longest = config["max_position_embeddings"] - 2 - max(2, position_offset(config))
+        if not 0 <= overlap < window <= longest:
+            raise RstError(
+                f"The encoder needs 0 <= overlap < window <= {longest}, "
+                f"but has overlap = {overlap} and window = {window}."
+            )
+        self.window, self.overlap, self.rank = window, overlap, rank
+        self.tuned_layers, self.precise = tuned_layers, precise
+        self.fits_float16 = is_bert(config)
+        self.tokenizer = PieceTokenizer(tokenizer)
+        self.transformer: Any = build_network(config)
+        self.width: int = config.get("hidden_size") or self.transformer.config.hidden_size
+        self.depth: int = (
+            config.get("num_hidden_layers") or self.transformer.config.num_hidden_layers
+        )
+        self.transformer.requires_grad_(False)
+        for weight in self._tuned_part().parameters():
+            weight.requires_grad_(rank is None or (rank > 0 and weight.dim() == 1))
+        self.transformer.get_input_embeddings().requires_grad_(False)
+
+    @property
+    def device(self) -> torch.device:
+        return self.transformer.get_input_embeddings().weight.device
+
+    def _tuned_part(self) -> nn.Module:
+        if self.tuned_layers is None:
+            return self.transformer
+        for part in self.transformer.modules():
+            if isinstance(part, nn.ModuleList) and len(part) == self.depth:
+                return part[-self.tuned_layers :]
+        raise RstError("This encoder has no list of layers, so `tuned_layers` must be null.")
+
+    def attach_updates(self) -> None:
+        """They wait for training to start: until then they would add time and nothing else."""
+        if self.rank:
+            attach_updates(self._tuned_part(), self.rank)
+            attach_updates(self.transformer, 0)
+
+    def forward(
+        self, documents: Sequence[Words], run: EncoderBackend | None = None
+    ) -> list[Tensor]:
+        """A row a token: the vector of its first piece, or zeros for whitespace."""
+        device = self.device
+        pieces = run.pieces if run else BATCH_PIECES[device.type]
+        size, overlap = self.window, self.overlap
+        if self.training:
+            size, overlap = round(size * random.uniform(SHORTEST_TRAINING_WINDOW, 1)), 0
+        groups = [
+            windows_over(self.tokenizer(words), index, size=size, overlap=overlap)
+            for index, words in enumerate(documents)
+            if len(words)
+        ]
+        if not run or run.mixes_documents:
+            groups = [[window for group in groups for window in group]]
+        sizes = [len(words.doc) for words in documents]
+        starts = numpy.cumsum([0, *sizes])
+        vectors = torch.zeros(sum(sizes), self.width, device=device)
+        pad = device.type in PADDED_ON and not self.precise
+        for batch in (b for group in groups for b in batches_of(group, pieces=pieces, pad=pad)):
+            ids = self._ids(batch)
+            states = (run or self._run_torch)(ids).flatten(0, 1)
+            places = [
+                (
+                    starts[w.document] + documents[w.document].tokens[w.words],
+                    row * ids.shape[1] + w.positions + 1,
+                )
+                for row, w in enumerate(batch)
+            ]
+            tokens, positions = torch.as_tensor(numpy.hstack(places), device=device)
+            weights = torch.as_tensor(numpy.concatenate([w.weights for w in batch]), device=device)
+            vectors.index_add_(0, tokens, states[positions] * weights[:, None])
+        return list(vectors.split(sizes))
+
+    def _ids(self, batch: list[Window]) -> Indices:
+        ids = numpy.full((len(batch), len(batch[0].ids) + 2), PADDING)
+        for row, window in zip(ids, batch, strict=True):
+            row[: len(window.ids) + 2] = (
+                self.tokenizer.opening,
+                *window.ids.tolist(),
+                self.tokenizer.closing,
+            )
+        return ids
+
+    def _run_torch(self, ids: Indices) -> Tensor:
+        device, padded = self.device, torch.as_tensor(ids, device=self.device)
+        mask = padded != PADDING if (ids == PADDING).any() else None
+        with (
+            nullcontext()
+            if self.precise
+            else fast_precision(device, training=self.training, fits_float16=self.fits_float16)
+        ):
+            return self.transformer(padded.clamp(min=0), attention_mask=mask)[0].float()

@@ -1,0 +1,59 @@
+"""Overlapping windows over a document's pieces.
+
+A document's windows are all of one length, and on a CPU only windows of one length share a batch.
+So nothing is padded there, and no result depends on what else is in the batch.
+"""
+
+from collections.abc import Iterator, Sequence
+from math import ceil
+from typing import NamedTuple
+
+import numpy
+from numpy.typing import NDArray
+
+from ...doc.words import Indices
+from .pieces import Pieces
+
+LENGTH_STEP = 4  # fewer distinct lengths make fuller batches
+
+
+class Window(NamedTuple):
+    document: int
+    ids: Indices
+    words: slice  # the words whose first piece is here
+    positions: Indices  # where in the window those pieces are
+    weights: NDArray[numpy.float32]  # this window's share in each of those words' vectors
+
+
+def windows_over(pieces: Pieces, document: int, *, size: int, overlap: int) -> list[Window]:
+    """The fewest windows of at most `size`. Where they meet, the more central view counts more."""
+    total = len(pieces.ids)
+    count = max(1, ceil((total - overlap) / (size - overlap)))
+    needed = (total + (count - 1) * overlap) / count
+    length = min(total, size, ceil(needed / LENGTH_STEP) * LENGTH_STEP)
+    windows, sums = [], numpy.zeros(len(pieces.firsts), numpy.float32)
+    for index in range(count):
+        start = index * (total - length) // max(1, count - 1)
+        words = slice(*numpy.searchsorted(pieces.firsts, [start, start + length]).tolist())
+        positions = pieces.firsts[words] - start
+        centrality = numpy.minimum(positions + 1, length - positions).astype(numpy.float32)
+        sums[words] += centrality
+        ids = pieces.ids[start : start + length]
+        windows.append(Window(document, ids, words, positions, centrality))
+    return [window._replace(weights=window.weights / sums[window.words]) for window in windows]
+
+
+def batches_of(
+    windows: Sequence[Window], *, pieces: int, pad: bool = False
+) -> Iterator[list[Window]]:
+    """Each holds about so many `pieces`, and its first window is its longest."""
+    batch: list[Window] = []
+    for window in sorted(windows, key=lambda window: -len(window.ids)):
+        longest = len(batch[0].ids) if batch else 0
+        is_full = (len(batch) + 1) * longest > pieces
+        if batch and (is_full or (len(window.ids) < longest and not pad)):
+            yield batch
+            batch = []
+        batch.append(window)
+    if batch:
+        yield batch

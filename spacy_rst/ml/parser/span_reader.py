@@ -1,0 +1,116 @@
+"""The classifier of Guz, Huber and Carenini (2020): one encoder pass for every transition.
+
+c = RoBERTa([CLS] S2 [SEP] S1 [SEP] Q1 [SEP])[0];  logits = MLP(c ‖ u), where u embeds the 28
+layout features.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy
+import torch
+from torch import Tensor, nn
+from torch.utils.checkpoint import checkpoint
+
+from ...doc.words import Indices, Words
+from ..encoder.bert import is_bert
+from ..encoder.hugging_face import build_network
+from ..encoder.pieces import PieceTokenizer
+from ..encoder.precision import fast_precision
+from .classifier import Logits
+from .layout import ABSENT, PAPER_FEATURES, Layout, Units
+from .transitions import Action
+
+SPAN_LENGTHS = (240, 240, 28)  # S2, S1 and Q1, which with four special pieces make 512
+FEATURE_WIDTH = 10
+SEQUENCES_AT_ONCE = 8
+
+
+def fit(pieces: Indices, length: int, padding: int) -> list[int]:
+    """A long span keeps its two ends, where the cue words are. A short one is padded."""
+    if len(pieces) > length:
+        return [*pieces[: length // 2], *pieces[-(length // 2) :]]
+    return [*pieces, *[padding] * (length - len(pieces))]
+
+
+def _flat(words: Words) -> Words:
+    """Only the layout features tell this classifier of paragraphs."""
+    return replace(words, paragraph_starts=numpy.zeros_like(words.paragraph_starts))
+
+
+class SpanTexts:
+    """The encoder's input for any focus in a batch of documents."""
+
+    def __init__(self, documents: Sequence[Units], tokenizer: PieceTokenizer) -> None:
+        self.tokenizer = tokenizer
+        pieces = [tokenizer(_flat(units.words)) for units in documents]
+        self.ids = numpy.concatenate([found.ids for found in pieces])
+        edges, before = [], 0
+        for units, found in zip(documents, pieces, strict=True):
+            edges.append(before + numpy.append(found.firsts, len(found.ids))[units.edges])
+            before += len(found.ids)
+        self.edges = numpy.concatenate([*edges, [before]])  # where each row of the layout starts
+
+    def sequence(self, focus: Indices) -> list[int]:
+        edges = self.edges[[*focus[:3], focus[2] + 1]]
+        ids = [self.tokenizer.opening]
+        for start, end, length in zip(edges, edges[1:], SPAN_LENGTHS, strict=False):
+            ids += [*fit(self.ids[start:end], length, self.tokenizer.mask), self.tokenizer.closing]
+        return ids
+
+
+@dataclass
+class SpanClassifier:
+    layout: Layout
+    texts: SpanTexts | None
+    network: "SpanReaderNetwork"
+    lanes = 1
+
+    def __call__(self, foci: Indices) -> Logits:
+        network, parts = self.network, []
+        device = network.actions.weight.device
+        if self.texts:
+            ids = torch.tensor([self.texts.sequence(focus) for focus in foci], device=device)
+            parts.append(torch.cat([network.read(few) for few in ids.split(SEQUENCES_AT_ONCE)]))
+        if network.features is not None:
+            values = torch.as_tensor(self.layout.paper_features(foci), device=device)
+            rows = torch.arange(PAPER_FEATURES, device=device) * 2 + values % 2
+            parts.append((network.features(rows) * (values != ABSENT)[..., None]).flatten(1))
+        hidden = network.hidden(torch.cat(parts, dim=1))
+        return Logits(network.actions(hidden)[None], network.relations(hidden)[None])
+
+
+class SpanReaderNetwork(nn.Module):
+    def __init__(
+        self,
+        *,
+        labels: int,
+        encoder: dict[str, Any] | None,
+        hidden_width: int,
+        layout_features: bool,
+    ) -> None:
+        super().__init__()
+        self.tokenizer = PieceTokenizer(encoder["tokenizer"]) if encoder else None
+        self.transformer: Any = encoder and build_network(encoder["config"], random_weights=True)
+        self.fits_float16 = encoder is not None and is_bert(encoder["config"])
+        self.features = nn.Embedding(2 * PAPER_FEATURES, FEATURE_WIDTH) if layout_features else None
+        width = encoder["config"]["hidden_size"] if encoder else 0
+        width += PAPER_FEATURES * FEATURE_WIDTH * layout_features
+        self.hidden = nn.Sequential(nn.Linear(width, hidden_width), nn.GELU())
+        self.actions = nn.Linear(hidden_width, len(Action))
+        self.relations = nn.Linear(hidden_width, labels)
+
+    def forward(self, documents: Sequence[Units], vectors: Sequence[Tensor]) -> SpanClassifier:
+        texts = SpanTexts(documents, self.tokenizer) if self.tokenizer else None
+        return SpanClassifier(Layout(documents), texts, self)
+
+    def read(self, ids: Tensor) -> Tensor:
+        if not torch.is_grad_enabled():
+            return self._first_vectors(ids)
+        # A document has hundreds of transitions, whose activations would not fit in memory.
+        return checkpoint(self._first_vectors, ids, use_reentrant=False)
+
+    def _first_vectors(self, ids: Tensor) -> Tensor:
+        with fast_precision(ids.device, training=self.training, fits_float16=self.fits_float16):
+            return self.transformer(ids)[0][:, 0].float()

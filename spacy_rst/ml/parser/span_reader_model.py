@@ -1,0 +1,43 @@
+"""The paper's classifier as a thinc model. It has an encoder of its own, and listens to none."""
+
+from functools import partial
+
+from thinc.api import Model
+
+from ...errors import RstError
+from ..encoder.hugging_face import fetch_description, fetch_weights
+from ..head import forward, shim_of
+from ..shim import TorchShim
+from .span_reader import SpanReaderNetwork
+
+
+def span_reader(
+    name: str | None,
+    revision: str | None,
+    *,
+    random_weights: bool,
+    hidden_width: int,
+    layout_features: bool,
+) -> Model:
+    if not name and not layout_features:
+        raise RstError("The parser has no input. Give it an encoder `name` or `layout_features`.")
+    build = partial(SpanReaderNetwork, hidden_width=hidden_width, layout_features=layout_features)
+    initialize = partial(_initialize, name, revision, random_weights)
+    return Model(
+        "span_reader", forward, init=initialize, dims={"nO": None}, shims=[TorchShim(build)]
+    )
+
+
+def _initialize(
+    name: str | None,
+    revision: str | None,
+    random_weights: bool,
+    model: Model,
+    X: object = None,
+    Y: object = None,
+) -> None:
+    shim = shim_of(model)
+    encoder = fetch_description(name, revision) if name else None
+    shim.create(labels=model.get_dim("nO"), encoder=encoder)
+    if name and not random_weights:
+        shim.network.transformer.load_state_dict(fetch_weights(name, revision))

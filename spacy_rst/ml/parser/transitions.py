@@ -1,0 +1,115 @@
+"""The transition system: a stack of subtrees and a queue of EDUs. It knows no network."""
+
+from collections.abc import Sequence
+from enum import IntEnum
+from typing import NamedTuple
+
+from ...tree.flat import FlatTree
+from ...tree.node import SPAN
+
+
+class Action(IntEnum):
+    SHIFT = 0
+    NN = 1
+    NS = 2
+    SN = 3
+
+
+REDUCES = (Action.NN, Action.NS, Action.SN)
+
+
+class Transition(NamedTuple):
+    action: Action
+    relation: str | None = None
+    score: float | None = None
+
+
+class Focus(NamedTuple):
+    """All that a decision sees, as EDU numbers. S2 and S1 are the two top subtrees."""
+
+    s2_start: int
+    s1_start: int
+    queue_front: int  # where S1 ends
+    s2_nucleus: int
+    s1_nucleus: int
+
+
+class Bracket(NamedTuple):
+    """EDUs that must form a subtree, and how its parts join: the brackets and EDUs right in it."""
+
+    start: int
+    end: int
+    action: Action | None = None
+    relation: str = ""  # a pattern for the names to choose from, if any name has it
+
+
+class State:
+    """`brackets` must not cross. Of several with one extent, the first counts.
+
+    The EDUs before `first` are left out.
+    """
+
+    def __init__(self, size: int, brackets: Sequence[Bracket] = (), first: int = 0) -> None:
+        self.starts: list[int] = []  # of the subtrees on the stack
+        self.nuclei: list[int] = []  # their most nuclear EDUs; the first, if there are several
+        self.queue_front = first
+        distinct = {bracket[:2]: bracket for bracket in reversed(brackets)}.values()
+        self._ahead = sorted(distinct, key=lambda bracket: (-bracket.start, bracket.end))
+        self._open = [Bracket(0, size)]
+
+    @property
+    def bracket(self) -> Bracket:
+        """The smallest that holds the top subtree and more."""
+        return self._open[-1]
+
+    @property
+    def legal(self) -> list[bool]:
+        """Whether each `Action` may come next. Until the tree is whole, some may."""
+        start, end, only, _ = self.bracket
+        can_reduce = len(self.starts) > 1 and self.starts[-2] >= start
+        reduces = [can_reduce and move == only for move in REDUCES] if only else [can_reduce] * 3
+        return [self.queue_front < end, *reduces]
+
+    @property
+    def focus(self) -> Focus:
+        starts, nuclei = self.starts, self.nuclei
+        return Focus(starts[-2], starts[-1], self.queue_front, nuclei[-2], nuclei[-1])
+
+    def apply(self, action: Action) -> None:
+        if action == Action.SHIFT:
+            while self._ahead and self._ahead[-1].start == self.queue_front:
+                self._open.append(self._ahead.pop())
+            self.starts.append(self.queue_front)
+            self.nuclei.append(self.queue_front)
+            self.queue_front += 1
+        else:
+            self.starts.pop()
+            self.nuclei.pop(-2 if action == Action.SN else -1)
+        if len(self._open) > 1 and self.bracket[:2] == (self.starts[-1], self.queue_front):
+            self._open.pop()
+
+
+def tree_of(transitions: Sequence[Transition]) -> FlatTree:
+    """The binary tree that a complete sequence builds."""
+    children: dict[int, list[int]] = {}
+    stack: list[int] = []
+    for step, transition in enumerate(transitions):
+        if transition.action != Action.SHIFT:
+            children[step], stack[-2:] = stack[-2:], []
+        stack.append(step)
+    tree: FlatTree = {"arities": [], "roles": "", "relations": [], "scores": []}
+    roles = []
+    pending: list[tuple[int, str, str | None]] = [(stack[0], "R", None)]
+    while pending:
+        step, role, attachment = pending.pop()
+        action, relation, score = transitions[step]
+        roles.append(role)
+        tree["arities"].append(2 if step in children else 0)
+        tree["relations"].append(attachment)
+        tree["scores"].append(score)
+        for side in (1, 0) if step in children else ():
+            role = action.name[side]
+            is_labelled = role == "S" or action == Action.NN
+            pending.append((children[step][side], role, relation if is_labelled else SPAN))
+    tree["roles"] = "".join(roles)
+    return tree

@@ -1,0 +1,117 @@
+"""Registered models, and the multilingual tokenizer."""
+
+from collections.abc import Callable
+from functools import partial
+
+from spacy.language import Language
+from spacy.tokenizer import Tokenizer
+from spacy.util import registry
+from thinc.api import Model
+
+from ...text.languages import rule_tokenizer
+
+LISTENER = {"@architectures": "spacy_rst.Listener.v1"}
+
+
+@registry.architectures("spacy_rst.Encoder.v1")
+def build_encoder(
+    name: str,
+    revision: str | None = None,
+    window: int = 192,
+    overlap: int = 32,
+    rank: int | None = None,
+    learn_rate_factor: float = 0.1,
+    int8: bool = True,
+    paragraphs: str = "auto",
+    layers: int | None = None,
+    tuned_layers: int | None = None,
+    precise: bool = False,
+) -> Model:
+    """A Hugging Face encoder for the `transformer` component.
+
+    name, revision: a model on the hub, or a folder.
+    window, overlap: in word pieces.
+    rank: None trains the weights, 0 none, and any other number low-rank updates.
+    learn_rate_factor: the encoder's share of the optimizer's learning rate.
+    int8: on a CPU, predict with 8-bit integers, or in bfloat16 where that is faster.
+    paragraphs: what ends a paragraph, for the encoder and every component after it.
+    layers: keep at most so many layers, the lowest.
+    tuned_layers: only so many layers learn, the highest of those kept.
+    precise: predict in single precision on every device, whatever `int8` says.
+    """
+    from ...ml.encoder.model import encoder
+
+    return encoder(
+        name,
+        revision,
+        paragraphs=paragraphs,
+        window=window,
+        overlap=overlap,
+        rank=rank,
+        layers=layers,
+        tuned_layers=tuned_layers,
+        learn_rate_factor=learn_rate_factor,
+        use_int8=int8 and not precise,
+        precise=precise,
+    )
+
+
+@registry.architectures("spacy_rst.Listener.v1")
+def build_listener(upstream: str = "*") -> Model:
+    """Token vectors from the `transformer` component named `upstream`, or from any."""
+    from ...ml.encoder.listener import listener
+
+    return listener(upstream)
+
+
+@registry.architectures("spacy_rst.WordTagger.v1")
+def build_word_tagger(tok2vec: Model, width: int = 128, dropout: float = 0.1) -> Model:
+    """The head of a sentencer, segmenter or connective tagger."""
+    from ...ml.head import head
+    from ...ml.word_tagger import WordTaggerNetwork
+
+    return head("word_tagger", tok2vec, partial(WordTaggerNetwork, width=width, dropout=dropout))
+
+
+@registry.architectures("spacy_rst.PooledParser.v1")
+def build_pooled_parser(
+    tok2vec: Model,
+    width: int = 256,
+    voters: int = 1,
+    dropout: float = 0.2,
+    layout_features: bool = True,
+) -> Model:
+    """Scores transitions from pooled token vectors. Several `voters` form an ensemble."""
+    from ...ml.head import head
+    from ...ml.parser.pooled import PooledNetwork
+
+    network = partial(
+        PooledNetwork, width=width, voters=voters, dropout=dropout, layout_features=layout_features
+    )
+    return head("pooled_parser", tok2vec, network)
+
+
+@registry.architectures("spacy_rst.PaperParser.v1")
+def build_paper_parser(
+    name: str | None = "distilbert/distilroberta-base",
+    revision: str | None = None,
+    random_weights: bool = False,
+    layout_features: bool = True,
+    hidden_width: int = 512,
+) -> Model:
+    """The classifier of Guz, Huber and Carenini (2020). With no `name` it sees only the layout."""
+    from ...ml.parser.span_reader_model import span_reader
+
+    return span_reader(
+        name,
+        revision,
+        random_weights=random_weights,
+        hidden_width=hidden_width,
+        layout_features=layout_features,
+    )
+
+
+@registry.tokenizers("spacy_rst.Tokenizer.v1")
+def create_tokenizer() -> Callable[[Language], Tokenizer]:
+    """The language's rules, and a token for each character of Chinese, Japanese or Thai."""
+    return lambda nlp: rule_tokenizer(nlp.vocab, type(nlp))

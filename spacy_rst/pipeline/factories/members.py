@@ -1,0 +1,73 @@
+"""The members' names in a config. spaCy imports this for everyone, so the members load late."""
+
+from pathlib import Path
+from typing import Any
+
+from spacy.util import registry
+
+from ...errors import RstError
+
+
+@registry.misc("spacy_rst.LogisticMember.v1")
+def logistic_member() -> Any:
+    from ...ml.gumdrop.members.logistic import LogisticMember
+
+    return LogisticMember()
+
+
+@registry.misc("spacy_rst.MLPMember.v1")
+def mlp_member(*, windows: list[int] | None = None, epochs: int = 4) -> Any:
+    from ...ml.gumdrop.members.mlp import MLPMember
+
+    if any(window < 1 or window % 2 == 0 for window in windows or []):
+        raise RstError(f"The MLP's windows must be odd numbers of words, not {windows}.")
+    return MLPMember(windows=windows or [5, 7, 9], epochs=epochs)
+
+
+@registry.misc("spacy_rst.ParagraphStartsMember.v1")
+def paragraph_starts_member(*, text: str | None = None) -> Any:
+    from ...ml.gumdrop.members.paragraph_starts import ParagraphStartsMember
+
+    return ParagraphStartsMember(Path(text) if text else None)
+
+
+@registry.misc("spacy_rst.PunktMember.v1")
+def punkt_member() -> Any:
+    from ...ml.gumdrop.members.punkt import PunktMember
+
+    return PunktMember()
+
+
+@registry.misc("spacy_rst.UDPipeMember.v1")
+def udpipe_member() -> Any:
+    from ...ml.gumdrop.members.udpipe import UDPipeMember
+
+    return UDPipeMember()
+
+
+@registry.misc("spacy_rst.SubtreeMember.v1")
+def subtree_member(*, rounds: int = 150) -> Any:
+    from ...ml.gumdrop.members.subtree import SubtreeMember
+
+    return SubtreeMember(rounds=rounds)
+
+
+@registry.misc("spacy_rst.CounterMember.v1")
+def counter_member() -> Any:
+    from ...ml.gumdrop.members.counter import CounterMember
+
+    return CounterMember()
+
+
+@registry.misc("spacy_rst.BiLSTMMember.v1")
+def bilstm_member(*, width: int = 64, epochs: int = 10, best_paths: int | None = None) -> Any:
+    from ...ml.gumdrop.members.bilstm import BiLSTMMember
+
+    return BiLSTMMember(width=width, epochs=epochs, best_paths=best_paths)
+
+
+@registry.misc("spacy_rst.FrequencyMember.v1")
+def frequency_member() -> Any:
+    from ...ml.gumdrop.members.frequency import FrequencyMember
+
+    return FrequencyMember()

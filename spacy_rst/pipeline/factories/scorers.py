@@ -1,0 +1,30 @@
+"""The registered scorers."""
+
+from collections.abc import Callable
+from typing import Any
+
+from spacy.util import registry
+
+from ...evaluation import scorers
+
+Scorer = Callable[..., dict[str, Any]]
+
+
+@registry.scorers("spacy_rst.sentence_scorer.v1")
+def make_sentence_scorer() -> Scorer:
+    return scorers.score_sentences
+
+
+@registry.scorers("spacy_rst.edu_scorer.v1")
+def make_edu_scorer() -> Scorer:
+    return scorers.score_edus
+
+
+@registry.scorers("spacy_rst.connective_scorer.v1")
+def make_connective_scorer() -> Scorer:
+    return scorers.score_connectives
+
+
+@registry.scorers("spacy_rst.tree_scorer.v1")
+def make_tree_scorer() -> Scorer:
+    return scorers.score_trees

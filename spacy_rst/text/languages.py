@@ -1,0 +1,59 @@
+"""Languages, and a tokenizer for any of them that needs no further package."""
+
+import pkgutil
+from functools import cache
+
+import spacy.lang
+from spacy.language import Language
+from spacy.tokenizer import Tokenizer
+from spacy.util import compile_infix_regex, compile_prefix_regex, compile_suffix_regex
+from spacy.util import get_lang_class as language_class
+from spacy.vocab import Vocab
+
+from ..errors import RstError
+
+ANY_LANGUAGE = "xx"
+MULTILINGUAL = "xx_rst_base"
+# Scripts that put no spaces between words: Han and kana with their punctuation; then Thai, Lao,
+# Tibetan, Burmese and Khmer, whose letters keep their marks.
+IDEOGRAPHIC = (
+    "\u3001-\u30ff\u3400-\u9fff\uf900-\ufaff\uff01-\uff0f\uff1a-\uff20\U00020000-\U0003134f"
+)
+SYLLABIC = "\u0e00-\u109f\u1780-\u17ff"
+UNSPACED = (f"[{IDEOGRAPHIC}]", rf"[เ-ไ]?[{SYLLABIC}](?:[ะาำ]|(?!\w)[{SYLLABIC}])*")
+
+
+def check_language(lang: str) -> str:
+    """spaCy's own code for the language."""
+    try:
+        return str(language_class(lang).lang)
+    except ImportError as error:
+        modules = pkgutil.iter_modules(spacy.lang.__path__)
+        known = [module.name for module in modules if module.ispkg]
+        if lang in known:
+            raise RstError(f"spaCy cannot load the language {lang!r}: {error}") from None
+        raise RstError(
+            f"Unknown language {lang!r}. Choose from: {', '.join(known)}. "
+            f"{ANY_LANGUAGE} serves for any language."
+        ) from None
+
+
+def rule_tokenizer(vocab: Vocab, language: type[Language]) -> Tokenizer:
+    """The language's rules, and a token for each character of a script without spaces."""
+    rules = language.Defaults
+    return Tokenizer(
+        vocab,
+        rules=rules.tokenizer_exceptions,
+        prefix_search=compile_prefix_regex(rules.prefixes or ()).search,
+        suffix_search=compile_suffix_regex(rules.suffixes or ()).search,
+        infix_finditer=compile_infix_regex([*UNSPACED, *(rules.infixes or ())]).finditer,
+        token_match=rules.token_match,
+        url_match=rules.url_match,
+    )
+
+
+@cache
+def blank(lang: str) -> Language:
+    """A pipeline of that tokenizer alone."""
+    language = language_class(check_language(lang))
+    return language(create_tokenizer=lambda nlp: rule_tokenizer(nlp.vocab, language))

@@ -1,0 +1,80 @@
+"""Edits that make a training text more like the ones that users have."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator
+from random import Random
+
+from spacy.tokens import Doc
+
+from ...doc.annotations import get_connectives
+from ...doc.blocks import get_blocks
+from ...ml.parser.sections import headings
+from ...text.structure import Edit
+
+MARKERS = ["• ", "- ", "* ", "{}. ", "{}) ", "({}) "]
+SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+ABBREVIATIONS = {
+    "approximately": "approx.",
+    "around": "ca.",
+    "century": "cent.",
+    "chapter": "ch.",
+    "department": "dept.",
+    "especially": "esp.",
+    "figure": "fig.",
+    "for example": "e.g.",
+    "government": "govt.",
+    "hours": "hrs.",
+    "including": "incl.",
+    "information": "info.",
+    "international": "intl.",
+    "maximum": "max.",
+    "minutes": "min.",
+    "number": "no.",
+    "professor": "prof.",
+    "university": "univ.",
+    "years": "yrs.",
+}
+LONG_FORM = re.compile(rf"\b({'|'.join(ABBREVIATIONS)})(?= \w)", re.IGNORECASE | re.ASCII)
+TOKENISED = re.compile(r"(?P<opens>“|(?<!\S)\")|(?P<closes>[”\"])|(?<=\w)(?=[,.;:!?]\s)")
+FOOTNOTED = 0.2  # the share of sentences, in a text that has footnotes
+LONGEST_LIST = 5
+
+
+def hidden_headings(doc: Doc) -> list[Edit]:
+    starts = [block.start_char for block in get_blocks(doc)]
+    return [Edit(h.start_char, starts[bisect_left(starts, h.end_char)]) for h in headings(doc)]
+
+
+def noise(doc: Doc, rng: Random) -> list[Edit]:
+    """One kind of it. It replaces no connective."""
+    kind = rng.choice([_list_markers, _footnotes, _abbreviations, _tokenised])
+    marked = {at for span in get_connectives(doc) for at in range(span.start_char, span.end_char)}
+    return [edit for edit in kind(doc, rng) if marked.isdisjoint(range(edit.start, edit.end))]
+
+
+def _list_markers(doc: Doc, rng: Random) -> Iterator[Edit]:
+    blocks, marker = get_blocks(doc), rng.choice(MARKERS)
+    first = rng.randrange(len(blocks))
+    for number, block in enumerate(blocks[first : first + rng.randint(2, LONGEST_LIST)], 1):
+        if block.label_ == "paragraph":
+            yield Edit(block.start_char, block.start_char, marker.format(number))
+
+
+def _footnotes(doc: Doc, rng: Random) -> Iterator[Edit]:
+    digits = rng.choice([{}, SUPERSCRIPTS])
+    stops = re.finditer(r"(?<=[^\W\d_]{2})[.,][”\"]?(?=\s)", doc.text)
+    for number, stop in enumerate((stop for stop in stops if rng.random() < FOOTNOTED), 1):
+        yield Edit(stop.end(), stop.end(), str(number).translate(digits))
+
+
+def _abbreviations(doc: Doc, rng: Random) -> Iterator[Edit]:
+    for found in LONG_FORM.finditer(doc.text):
+        short = ABBREVIATIONS[found[0].lower()]
+        yield Edit(*found.span(), short.capitalize() if found[0][0].isupper() else short)
+
+
+def _tokenised(doc: Doc, rng: Random) -> Iterator[Edit]:
+    opens, closes = rng.choice([("`` ", " ''"), ('" ', ' "')])
+    for found in TOKENISED.finditer(doc.text):
+        yield Edit(*found.span(), opens if found["opens"] else closes if found["closes"] else " ")

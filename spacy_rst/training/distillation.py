@@ -1,0 +1,37 @@
+"""A pipeline as the teacher of another: it labels raw text, and leaves more than its choices."""
+
+import warnings
+
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from ..doc.teacher_layers import TEACHER_VECTORS
+from ..doc.words import Words
+from ..ml.devices import current_device, to_torch
+from ..ml.encoder.distillation import teacher_vectors
+from ..ml.encoder.model import TokenVectors
+from ..pipeline.parser import RstParser
+
+
+def label_with_teacher(nlp: Language, docs: list[Doc]) -> list[Doc]:
+    if not any(isinstance(component, RstParser) for _, component in nlp.pipeline):
+        warnings.warn(
+            "The teacher has no trained rst_parser of its own, so it passes on its labels alone. "
+            "To teach more, name the model that it wraps.",
+            stacklevel=2,
+        )
+    for name, component in nlp.pipeline:
+        if isinstance(component, RstParser):
+            component.teach(docs)
+            for doc in docs:
+                _keep_vectors(doc)  # before `doc_cleaner` drops them
+        else:
+            docs = list(nlp.pipe(docs, disable=set(nlp.pipe_names) - {name}))
+    return docs
+
+
+def _keep_vectors(doc: Doc) -> None:
+    found = getattr(doc._, "trf_data", None)
+    if isinstance(found, TokenVectors):
+        vectors = to_torch(found.rows, current_device())
+        TEACHER_VECTORS.set(doc, teacher_vectors(Words.of(doc), vectors))

@@ -1,0 +1,79 @@
+"""Running the pipeline on a split in both scenarios, and scoring every member on the way."""
+
+from collections import defaultdict
+
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.training import Example
+from wasabi import table
+
+from ...doc.words import Words
+from ...evaluation.word_labels import f_score
+from ...ml.gumdrop.folds import is_masked
+from ...ml.gumdrop.stack import STACK
+from ...pipeline.stacked import StackedTagger, unlabelled, with_syntax
+from .corpus import DisrptCorpus
+
+Scores = dict[str, dict[str, float]]  # by component and scenario, then by member
+
+INPUTS = {"conll": with_syntax, "tok": unlabelled}
+
+
+def annotate(
+    nlp: Language, corpus: DisrptCorpus, split: str, *, weigh_heads: bool = False
+) -> tuple[dict[str, list[Doc]], Scores]:
+    """The annotated Docs by scenario, and their scores."""
+    docs = {
+        kind: [given(doc) for doc in corpus.docs[split, kind]] for kind, given in INPUTS.items()
+    }
+    scores: Scores = {}
+    for name, pipe in nlp.pipeline:
+        if not isinstance(pipe, StackedTagger):
+            docs = {kind: list(map(pipe, part)) for kind, part in docs.items()}
+            continue
+        examples = {}
+        for kind, part in docs.items():
+            references = corpus.docs[split, "conll" if name == "ensemble_sentencer" else kind]
+            pairs = zip(part, references, strict=True)
+            examples[kind] = [Example(doc, gold) for doc, gold in pairs if pipe.has_work(doc)]
+        if weigh_heads and pipe.has_head:
+            pipe.weigh_head(example for part in examples.values() for example in part)
+        for kind, todo in examples.items():
+            if figures := _annotate_and_score(pipe, todo):
+                scores[f"{name} .{kind}"] = figures
+    return docs, scores
+
+
+def format_scores(by_split: dict[str, Scores]) -> str:
+    rows = [
+        (
+            task,
+            member,
+            *(_percent(scores.get(task, {}).get(member)) for scores in by_split.values()),
+        )
+        for task, members in next(iter(by_split.values())).items()
+        for member in members
+    ]
+    header = ("component", "member", *(f"{split} F1" for split in by_split))
+    return table(rows, header=header, divider=True, aligns=("l", "l", *"r" * len(by_split)))
+
+
+def _percent(score: float | None) -> str:
+    return "-" if score is None else f"{100 * score:.1f}"
+
+
+def _annotate_and_score(tagger: StackedTagger, examples: list[Example]) -> dict[str, float]:
+    truths, guesses = [], defaultdict(list)
+    for example in examples:
+        words = Words.of(example.predicted)
+        labels = {name: said.argmax(1) for name, said in tagger.opinions(words.doc).items()}
+        tagger.set_annotations([words.doc], [(words, labels[STACK])])
+        gold = tagger.gold(example)
+        if len(words) and gold is not None and not is_masked(words.texts):
+            truths.append(gold)
+            # The stack is scored on what it wrote, and a member also gets the first word free.
+            labels[STACK] = tagger.task.gold(words, words.doc)
+            for name, guess in labels.items():
+                guess[0] |= tagger.task.label_count == 2
+                guesses[name].append(guess)
+    return {name: f_score(truths, guessed) for name, guessed in guesses.items()}

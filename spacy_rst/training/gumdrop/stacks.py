@@ -1,0 +1,92 @@
+"""Fitting the stacks of one pipeline for both scenarios.
+
+The segmenter and the connective tagger see each document twice: with the corpus's syntax, and as
+the pipeline would have split and parsed it had it never seen that document.
+"""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from ...doc.blocks import mark_paragraphs
+from ...doc.words import Words
+from ...formats.failures import report
+from ...ml.gumdrop.features import Features
+from ...ml.gumdrop.folds import assign_folds
+from ...ml.gumdrop.protocols import WordLabels
+from ...ml.gumdrop.stack import STACK
+from ...pipeline.stacked import StackedTagger, unlabelled, with_syntax
+from ...pipeline.udpipe import UDPipeParser, UDPipeTagger
+from .corpus import DisrptCorpus
+from .udpipe import train_udpipe
+
+
+def stacked_taggers(nlp: Language) -> dict[str, StackedTagger]:
+    return {name: pipe for name, pipe in nlp.pipeline if isinstance(pipe, StackedTagger)}
+
+
+def check_corpus(nlp: Language, corpus: DisrptCorpus) -> None:
+    """Raise now what the stacks would raise after UDPipe's minutes of training."""
+    train = corpus.docs["train", "conll"]
+    for tagger in stacked_taggers(nlp).values():
+        assign_folds(*_labelled(tagger, train, train), tagger.stack.folds, tagger.stack.task.name)
+
+
+def udpipe_models(docs: Sequence[Doc], folder: Path, *, reuse: bool) -> list[Path]:
+    """One model of all the documents, then one each of the odd and the even ones."""
+    parts = {"all": docs, "odd": docs[1::2], "even": docs[::2]}
+    paths = [folder / f"{name}.udpipe" for name in parts]
+    for number, (path, part) in enumerate(zip(paths, parts.values(), strict=True), 1):
+        if not (reuse and path.is_file()):
+            report(f"training model {number} of {len(parts)}", kind="UDPipe")
+            model = train_udpipe(part)
+            folder.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(model)
+    return paths
+
+
+def fit_stacks(nlp: Language, corpus: DisrptCorpus, unseen_by: Sequence[Path]) -> None:
+    """Training document `i` must be new to the UDPipe model `unseen_by[i % len(unseen_by)]`."""
+    train, dev = (list(filter(len, corpus.docs[split, "conll"])) for split in ("train", "dev"))
+    taggers = [UDPipeTagger(str(nlp.lang), path=path) for path in unseen_by]
+    parsers = [UDPipeParser(str(nlp.lang), path=path) for path in unseen_by]
+    sentencer, *others = stacked_taggers(nlp).values()
+    tag, parse = nlp.get_pipe("udpipe_tagger"), nlp.get_pipe("udpipe_parser")
+
+    paragraphs = "auto" if corpus.plain_has_paragraphs() else "none"
+    plain = [taggers[i % len(taggers)](_plain(doc, paragraphs)) for i, doc in enumerate(train)]
+    plain_dev = [tag(_plain(doc, paragraphs)) for doc in dev]
+    docs, labels = _labelled(sentencer, plain, train)
+    answers = sentencer.stack.fit(docs, labels, _labelled(sentencer, plain_dev, dev))
+    for doc, guess in zip(docs, sentencer.stack.cross_predict(docs, labels, answers), strict=True):
+        sentencer.task.annotate(doc.words, guess.argmax(1), overwrite=True)
+    for words in map(Words.of, plain_dev):  # by the members alone: a head is not trained yet
+        guess = sentencer.stack.opinions(Features(words), None)[STACK]
+        sentencer.task.annotate(words, guess.argmax(1), overwrite=True)
+
+    both = [parse(with_syntax(doc)) for doc in train]
+    both += [parsers[i % len(parsers)](doc) for i, doc in enumerate(plain)]
+    both_dev = [parse(with_syntax(doc)) for doc in dev] + [parse(doc) for doc in plain_dev]
+    for tagger in others:
+        held_out = _labelled(tagger, both_dev, dev + dev)
+        tagger.stack.fit(*_labelled(tagger, both, train + train), held_out if held_out[0] else None)
+
+
+def _plain(doc: Doc, paragraphs: str) -> Doc:
+    """The members must not come to rely on paragraph breaks that only the parsed files mark."""
+    copy = unlabelled(doc)
+    mark_paragraphs(copy, paragraphs)
+    return copy
+
+
+def _labelled(
+    tagger: StackedTagger, docs: Sequence[Doc], references: Sequence[Doc]
+) -> tuple[list[Features], list[WordLabels]]:
+    features, labels = [], []
+    for words, reference in zip(map(Words.of, docs), references, strict=True):
+        if len(words) and (gold := tagger.task.gold(words, reference)) is not None:
+            features.append(Features(words))
+            labels.append(gold)
+    return features, labels

@@ -1,1 +1,0 @@
-"""What the steps of project.yml and `spacy-rst train` do."""

@@ -1,0 +1,63 @@
+from math import log
+
+import numpy
+import pytest
+from scripted import Scripted
+from strategies import doc_from
+
+from spacy_rst.ml.parser.labels import Labels
+from spacy_rst.ml.parser.loss import CLASS_WEIGHT, gather_targets, loss_of
+from spacy_rst.ml.parser.oracle import Oracle
+
+LABELS = Labels(["NS:causal-cause", "NS:causal-result", "NS:mode-means"])
+PAIR = "[N:span a] [S:causal-cause b]"
+THREE = "[N:span a] [S:causal-cause [N:span b] [S:causal-cause c]]"
+RELATION = log(3) + CLASS_WEIGHT * log(3 / 2)  # one of three is right, and two are of its class
+
+
+def targets_for(brackets, exploration=0.0, **logits):
+    oracle = Oracle(doc_from(brackets)._.rst_tree)
+    classifier = Scripted([oracle.size], **logits)
+    return classifier, gather_targets(classifier, [oracle], exploration=exploration)
+
+
+def loss(brackets, weighted=False, **logits):
+    return loss_of(*targets_for(brackets, **logits), LABELS, weighted=weighted).item()
+
+
+def test_the_loss_is_the_surprise_at_the_gold_moves_among_the_legal_ones():
+    assert loss(PAIR) == pytest.approx(log(3) + RELATION)
+    assert loss(PAIR, actions=[9, 0, 0, 0]) == pytest.approx(loss(PAIR))
+    assert loss(THREE) == pytest.approx(log(4) + 2 * (log(3) + RELATION))
+
+
+def test_the_papers_weights_count_a_shift_three_times_as_much_as_a_reduce():
+    expected = 4 * (log(4) / 2 + 2 * log(3) / 6) + 2 * RELATION
+    assert loss(THREE, weighted=True) == pytest.approx(expected)
+
+
+def test_a_relation_of_the_right_class_costs_less_than_another():
+    right, near, wrong = (loss(PAIR, relations=row) for row in 5 * numpy.eye(3))
+    assert right < near < wrong
+
+
+def test_an_unknown_relation_teaches_its_nuclearity_alone():
+    assert loss("[N:span a] [S:unheard-of b]") == pytest.approx(log(3))
+
+
+def test_the_gradient_favours_the_gold_move_and_leaves_an_illegal_one_alone():
+    classifier, targets = targets_for(PAIR)
+    loss_of(classifier, targets, LABELS, weighted=False).backward()
+    assert classifier.logits.grad[:4].tolist() == pytest.approx([0, 1 / 3, -2 / 3, 1 / 3])
+
+
+def test_exploring_adds_lessons_for_the_states_that_mistakes_lead_to():
+    gold = targets_for(THREE)[1]
+    explored = targets_for(THREE, exploration=1.0, actions=[-99, 99, 0, 0])[1]
+    assert [focus[:3] for focus in explored.keys() - gold.keys()] == [(0, 2, 3)]
+
+
+def test_a_document_without_a_tree_teaches_nothing():
+    classifier = Scripted([3])
+    targets = gather_targets(classifier, [None], exploration=1.0)
+    assert loss_of(classifier, targets, LABELS, weighted=False) == 0
