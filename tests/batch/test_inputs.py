@@ -110,7 +110,7 @@ def test_what_would_be_misread_is_told_once(command, name, content, options, mes
 
 
 @pytest.mark.parametrize(
-    ("text", "advice"),
+    ("text", "remedy"),
     [
         ('[{"text": "We left."}]', "as .json"),
         ('{\n  "text": "We left."\n}', "as .json"),
@@ -121,11 +121,11 @@ def test_what_would_be_misread_is_told_once(command, name, content, options, mes
         ("[1] We left. <b>{sic}</b>", None),
     ],
 )
-def test_markup_that_is_parsed_as_text_gets_a_warning(command, feed, text, teacher):
+def test_markup_that_is_parsed_as_text_gets_a_warning(command, feed, text, remedy):
     feed(text)
     result = command("-")
     assert result.status == 0
-    assert teacher in result.err if teacher else not result.err
+    assert remedy in result.err if remedy else not result.err
 
 
 @pytest.mark.parametrize(
