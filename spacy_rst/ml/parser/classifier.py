@@ -1,6 +1,5 @@
-"""What the transition system asks of a network."""
+"""The interface between the transition system and the networks that score its actions."""
 
-from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
 from torch import Tensor
@@ -10,39 +9,39 @@ from .layout import Layout
 
 
 class Logits(NamedTuple):
-    """A network may hold several voters. Each learns alone, and they decide together."""
+    """A classifier's scores for a number of foci.
 
-    actions: Tensor  # (voters, foci, actions)
-    relations: Tensor  # (voters, foci, labels)
+    A network may be an ensemble of voters. Each has its own loss, and decoding uses their mean.
+
+    actions: logits of shape (voters, foci, actions).
+    relations: logits of shape (voters, foci, labels).
+    """
+
+    actions: Tensor
+    relations: Tensor
 
 
 class Classifier(Protocol):
-    """A network that has read a batch of documents."""
+    """A network that has read a batch of documents, and can score any parser state in them.
 
-    @property
-    def layout(self) -> Layout: ...
+    layout: numbers the EDUs of the batch.
+    lanes: how many foci it can score in one call for little more than the cost of one. Speculative
+        decoding tries to fill a call with so many.
+    """
 
-    @property
-    def lanes(self) -> int:
-        """How many foci cost it little more than one."""
+    layout: Layout
+    lanes: int
 
-    def __call__(self, foci: Indices) -> Logits: ...
+    def __call__(self, foci: Indices) -> Logits:
+        """Score `foci`, of shape (foci, 5): in each row a `Focus`, numbered as in `layout`."""
 
 
-@dataclass
 class Narrowed:
-    """A classifier with the relations of one inventory only."""
+    """A classifier that gives only the relation logits in `columns`, those of one inventory."""
 
-    classifier: Classifier
-    columns: slice
-
-    @property
-    def layout(self) -> Layout:
-        return self.classifier.layout
-
-    @property
-    def lanes(self) -> int:
-        return self.classifier.lanes
+    def __init__(self, classifier: Classifier, columns: slice) -> None:
+        self.classifier, self.columns = classifier, columns
+        self.layout, self.lanes = classifier.layout, classifier.lanes
 
     def __call__(self, foci: Indices) -> Logits:
         actions, relations = self.classifier(foci)

@@ -1,4 +1,4 @@
-"""What a tree must hold before the parser starts: a document's blocks, or the user's subtrees."""
+"""Turns a document's blocks, and subtrees that the user fixed, into brackets for the parser."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -15,12 +15,18 @@ from ...tree.flat import FlatTree, from_flat, to_flat
 from ...tree.node import UNATTACHED, Node, fold
 from .transitions import Action, Bracket
 
+# How a section's heading and body join, and how a list's items do, as in `Bracket`.
 SECTION = Action.SN, "heading"
 LIST = Action.NN, "list|sequence|disjunction"
 
 
 class Constraints:
-    """`kept` are subtrees that stay as they are. Where a block disagrees with one, it gives way."""
+    """What a Doc's tree must contain. The attribute `brackets` lists that for `State`.
+
+    kept: subtrees that must stay as they are. A block, list or section that starts or ends inside
+        one of them gets no bracket, so no two brackets cross.
+    Raises RstError if an EDU runs on from one block into the next.
+    """
 
     def __init__(self, doc: Doc, kept: Sequence[Node] = ()) -> None:
         self.kept = {(node.span.start, node.span.end): node for node in kept if node.children}
@@ -38,7 +44,7 @@ class Constraints:
                 self.brackets.append(Bracket(edges[first], edges[end], action, relation))
 
     def with_kept(self, tree: FlatTree) -> FlatTree:
-        """The parser's tree, with the kept subtrees in place of its binary copies of them."""
+        """Return the parser's tree with the kept subtrees in place of its binary copies of them."""
         if not (self.kept and (root := from_flat(tree, self.edus))):
             return tree
 
@@ -53,6 +59,7 @@ class Constraints:
         return to_flat(fold(root, rebuilt, lambda node: () if original(node) else node.children))
 
     def _add_node(self, node: Node, parts: list[tuple[int, int]]) -> tuple[int, int]:
+        """Add a kept node's bracket, and return its first EDU and the one after its last."""
         if not node.nuclearity:
             return self._index[node.span.start], self._index[node.span.start] + 1
         self.brackets.append(Bracket(parts[0][0], parts[-1][1], Action[node.nuclearity]))
@@ -69,27 +76,34 @@ class Constraints:
 
 
 def finished_subtrees(root: Node | None) -> list[Node]:
-    """The largest subtrees in which nothing is unattached."""
-    found, pending = [], [root] if root else []
+    """Return the subtrees that hang below a partial tree's "unattached" relations.
+
+    A tree with no such relation at its root is returned whole.
+    """
+    subtrees, pending = [], [root] if root else []
     while pending:
         node = pending.pop()
         if any(child.relation == UNATTACHED for child in node.children):
             pending += node.children
         else:
-            found.append(node)
-    return found
+            subtrees.append(node)
+    return subtrees
 
 
 class _Group(NamedTuple):
+    """A section, body, list or item that is still open."""
+
     rank: int  # a block of the same or a lower rank ends it
-    first: int
+    first: int  # its first block
     rule: tuple[Action, str] | tuple[()] = ()
 
 
 def brackets_over(labels: Sequence[str]) -> Iterator[Bracket]:
-    """Blocks, items, lists and sections, counted in blocks. Each follows those inside it.
+    """Yield a bracket for each block, item, list and section, after the brackets inside it.
 
     A section is a heading and a body. Front matter is the heading of the whole document.
+
+    labels: the label of each block. The brackets count blocks, not EDUs.
     """
     groups: list[_Group] = []
     for index, label in enumerate([*labels, "front_matter"]):

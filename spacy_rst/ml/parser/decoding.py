@@ -1,12 +1,16 @@
-"""Greedy parsing. A batch's documents step together, so the network runs once a step.
+"""Greedy shift-reduce decoding (Guz, Huber and Carenini 2020), sped up by speculation.
 
-A decision sees only the two top subtrees. So scouts parse stretches of a long document side by
-side, and the real pass finds most of its decisions made. The tree is the same as without them.
+The documents of a batch step together, so the classifier runs once a step. A long document alone
+would give it one state a call. Speculative decoding therefore first parses stretches of the
+document side by side, each from an empty stack, and caches the decisions of these drafts. The real
+pass then finds most of its decisions in the cache.
+
+A decision depends on nothing but its `DecisionPoint`, which is the cache's key. So the tree is the
+same with and without speculation.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import partial
 from itertools import pairwise
 
 import numpy
@@ -14,33 +18,35 @@ import numpy
 from .classifier import Classifier
 from .labels import Labels
 from .layout import SENTENCE, Layout
-from .probabilities import ONLY_SHIFT, Situation, probabilities_in
+from .probabilities import ONLY_SHIFT, DecisionPoint, action_probabilities
 from .transitions import Action, Bracket, State, Transition
 
 SCORE_DIGITS = 4
-SHORTEST_STRETCH = 16  # in EDUs
-FEWEST_STRETCHES = 4
+MIN_STRETCH = 16  # in EDUs
+MIN_STRETCHES = 4
 FORCED_SHIFT = Transition(Action.SHIFT, None, 1.0)
 
-Decisions = dict[Situation, Transition]
+Decisions = dict[DecisionPoint, Transition]
 
 
 @dataclass
-class _Walk:
+class _Parse:
+    """A parse in progress, of a whole document or of a stretch of one."""
+
     state: State
-    offset: int  # of its document in the layout
-    last_front: int  # it ends when the queue has passed this
+    offset: int  # the layout's row for its document's first EDU
+    last_front: int  # it stops once the front of the queue has passed this EDU
     history: list[Transition] = field(default_factory=list)
 
-    def advance(self, decided: Decisions) -> Situation | None:
-        """Up to the first choice that is still open."""
+    def advance(self, decided: Decisions) -> DecisionPoint | None:
+        """Apply forced and cached transitions, and return the first undecided point, if any."""
         state = self.state
         while state.queue_front <= self.last_front and any(legal := state.legal):
             transition = FORCED_SHIFT
             if legal != ONLY_SHIFT:
-                if (situation := Situation.of(state, self.offset)) not in decided:
-                    return situation
-                transition = decided[situation]
+                if (point := DecisionPoint.of(state, self.offset)) not in decided:
+                    return point
+                transition = decided[point]
             self.history.append(transition)
             state.apply(transition.action)
         return None
@@ -53,50 +59,47 @@ def decode(
     pool_reduces: bool,
     brackets: Sequence[Sequence[Bracket]] = (),
 ) -> list[list[Transition]]:
-    """With `pool_reduces`, reduce if the three reduce actions together outweigh shift.
+    """Return the transitions that parse each document that the classifier has read.
 
-    `brackets` has a list for each document.
+    A transition's score is the probability of its action, times that of its label if it reduces.
+
+    pool_reduces: reduce whenever the three reduce actions together are at least as likely as shift.
+        Otherwise the likeliest single action wins.
+    brackets: for each document, the brackets that its tree must contain.
     """
     layout, decided = classifier.layout, Decisions()
     brackets = brackets or [()] * len(layout.sizes)
-    decide = partial(_decide, classifier, labels, pool_reduces)
-    walks = [
-        _Walk(State(size, own), offset, size)
-        for size, own, offset in zip(layout.sizes, brackets, layout.offsets.tolist(), strict=False)
-    ]
-    _walk(list(_speculative_walks(layout, brackets, classifier.lanes)), decide, decided)
-    _walk(walks, decide, decided)
-    return [walk.history for walk in walks]
+    documents = list(zip(layout.sizes, layout.offsets.tolist(), brackets, strict=False))
+    stretch = max(MIN_STRETCH, sum(layout.sizes) // classifier.lanes)
+    drafts = [draft for document in documents for draft in _drafts(layout, stretch, *document)]
+    parses = [_Parse(State(size, given), offset, size) for size, offset, given in documents]
+    for active in (drafts, parses):
+        while waiting := [(parse, point) for parse in active if (point := parse.advance(decided))]:
+            active, points = [parse for parse, _ in waiting], [point for _, point in waiting]
+            transitions = _decide(classifier, labels, pool_reduces, points)
+            decided.update(zip(points, transitions, strict=True))
+    return [parse.history for parse in parses]
 
 
-def _speculative_walks(
-    layout: Layout, brackets: Sequence[Sequence[Bracket]], lanes: int
-) -> Iterator[_Walk]:
-    stretch = max(SHORTEST_STRETCH, sum(layout.sizes) // lanes)
-    for size, own, offset in zip(layout.sizes, brackets, layout.offsets.tolist(), strict=False):
-        if size >= FEWEST_STRETCHES * stretch:
-            firsts = layout.starts[offset : offset + size : stretch, SENTENCE] - offset
-            for first, end in pairwise([*numpy.unique(firsts).tolist(), size]):
-                ahead = [bracket for bracket in own if first <= bracket.start <= end]
-                yield _Walk(State(size, ahead, first), offset, end)
-
-
-def _walk(
-    walks: list[_Walk], decide: Callable[[list[Situation]], list[Transition]], decided: Decisions
-) -> None:
-    while waiting := [(walk, found) for walk in walks if (found := walk.advance(decided))]:
-        walks, situations = map(list, zip(*waiting, strict=True))
-        decided.update(zip(situations, decide(situations), strict=True))
+def _drafts(
+    layout: Layout, stretch: int, size: int, offset: int, brackets: Sequence[Bracket]
+) -> Iterator[_Parse]:
+    """Cut a long document at sentence starts into speculative parses of about `stretch` EDUs."""
+    if size >= MIN_STRETCHES * stretch:
+        firsts = layout.starts[offset : offset + size : stretch, SENTENCE] - offset
+        for first, end in pairwise([*numpy.unique(firsts).tolist(), size]):
+            ahead = [bracket for bracket in brackets if first <= bracket.start <= end]
+            yield _Parse(State(size, ahead, first), offset, end)
 
 
 def _decide(
-    classifier: Classifier, labels: Labels, pool_reduces: bool, situations: list[Situation]
+    classifier: Classifier, labels: Labels, pool_reduces: bool, points: list[DecisionPoint]
 ) -> list[Transition]:
-    probabilities, by_action = probabilities_in(situations, classifier, labels)
-    actions, rows = probabilities.argmax(axis=1), numpy.arange(len(situations))
+    probabilities, label_probabilities = action_probabilities(points, classifier, labels)
+    actions, rows = probabilities.argmax(axis=1), numpy.arange(len(points))
     if pool_reduces:
         actions = (probabilities[:, 1:].argmax(axis=1) + 1) * (probabilities[:, Action.SHIFT] < 0.5)
-    relations = by_action[rows, actions]
+    relations = label_probabilities[rows, actions]
     scores = probabilities[rows, actions] * numpy.where(actions, relations.max(axis=1), 1)
     choices = actions, relations.argmax(axis=1), scores.round(SCORE_DIGITS)
     return [

@@ -1,4 +1,4 @@
-"""The parser's relation labels, each tied to the nuclearity that it was seen with."""
+"""The parser's labels, each of which joins a nuclearity and a relation, as in "NS:cause"."""
 
 import re
 from collections.abc import Iterable
@@ -10,44 +10,57 @@ from ...tree.inventory import Inventory
 from ...tree.node import SPAN
 from .transitions import REDUCES, Action, Transition
 
-LabelSets = dict[str, list[str]]  # by inventory
+LabelSets = dict[str, list[str]]  # each inventory's labels, by its name
 DEFAULT = ""  # the inventory that a model uses unless another is named
 
 
 def checked_label(label: str) -> str:
+    """Return the label. Raises RstError unless it is NN, NS or SN, a colon and a relation."""
     if not (isinstance(label, str) and re.fullmatch(r"(NN|NS|SN):.+", label)):
         raise RstError(f'A label is NN, NS or SN and a relation, as in "NS:cause", not {label!r}.')
     return label
 
 
 def label_for(transition: Transition) -> str:
+    """Return the label of a reduce transition."""
     return f"{transition.action.name}:{transition.relation}"
 
 
 def labels_for(transitions: Iterable[Transition]) -> list[str]:
-    """A corpus that names no relations, as MEGA-DT does not, gets "span" for them all."""
+    """Return the sorted labels that these transitions use.
+
+    A corpus that names no relations, such as MEGA-DT, gets "span" with each nuclearity.
+    """
     named = {label_for(transition) for transition in transitions if transition.relation}
     return sorted(named) or [label_for(Transition(action, SPAN)) for action in REDUCES]
 
 
 class Labels:
-    """Labels such as "NS:causal-cause", in the order of the network's outputs."""
+    """A list of labels in the order of the network's outputs, with tables to look them up.
+
+    Its attributes are:
+    index: each label's position.
+    relations: each label's relation, without its nuclearity.
+    of_action: flags of shape (actions, labels), for whether a label belongs to an action.
+    inventory: the relations, divided into those of satellites and multinuclear ones.
+    same_class: flags of shape (labels, labels), for whether two relations share a coarse class.
+    """
 
     def __init__(self, labels: Iterable[str]) -> None:
         self.index = {label: index for index, label in enumerate(labels)}
         self.relations = [label.partition(":")[2] for label in self.index]
         actions = numpy.array([Action[label[:2]] for label in self.index])
-        self.of_action = actions == numpy.arange(len(Action))[:, None]  # (actions, labels)
+        self.of_action = actions == numpy.arange(len(Action))[:, None]
         self.inventory = Inventory.of(
             (label[3:] for label in self.index if not label.startswith("NN")),
             (label[3:] for label in self.index if label.startswith("NN")),
         )
         classes = numpy.array([self.inventory.class_of(relation) for relation in self.relations])
-        self.same_class = classes == classes[:, None]  # (labels, labels)
+        self.same_class = classes == classes[:, None]
         self._named: dict[str, list[bool]] = {}
 
     def named(self, pattern: str) -> list[bool]:
-        """Whether each label's relation has the pattern in it."""
+        """Return a flag for each label: whether the regular expression occurs in its relation."""
         if pattern not in self._named:
             self._named[pattern] = [bool(re.search(pattern, name)) for name in self.relations]
         return self._named[pattern]

@@ -1,4 +1,4 @@
-"""Where EDUs stand in their sentences and paragraphs, and the features that say so."""
+"""The positions of EDUs in their sentences and paragraphs, and the features made from them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -14,19 +14,29 @@ PAPER_FEATURES = 28
 ABSENT = 2  # the value of a paper feature that looks at an empty queue
 LENGTH_FEATURES = 28
 LENGTH_BOUNDS = numpy.array([1, 2, 3, 4, 6, 9, 14, 22, 35, 60, 120, 300])
-QUEUE_FEATURES = [6, 7, 8, 15, 16, 17, 22, 23, 26, 27]
+QUEUE_FEATURES = [6, 7, 8, 15, 16, 17, 22, 23, 26, 27]  # the paper features that look at Q1
 
 
 @dataclass(frozen=True)
 class Units:
-    """A document as the parser's input."""
+    """A document as the parser's input: its words, divided into EDUs. Its length counts EDUs.
+
+    edges: each EDU's first word and then the number of words, of shape (EDUs + 1,).
+    opens: flags of shape (EDUs + 1, 3), for whether a sentence, a paragraph and the document start
+        at each edge. All three are set at the last edge.
+    """
 
     words: Words
-    edges: Indices  # the first word of each EDU, then the number of words
-    opens: Flags  # (edges, 3): whether a sentence, a paragraph and the document start there
+    edges: Indices
+    opens: Flags
 
     @classmethod
     def of(cls, words: Words, edu_starts: Indices, sentence_starts: Flags) -> "Units":
+        """Divide the words into EDUs, and leave out markup unless that would empty an EDU.
+
+        edu_starts: each EDU's first word, of shape (EDUs,).
+        sentence_starts: flags of shape (words,).
+        """
         edges = numpy.append(edu_starts, len(words))
         opens = numpy.zeros((len(edges), 3), bool)
         opens[:-1, PARAGRAPH] = words.paragraph_starts[edu_starts]
@@ -40,6 +50,7 @@ class Units:
 
     @property
     def doc(self) -> Doc:
+        """The Doc that the words belong to."""
         return self.words.doc
 
     def __len__(self) -> int:
@@ -47,9 +58,17 @@ class Units:
 
 
 class Layout:
-    """A batch of documents end to end: a row for each EDU, and one more after each document.
+    """A batch of documents laid end to end, with a row for each EDU and one after each document.
 
-    The methods take `foci`, a `Focus` a row, with `offsets[document]` added to its EDU numbers.
+    The methods take `foci`, of shape (foci, 5). Each row is a `Focus` to whose EDU numbers its
+    document's offset has been added. The attributes are:
+
+    sizes: each document's number of EDUs.
+    offsets: each document's first row and then the number of rows, of shape (documents + 1,).
+    opens: the documents' `Units.opens`, of shape (rows, 3).
+    is_end: flags of shape (rows,), for the rows that stand for an empty queue.
+    starts, ends: the rows at which the sentence, paragraph and document around each row start and
+        end, of shape (rows, 3).
     """
 
     def __init__(self, documents: Sequence[Units]) -> None:
@@ -58,7 +77,6 @@ class Layout:
         self.opens = numpy.concatenate([units.opens for units in documents])
         rows = numpy.arange(len(self.opens))
         self.is_end = numpy.isin(rows, self.offsets[1:] - 1)
-        # The start and end of the sentence, paragraph and document around each row.
         self.starts = numpy.maximum.accumulate(numpy.where(self.opens, rows[:, None], 0))
         later = numpy.where(self.opens, rows[:, None], len(rows))
         later = numpy.roll(numpy.minimum.accumulate(later[::-1])[::-1], -1, axis=0)
@@ -68,10 +86,12 @@ class Layout:
         self._totals = numpy.column_stack([rows, opened, words])
 
     def paper_features(self, foci: Indices) -> Indices:
-        """The 28 features of Guz et al., after Wang et al. (2017): 0, 1 or ABSENT.
+        """Return the structural features of Guz, Huber and Carenini (2020), of shape (foci, 28).
 
-        For S2, S1 and Q1: does it begin (9) or end (9) a sentence, a paragraph, the document, and
-        is it within one sentence or paragraph (6)? Are S2 + S1 and S1 + Q1 within one (4)?
+        They follow Wang et al. (2017), and each is 0, 1 or ABSENT. For S2, S1 and Q1 they tell
+        whether it begins (9) or ends (9) a sentence, a paragraph and the document, and whether it
+        lies within one sentence and one paragraph (6). The last four tell that of S2 + S1 and of S1
+        + Q1.
         """
         no_queue = self.is_end[foci[:, 2]]
         starts = foci[:, :3]
@@ -88,10 +108,11 @@ class Layout:
         return features
 
     def length_features(self, foci: Indices) -> Indices:
-        """Bucketed lengths in EDUs, sentences, paragraphs and words of seven stretches.
+        """Return bucketed lengths of seven stretches of the document, of shape (foci, 28).
 
-        They are S2 and S1, what precedes them in the paragraph and document, and what follows
-        them in the sentence, paragraph and document.
+        The stretches are what precedes S2 in its paragraph and document, S2, S1, and what follows
+        S1 in the sentence, paragraph and document. Each is measured in EDUs, sentences, paragraphs
+        and words.
         """
         first, front = foci[:, 0], foci[:, 2]
         starts = numpy.hstack([self.starts[first, PARAGRAPH:], foci[:, [0, 1, 2, 2, 2]]])

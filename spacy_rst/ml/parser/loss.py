@@ -1,4 +1,8 @@
-"""The parser's loss, over the gold derivation and over one that the network samples itself."""
+"""The parser's loss, over the gold derivation and over one that the network samples itself.
+
+Sampling is training with exploration (Cross and Huang 2016): the dynamic oracle gives the targets
+in the states that the parser's mistakes lead to.
+"""
 
 from collections.abc import Sequence
 
@@ -9,7 +13,7 @@ from torch import Tensor
 from .classifier import Classifier
 from .labels import Labels, label_for
 from .oracle import Oracle
-from .probabilities import IMPOSSIBLE, lockstep, vote
+from .probabilities import IMPOSSIBLE, lockstep, masked, mean_logits
 from .transitions import Action, State, Transition
 
 # For each focus: the legal actions, and the best moves.
@@ -22,20 +26,25 @@ CLASS_WEIGHT = 0.5  # partial credit for a relation of the right class
 def gather_targets(
     classifier: Classifier, oracles: Sequence[Oracle | None], *, exploration: float
 ) -> Targets:
-    """`exploration` is the temperature of the sampled derivation; at 0 there is none."""
+    """Return the legal actions and the oracle's best moves for each state to train on.
+
+    A state in which all actions are equally good is left out.
+
+    oracles: one for each document of the classifier's batch, or None to skip the document.
+    exploration: the temperature of the sampled derivation. At 0 only the gold one is followed.
+    """
     targets: Targets = {}
-    # The gold derivation comes last: where both reach one focus, its lesson stands.
+    # The gold derivation comes last: where both reach one focus, its target is kept.
     for temperature in (exploration, 0.0) if exploration else (0.0,):
         states = [State(oracle.size if oracle else 0) for oracle in oracles]
-        for active, situations in lockstep(states, classifier.layout):
+        for active, points in lockstep(states, classifier.layout):
             best = [oracle.best(states[i]) for i in active if (oracle := oracles[i])]
-            foci, legal, _ = zip(*situations, strict=True)
+            foci, legal, _ = zip(*points, strict=True)
             targets.update(zip(foci, zip(legal, best, strict=True), strict=True))
             actions = [moves[0].action for moves in best]
             if temperature:
-                logits = numpy.where(
-                    legal, vote(classifier, situations)[0] / temperature, IMPOSSIBLE
-                )
+                action_logits, _ = mean_logits(classifier, points)
+                logits = numpy.where(legal, action_logits / temperature, IMPOSSIBLE)
                 actions = (logits + numpy.random.gumbel(size=logits.shape)).argmax(1).tolist()
             for index, action in zip(active, actions, strict=True):
                 states[index].apply(action)
@@ -43,9 +52,12 @@ def gather_targets(
 
 
 def loss_of(classifier: Classifier, targets: Targets, labels: Labels, *, weighted: bool) -> Tensor:
-    """The negative log-probability of the best moves, summed over lessons, averaged over voters.
+    """Return the negative log-probability of the best moves and their labels, as a scalar.
 
-    With `weighted`, an action counts as in the paper: shift 3/6 and each reduce 1/6.
+    It is summed over the targets and averaged over the voters. A label of the right class earns
+    partial credit, and a relation that `labels` lacks teaches only its nuclearity.
+
+    weighted: weigh shift by 3/6 and each reduce by 1/6, as Guz, Huber and Carenini (2020) do.
     """
     if not targets:
         return torch.zeros(())
@@ -58,7 +70,7 @@ def loss_of(classifier: Classifier, targets: Targets, labels: Labels, *, weighte
         if moves[0].relation and label_for(moves[0]) in labels.index:
             rows.append(row)
             relations.append(labels.index[label_for(moves[0])])
-    losses = _surprise(logits.actions, best, legal)
+    losses = _log_loss(logits.actions, best, legal)
     if weighted:
         losses = losses * losses.new_tensor(PAPER_WEIGHTS)[best.argmax(axis=1)] * len(Action)
     loss = losses.sum()
@@ -66,14 +78,16 @@ def loss_of(classifier: Classifier, targets: Targets, labels: Labels, *, weighte
         possible = labels.of_action[best[rows].argmax(axis=1)]
         exact = numpy.eye(len(labels.index), dtype=bool)[relations]
         near = labels.same_class[relations] & possible
-        loss = loss + _surprise(logits.relations[:, rows], exact, possible).sum()
-        loss = loss + CLASS_WEIGHT * _surprise(logits.relations[:, rows], near, possible).sum()
+        loss = loss + _log_loss(logits.relations[:, rows], exact, possible).sum()
+        loss = loss + CLASS_WEIGHT * _log_loss(logits.relations[:, rows], near, possible).sum()
     return loss / len(logits.actions)
 
 
-def _surprise(logits: Tensor, wanted: numpy.ndarray, possible: numpy.ndarray) -> Tensor:
-    def mass(mask: numpy.ndarray) -> Tensor:
-        excluded = torch.as_tensor(~mask, device=logits.device)
-        return logits.masked_fill(excluded, IMPOSSIBLE).logsumexp(dim=-1)
+def _log_loss(logits: Tensor, correct: numpy.ndarray, possible: numpy.ndarray) -> Tensor:
+    """Return the negative log of the `correct` classes' total probability among the `possible`.
 
-    return mass(possible) - mass(wanted)
+    logits: of shape (voters, foci, classes).
+    correct, possible: flags of shape (foci, classes).
+    Returns losses of shape (voters, foci).
+    """
+    return masked(logits, possible).logsumexp(dim=-1) - masked(logits, correct).logsumexp(dim=-1)

@@ -1,4 +1,9 @@
-"""A dynamic oracle: the best move in any state, also after mistakes (Cross and Huang 2016)."""
+"""The dynamic oracle of Cross and Huang (2016), which knows the best moves in any state.
+
+A gold constituent is reachable if some sequence of actions can still build it. After any move of
+the oracle's, each such constituent is either built or still reachable. So from any state the oracle
+leads to a tree with as many gold constituents as are still possible.
+"""
 
 from bisect import bisect_left
 
@@ -12,6 +17,12 @@ ANY_REDUCE = tuple(Transition(action) for action in REDUCES)
 
 
 class Oracle:
+    """The dynamic oracle for one gold tree, which is binarised first.
+
+    The attribute `size` is the number of EDUs, and `labels` has the reduce transition that builds
+    each gold constituent.
+    """
+
     def __init__(self, gold: Node) -> None:
         self.size = 0
         self.labels: dict[Extent, Transition] = {}
@@ -19,7 +30,10 @@ class Oracle:
         fold(gold.binarize(), self._add)
 
     def best(self, state: State) -> tuple[Transition, ...]:
-        """The moves that lose no gold constituent that is still within reach."""
+        """Return the moves that lose no reachable gold constituent.
+
+        A reduce has a relation only if it builds a gold constituent. Otherwise all three are equal.
+        """
         if len(state.starts) < 2:
             return SHIFT
         s2_start, s1_start, front, _, _ = state.focus
@@ -29,6 +43,7 @@ class Oracle:
         return SHIFT if start == s1_start else SHIFT + ANY_REDUCE
 
     def _smallest_reachable(self, state: State) -> Extent:
+        """Return the smallest reachable gold constituent that holds the top subtree and more."""
         starts, front = state.starts, state.queue_front
         extent = front - 1, front
         while True:
@@ -39,12 +54,13 @@ class Oracle:
             extent = self._parents[extent]
 
     def _add(self, node: Node, parts: list[Extent]) -> Extent:
+        """Record a gold node, given its children's extents, and return its own extent."""
         if not node.nuclearity:
             self.size += 1
             return self.size - 1, self.size
         extent = parts[0][0], parts[1][1]
         self._parents.update(dict.fromkeys(parts, extent))
-        # MEGA-DT calls every relation "span": it has nothing to say about them.
+        # MEGA-DT calls every relation "span", which gives no relation to learn.
         relation = None if label_of(node) == SPAN else label_of(node)
         self.labels[extent] = Transition(Action[node.nuclearity], relation)
         return extent

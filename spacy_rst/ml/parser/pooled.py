@@ -1,4 +1,8 @@
-"""A classifier over pooled token vectors: after one reading, a transition is a few additions."""
+"""The default parser network, which scores transitions from pooled token vectors.
+
+It reads a document once, and tabulates what each EDU contributes in each slot of a focus (see
+`slots`). A transition then costs a few lookups and one small layer, not a pass of the encoder.
+"""
 
 from collections.abc import Sequence
 from typing import Any
@@ -17,18 +21,18 @@ from .slots import (
     FEATURES,
     OWNERS,
     PRODUCT_WIDTH,
-    HostClassifier,
+    NumpyClassifier,
     Slots,
     TorchClassifier,
 )
 from .transitions import Action
 
-EDU_LAYOUTS = 32
+EDU_LAYOUTS = 32  # the combinations of five flags; see `PooledNetwork._pool`
 BLOCK_EDUS = 1024  # projected at once, so that a long document needs no second table
 
 
 class EduReader(nn.Module):
-    """An EDU is its first, last and mean token vector, read in context by a BiLSTM."""
+    """Turns a document's pooled EDU vectors into vectors in context, with a BiLSTM."""
 
     def __init__(self, input_width: int, width: int, dropout: float) -> None:
         super().__init__()
@@ -41,7 +45,12 @@ class EduReader(nn.Module):
         nn.init.normal_(self.layouts.weight, std=0.2)
 
     def forward(self, pooled: Tensor, layouts: Tensor) -> Tensor:
-        """A row for each EDU, then one for the empty queue."""
+        """Read the EDUs of one document.
+
+        pooled: each EDU's first, last and mean token vector, of shape (EDUs, 3 * input_width).
+        layouts: each EDU's layout code, of shape (EDUs,).
+        Returns vectors of shape (EDUs + 1, width). The last stands for the empty queue.
+        """
         if not len(pooled):
             return self.end
         edus = self.norms[0](self.project(self.dropout(pooled)) + self.layouts(layouts))
@@ -50,9 +59,9 @@ class EduReader(nn.Module):
 
 
 class Decider(nn.Module):
-    """From the vectors of S2, S1 and the queue, their products and the layout, to logits.
+    """Scores actions and labels from the vectors of S2, S1 and the queue, and the layout.
 
-    `HostClassifier` computes the same in NumPy.
+    `NumpyClassifier` repeats this computation, so change the two together.
     """
 
     def __init__(self, hidden_width: int, labels: int, dropout: float) -> None:
@@ -65,6 +74,12 @@ class Decider(nn.Module):
         nn.init.normal_(self.features.weight, std=0.05)
 
     def forward(self, spans: Tensor, features: Tensor | None) -> tuple[Tensor, Tensor]:
+        """Return action logits of shape (foci, actions) and label logits of shape (foci, labels).
+
+        spans: of shape (foci, 3, PRODUCT_WIDTH + hidden_width), for S2, S1 and the queue. The first
+            PRODUCT_WIDTH values of the three are multiplied in pairs, and the rest are summed.
+        features: embedding indices of shape (foci, FEATURES), or None without layout features.
+        """
         factors, terms = spans[..., :PRODUCT_WIDTH], spans[..., PRODUCT_WIDTH:]
         hidden = terms.sum(1) + self.products((factors * factors.roll(1, 1)).flatten(1))
         if features is not None:
@@ -74,6 +89,8 @@ class Decider(nn.Module):
 
 
 class Voter(nn.Module):
+    """One member of the parser's ensemble, which shares only its input with the others."""
+
     def __init__(self, input_width: int, labels: int, width: int, dropout: float) -> None:
         super().__init__()
         self.reader = EduReader(input_width, width, dropout)
@@ -83,25 +100,39 @@ class Voter(nn.Module):
         nn.init.normal_(self.slots.weight, std=(width * len(OWNERS)) ** -0.5)
 
     def forward(self, documents: Sequence[tuple[Tensor, Tensor]]) -> Tensor:
-        """What each EDU adds in each slot.
+        """Tabulate what each EDU contributes in each slot.
 
-        The mean slots hold the sum over all earlier EDUs, so a mean is a difference of two rows.
+        A mean slot holds the sum over all earlier EDUs, so a span's sum is the difference of two
+        rows.
+
+        documents: for each document, the two arguments of `EduReader.forward`.
+        Returns a table of shape (rows * slots, PRODUCT_WIDTH + width), with rows as in `Layout`.
         """
         rows = sum(len(pooled) + 1 for pooled, _ in documents)
         table = self.slots.weight.new_empty(rows, self.slots.out_features)
         cut, start = self.slots.out_features // len(OWNERS) * EDU_SLOTS, 0
-        for document in documents:  # one by one, so that none affects another's digits
+        for document in documents:  # one by one, so that no result depends on the batch
             edus = self.dropout(self.reader(*document))
             earlier = pad(edus[:-1].cumsum(0), (0, 0, 1, 0))
-            for own, sums in zip(edus.split(BLOCK_EDUS), earlier.split(BLOCK_EDUS), strict=True):
-                end = start + len(own)
-                table[start:end, :cut] = linear(own, self.slots.weight[:cut])
+            for block, sums in zip(edus.split(BLOCK_EDUS), earlier.split(BLOCK_EDUS), strict=True):
+                end = start + len(block)
+                table[start:end, :cut] = linear(block, self.slots.weight[:cut])
                 table[start:end, cut:] = linear(sums, self.slots.weight[cut:])
                 start = end
         return table.view(rows * len(OWNERS), -1)
 
 
 class PooledNetwork(nn.Module):
+    """The network of `spacy_rst.PooledParser.v1`.
+
+    input_width: the width of the token vectors.
+    labels: the number of labels, in all inventories together.
+    width: the width of the EDU vectors and of the hidden layer.
+    voters: the size of the ensemble.
+    layout_features: whether it sees sentence and paragraph boundaries, and lengths.
+    inventories: the names of the treebanks that it learns beside the default one.
+    """
+
     def __init__(
         self,
         *,
@@ -121,13 +152,22 @@ class PooledNetwork(nn.Module):
         self.layout_features = layout_features
 
     def forward(self, documents: Sequence[Units], vectors: Sequence[Tensor]) -> Classifier:
+        """Read a batch, and return the classifier for its parser states.
+
+        vectors: for each document, a tensor of shape (tokens, input_width).
+        """
         inputs = [self._pool(*pair) for pair in zip(documents, vectors, strict=True)]
         tables = [voter(inputs) for voter in self.voters]
         deciders = [voter.decider for voter in self.voters]
         slots = Slots(Layout(documents), self.layout_features)
-        return (TorchClassifier if self.training else HostClassifier)(slots, tables, deciders)
+        return (TorchClassifier if self.training else NumpyClassifier)(slots, tables, deciders)
 
     def _pool(self, units: Units, vectors: Tensor) -> tuple[Tensor, Tensor]:
+        """Return the arguments of `EduReader.forward` for one document.
+
+        The bits of a layout code tell whether the EDU starts a sentence and a paragraph, whether it
+        ends them, and whether the document has any paragraph break.
+        """
         vectors = self.inventory_bias(units.doc, vectors)
         tokens = torch.as_tensor(units.words.tokens, device=vectors.device)
         edges = torch.as_tensor(units.edges, device=vectors.device)

@@ -1,4 +1,4 @@
-"""The network's probabilities for the moves that are legal, in many states at once."""
+"""A classifier's probabilities for the legal actions and labels, in many states at once."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy
 import torch
 from numpy.typing import NDArray
+from torch import Tensor
 
 from ...doc.words import Flags
 from .classifier import Classifier
@@ -19,25 +20,27 @@ IMPOSSIBLE = -1e9
 ONLY_SHIFT = [True, False, False, False]
 
 
-class Situation(NamedTuple):
-    """All that a decision depends on."""
+class DecisionPoint(NamedTuple):
+    """Everything about a parser state that the choice of the next transition depends on."""
 
-    focus: tuple[int, ...]  # counted in the batch's layout
-    legal: tuple[bool, ...]
-    relation: str  # as in `Bracket`
+    focus: tuple[int, ...]  # numbered as in the batch's layout
+    legal: tuple[bool, ...]  # for each `Action`
+    relation: str  # the enclosing bracket's pattern for relations
 
     @classmethod
-    def of(cls, state: State, offset: int) -> "Situation":
+    def of(cls, state: State, offset: int) -> "DecisionPoint":
+        """Describe a state whose document starts at row `offset` of the layout."""
         focus = tuple([edu + offset for edu in state.focus])
         return cls(focus, tuple(state.legal), state.bracket.relation)
 
 
 def lockstep(
     states: Sequence[State], layout: Layout
-) -> Iterator[tuple[list[int], list[Situation]]]:
-    """Yield the numbers of the states that face a choice, and their situations, until all end.
+) -> Iterator[tuple[list[int], list[DecisionPoint]]]:
+    """Step through a state for each document together, until all their trees are complete.
 
-    The caller applies one action to each. Shifts that are the only legal move are made here.
+    Yields the indices of the states that face a choice, and their decision points. The caller must
+    then apply one action to each. A shift that is the only legal action is applied here.
     """
     active, offsets = list(range(len(states))), layout.offsets.tolist()
     while True:
@@ -46,25 +49,30 @@ def lockstep(
                 states[index].apply(Action.SHIFT)
         if not (active := [index for index in active if any(states[index].legal)]):
             return
-        yield active, [Situation.of(states[index], offsets[index]) for index in active]
+        yield active, [DecisionPoint.of(states[index], offsets[index]) for index in active]
 
 
 @torch.no_grad()
-def vote(classifier: Classifier, situations: Sequence[Situation]) -> list[Floats]:
-    """The voters' mean logits for actions and for relations."""
-    foci = numpy.array([situation.focus for situation in situations])
+def mean_logits(classifier: Classifier, points: Sequence[DecisionPoint]) -> list[Floats]:
+    """Return the voters' mean logits, of shape (points, actions) and of shape (points, labels)."""
+    foci = numpy.array([point.focus for point in points])
     return [logits.cpu().numpy().sum(0) / len(logits) for logits in classifier(foci)]
 
 
-def probabilities_in(
-    situations: Sequence[Situation], classifier: Classifier, labels: Labels, temperature: float = 1
+def action_probabilities(
+    points: Sequence[DecisionPoint], classifier: Classifier, labels: Labels, temperature: float = 1
 ) -> tuple[Floats, Floats]:
-    """For each situation: of each action, and of each label given each action."""
-    action_logits, relation_logits = vote(classifier, situations)
-    legal = numpy.array([situation.legal for situation in situations])
+    """Return the probability of each action, and that of each label given each action.
+
+    Illegal actions get 0, and so do a reduce that has no label and the labels that a bracket rules
+    out. A bracket's action or relation is ignored if the model has no label for it.
+    Returns arrays of shape (points, actions) and of shape (points, actions, labels).
+    """
+    action_logits, relation_logits = mean_logits(classifier, points)
+    legal = numpy.array([point.legal for point in points])
     possible = numpy.where(ONLY_SHIFT, legal, labels.of_action.any(axis=1))
     allowed = labels.of_action[None]
-    if any(patterns := [situation.relation for situation in situations]):
+    if any(patterns := [point.relation for point in points]):
         allowed = _narrowed(allowed, numpy.array(list(map(labels.named, patterns)))[:, None])
     return (
         softmax(action_logits / temperature, _narrowed(possible, legal)),
@@ -73,13 +81,21 @@ def probabilities_in(
 
 
 def softmax(logits: Floats, allowed: Flags) -> Floats:
-    """All zeros where nothing is allowed."""
+    """Normalise the `allowed` logits along the last axis. A row with none allowed is all zeros.
+
+    The two arrays, of shape (..., classes), are broadcast against each other.
+    """
     logits = numpy.where(allowed, logits, IMPOSSIBLE)
     weights = numpy.exp(logits - logits.max(axis=-1, keepdims=True))
     return weights * allowed / weights.sum(axis=-1, keepdims=True)
 
 
+def masked(logits: Tensor, allowed: Flags) -> Tensor:
+    """Make the logits that are not `allowed` impossible. Both have shape (..., classes)."""
+    return logits.masked_fill(torch.as_tensor(~allowed, device=logits.device), IMPOSSIBLE)
+
+
 def _narrowed(possible: Flags, wanted: Flags) -> Flags:
-    """A model's treebank may lack what a bracket asks for. Then it chooses among what it has."""
+    """Return the `possible` classes that are `wanted`, or all of them in a row that has none."""
     both = possible & wanted
     return numpy.where(both.any(axis=-1, keepdims=True), both, possible)

@@ -1,4 +1,4 @@
-"""Headings in plain text. Its sections are free labels for the top of a tree."""
+"""Finds the headings in plain text, whose sections give the top of a tree without annotation."""
 
 from itertools import groupby, pairwise
 
@@ -11,21 +11,27 @@ from .constraints import SECTION
 from .transitions import Bracket
 
 LONGEST_HEADING = 70  # characters
-MOST_LINES = 2  # more short lines in a row are a list
+MAX_HEADING_LINES = 2  # more short lines in a row are a list
 
 
 def headings(doc: Doc) -> list[Span]:
-    """Short paragraphs with no final punctuation, between longer ones: so never the title."""
+    """Return the runs of one or two short paragraphs that look like headings.
+
+    They have no final punctuation and stand between other blocks, so the title is never one.
+    """
     runs = [(is_short, list(run)) for is_short, run in groupby(get_blocks(doc), _is_short)]
     return [
         doc[run[0].start : run[-1].end]
         for is_short, run in runs[1:-1]
-        if is_short and len(run) <= MOST_LINES
+        if is_short and len(run) <= MAX_HEADING_LINES
     ]
 
 
 def section_brackets(doc: Doc) -> list[Bracket]:
-    """Each section is a subtree of its heading and its body. Their levels are not known."""
+    """Return brackets that make each section a subtree of its heading and its body.
+
+    Plain text does not show the levels of its headings, so the sections do not nest.
+    """
     starts = [edu.start for edu in get_edus(doc)]
     extents = [numpy.searchsorted(starts, [h.start, h.end]).tolist() for h in headings(doc)]
     return [

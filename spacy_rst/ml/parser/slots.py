@@ -1,4 +1,8 @@
-"""Decisions from tables that say what each EDU adds in each slot of a focus."""
+"""The classifiers of the pooled network, which score a state by looking up rows in its tables.
+
+A slot is a place that an EDU or a span can take in a focus, such as the last EDU of S2. A table
+says what each EDU contributes in each slot, and `Voter.forward` makes one for each voter.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -17,7 +21,7 @@ from .transitions import Action
 
 EDU_SLOTS = 7  # the first, last and nuclear EDUs of S2 and of S1; the queue's front
 # Then four means: S2, S1, and the queue up to the end of its sentence and of its paragraph.
-OWNERS = [0, 0, 0, 1, 1, 1, 2, 0, 1, 2, 2]  # whose each slot is: S2's, S1's or the queue's
+OWNERS = [0, 0, 0, 1, 1, 1, 2, 0, 1, 2, 2]  # whether a slot adds to S2, S1 or the queue
 FEATURES = PAPER_FEATURES + LENGTH_FEATURES
 FEATURE_VALUES = len(LENGTH_BOUNDS) + 1
 PRODUCT_WIDTH = 64
@@ -25,18 +29,26 @@ PRODUCT_WIDTH = 64
 # A mean is the difference of two rows, so its slot is read twice.
 _READ = numpy.r_[: len(OWNERS), EDU_SLOTS : len(OWNERS)]
 _OWNED = numpy.eye(3)[:, numpy.array(OWNERS)[_READ]]
+# The EDU of each EDU slot is a column of the focus, less one where it is a subtree's last.
 _EDUS, _BEFORE = numpy.array([[0, 1, 3, 1, 2, 4, 2], [0, 1, 0, 0, 1, 0, 0]])
-_STARTS = numpy.array([0, 1, 2, 2])
-_FIRST_VALUES = numpy.arange(FEATURES) * FEATURE_VALUES
+_STARTS = numpy.array([0, 1, 2, 2])  # the column of the focus at which each mean starts
+_FIRST_VALUES = numpy.arange(FEATURES) * FEATURE_VALUES  # each feature's first embedding
 
 
 @dataclass
 class Slots:
+    """Finds the table rows and the features that describe a focus in a batch."""
+
     layout: Layout
     layout_features: bool
 
     def read(self, foci: Indices) -> tuple[Indices, numpy.ndarray, Indices | None]:
-        """The table's rows, their shares in S2, S1 and the queue, and the features' values."""
+        """Return what to look up for `foci`, of shape (foci, 5).
+
+        The result has three arrays. The rows of the table have shape (foci, 15). The weights that
+        mix those rows into vectors for S2, S1 and the queue have shape (foci, 3, 15). The features'
+        embedding indices have shape (foci, FEATURES), or are None without layout features.
+        """
         layout, edus, starts = self.layout, foci[:, _EDUS] - _BEFORE, foci[:, _STARTS]
         ends = numpy.concatenate([foci[:, 1:3], layout.ends[foci[:, 2], :DOCUMENT]], 1)
         features = None
@@ -52,7 +64,11 @@ class Slots:
 
 
 class TorchClassifier:
-    """For learning. It has a table and a `Decider` for each voter."""
+    """The `Classifier` for training, which gradients pass through.
+
+    tables: for each voter, a tensor of shape (rows * slots, PRODUCT_WIDTH + width).
+    deciders: each voter's `Decider`.
+    """
 
     lanes = 1
 
@@ -61,12 +77,12 @@ class TorchClassifier:
         self.voters = list(zip(tables, deciders, strict=True))
 
     @cached_property
-    def _host(self) -> "HostClassifier":
-        return HostClassifier(self.slots, *zip(*self.voters, strict=True))
+    def _without_gradients(self) -> "NumpyClassifier":
+        return NumpyClassifier(self.slots, *zip(*self.voters, strict=True))
 
     def __call__(self, foci: Indices) -> Logits:
         if not torch.is_grad_enabled():  # it samples a derivation, a step at a time
-            return self._host(foci)
+            return self._without_gradients(foci)
         device = self.voters[0][0].device
         rows, shares, values = self.slots.read(foci)
         indices = torch.as_tensor(rows.ravel(), device=device)
@@ -79,28 +95,28 @@ class TorchClassifier:
         return Logits(*(torch.stack(kind) for kind in zip(*votes, strict=True)))
 
 
-class HostClassifier:
-    """For parsing. A decision is so small that torch's overhead, or a GPU's, would outweigh it.
+class NumpyClassifier:
+    """The `Classifier` for prediction. It takes the same arguments as `TorchClassifier`.
 
-    It uses double precision: in single, a product's last digits depend on the size of the batch.
+    It runs in NumPy, since a decision is so small that torch's overhead, or a GPU's, would outweigh
+    it. It uses double precision, because in single precision a product's last digits depend on the
+    size of the batch.
     """
 
     lanes = 64
 
     def __init__(self, slots: Slots, tables: Sequence[Tensor], deciders: Sequence[Any]) -> None:
-        def stacked(*names: str) -> numpy.ndarray:
-            joined = [torch.cat([d.get_parameter(name) for name in names]) for d in deciders]
+        def stacked(part: str, *names: str) -> numpy.ndarray:
+            joined = [torch.cat([d.get_parameter(f"{n}.{part}") for n in names]) for d in deciders]
             return torch.stack(joined).detach().cpu().numpy()
 
         def layer(*names: str) -> tuple[numpy.ndarray, numpy.ndarray]:
-            weights, biases = (
-                stacked(*(f"{n}.{part}" for n in names)) for part in ("weight", "bias")
-            )
+            weights, biases = stacked("weight", *names), stacked("bias", *names)
             return weights.astype(float).transpose(0, 2, 1), biases[:, None]
 
         self.layout, self.slots = slots.layout, slots
         self.tables = [table.detach().cpu().numpy() for table in tables]
-        self.features = stacked("features.weight")
+        self.features = stacked("weight", "features")
         self.products, self.outputs = layer("products"), layer("actions", "relations")
 
     def __call__(self, foci: Indices) -> Logits:
@@ -112,6 +128,4 @@ class HostClassifier:
         if features is not None:
             hidden += self.features.take(features, axis=1).sum(2)
         logits = gelu(torch.from_numpy(hidden)).numpy() @ self.outputs[0] + self.outputs[1]
-        return Logits(
-            *map(torch.from_numpy, (logits[..., : len(Action)], logits[..., len(Action) :]))
-        )
+        return Logits(*torch.from_numpy(logits).tensor_split([len(Action)], dim=-1))

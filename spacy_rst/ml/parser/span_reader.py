@@ -1,7 +1,7 @@
-"""The classifier of Guz, Huber and Carenini (2020): one encoder pass for every transition.
+"""The classifier of Guz, Huber and Carenini (2020), which runs the encoder for each transition.
 
-c = RoBERTa([CLS] S2 [SEP] S1 [SEP] Q1 [SEP])[0];  logits = MLP(c ‖ u), where u embeds the 28
-layout features.
+It computes c = RoBERTa([CLS] S2 [SEP] S1 [SEP] Q1 [SEP])[0] and logits = MLP(c ‖ u), where u embeds
+the 28 structural features. Each span has a fixed length, so it always starts at the same position.
 """
 
 from collections.abc import Sequence
@@ -27,41 +27,45 @@ FEATURE_WIDTH = 10
 SEQUENCES_AT_ONCE = 8
 
 
-def fit(pieces: Indices, length: int, padding: int) -> list[int]:
-    """A long span keeps its two ends, where the cue words are. A short one is padded."""
+def _truncate_or_pad(pieces: Indices, length: int, padding: int) -> list[int]:
+    """Return `length` piece ids. A long span keeps its two ends, where the cue words are."""
     if len(pieces) > length:
         return [*pieces[: length // 2], *pieces[-(length // 2) :]]
     return [*pieces, *[padding] * (length - len(pieces))]
 
 
-def _flat(words: Words) -> Words:
-    """Only the layout features tell this classifier of paragraphs."""
+def _without_paragraphs(words: Words) -> Words:
+    """Hide the paragraph breaks, which this classifier must see only in its layout features."""
     return replace(words, paragraph_starts=numpy.zeros_like(words.paragraph_starts))
 
 
 class SpanTexts:
-    """The encoder's input for any focus in a batch of documents."""
+    """Builds the encoder's input for any focus in a batch of documents."""
 
     def __init__(self, documents: Sequence[Units], tokenizer: PieceTokenizer) -> None:
         self.tokenizer = tokenizer
-        pieces = [tokenizer(_flat(units.words)) for units in documents]
-        self.ids = numpy.concatenate([found.ids for found in pieces])
+        pieces = [tokenizer(_without_paragraphs(units.words)) for units in documents]
+        self.ids = numpy.concatenate([doc_pieces.ids for doc_pieces in pieces])
         edges, before = [], 0
-        for units, found in zip(documents, pieces, strict=True):
-            edges.append(before + numpy.append(found.firsts, len(found.ids))[units.edges])
-            before += len(found.ids)
+        for units, doc_pieces in zip(documents, pieces, strict=True):
+            edges.append(before + numpy.append(doc_pieces.firsts, len(doc_pieces.ids))[units.edges])
+            before += len(doc_pieces.ids)
         self.edges = numpy.concatenate([*edges, [before]])  # where each row of the layout starts
 
     def sequence(self, focus: Indices) -> list[int]:
+        """Return the 512 piece ids for a focus of shape (5,), numbered as in `Layout`."""
         edges = self.edges[[*focus[:3], focus[2] + 1]]
         ids = [self.tokenizer.opening]
         for start, end, length in zip(edges, edges[1:], SPAN_LENGTHS, strict=False):
-            ids += [*fit(self.ids[start:end], length, self.tokenizer.mask), self.tokenizer.closing]
+            span = _truncate_or_pad(self.ids[start:end], length, self.tokenizer.mask)
+            ids += [*span, self.tokenizer.closing]
         return ids
 
 
 @dataclass
 class SpanClassifier:
+    """The paper's `Classifier` for one batch. `texts` is None if the network has no encoder."""
+
     layout: Layout
     texts: SpanTexts | None
     network: "SpanReaderNetwork"
@@ -72,7 +76,7 @@ class SpanClassifier:
         device = network.actions.weight.device
         if self.texts:
             ids = torch.tensor([self.texts.sequence(focus) for focus in foci], device=device)
-            parts.append(torch.cat([network.read(few) for few in ids.split(SEQUENCES_AT_ONCE)]))
+            parts.append(torch.cat([network.read(batch) for batch in ids.split(SEQUENCES_AT_ONCE)]))
         if network.features is not None:
             values = torch.as_tensor(self.layout.paper_features(foci), device=device)
             rows = torch.arange(PAPER_FEATURES, device=device) * 2 + values % 2
@@ -82,6 +86,14 @@ class SpanClassifier:
 
 
 class SpanReaderNetwork(nn.Module):
+    """The network of `spacy_rst.PaperParser.v1`.
+
+    labels: the number of labels.
+    encoder: the result of `fetch_description`, or None to use the structural features alone.
+    hidden_width: the width of the MLP's hidden layer.
+    layout_features: whether to use the structural features.
+    """
+
     def __init__(
         self,
         *,
@@ -102,10 +114,12 @@ class SpanReaderNetwork(nn.Module):
         self.relations = nn.Linear(hidden_width, labels)
 
     def forward(self, documents: Sequence[Units], vectors: Sequence[Tensor]) -> SpanClassifier:
+        """Tokenise a batch, and return the classifier for its states. `vectors` is unused."""
         texts = SpanTexts(documents, self.tokenizer) if self.tokenizer else None
         return SpanClassifier(Layout(documents), texts, self)
 
     def read(self, ids: Tensor) -> Tensor:
+        """Encode ids of shape (sequences, 512) as [CLS] vectors of shape (sequences, width)."""
         if not torch.is_grad_enabled():
             return self._first_vectors(ids)
         # A document has hundreds of transitions, whose activations would not fit in memory.

@@ -1,4 +1,4 @@
-"""The paper's classifier as a thinc model. It has an encoder of its own, and listens to none."""
+"""Wraps the paper's classifier as a thinc model, which has its own encoder and no listener."""
 
 from functools import partial
 
@@ -19,6 +19,12 @@ def span_reader(
     hidden_width: int,
     layout_features: bool,
 ) -> Model:
+    """Return the model of `spacy_rst.PaperParser.v1`. It fetches its encoder when initialised.
+
+    name, revision: a model on the Hugging Face hub, a folder, or None for no encoder.
+    random_weights: use the encoder's architecture without its pretrained weights.
+    Raises RstError if there is neither an encoder nor `layout_features`.
+    """
     if not name and not layout_features:
         raise RstError("The parser has no input. Give it an encoder `name` or `layout_features`.")
     build = partial(SpanReaderNetwork, hidden_width=hidden_width, layout_features=layout_features)
@@ -29,12 +35,7 @@ def span_reader(
 
 
 def _initialize(
-    name: str | None,
-    revision: str | None,
-    random_weights: bool,
-    model: Model,
-    X: object = None,
-    Y: object = None,
+    name: str | None, revision: str | None, random_weights: bool, model: Model, **_: object
 ) -> None:
     shim = shim_of(model)
     encoder = fetch_description(name, revision) if name else None

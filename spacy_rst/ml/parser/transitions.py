@@ -1,4 +1,9 @@
-"""The transition system: a stack of subtrees and a queue of EDUs. It knows no network."""
+"""The shift-reduce transition system of Guz, Huber and Carenini (2020), apart from any network.
+
+A state is a stack of subtrees and a queue of EDUs. Shift moves the queue's first EDU, Q1, onto the
+stack. Reduce joins the top subtree, S1, with the one below it, S2. The stack's subtrees always
+cover the EDUs before the queue, in order, so n EDUs take n shifts and n - 1 reduces.
+"""
 
 from collections.abc import Sequence
 from enum import IntEnum
@@ -9,6 +14,8 @@ from ...tree.node import SPAN
 
 
 class Action(IntEnum):
+    """Shift, or reduce with S2 and S1 in these roles: N is a nucleus and S a satellite."""
+
     SHIFT = 0
     NN = 1
     NS = 2
@@ -19,13 +26,18 @@ REDUCES = (Action.NN, Action.NS, Action.SN)
 
 
 class Transition(NamedTuple):
+    """An action, with the relation of a reduce and the parser's probability, where known."""
+
     action: Action
     relation: str | None = None
     score: float | None = None
 
 
 class Focus(NamedTuple):
-    """All that a decision sees, as EDU numbers. S2 and S1 are the two top subtrees."""
+    """The part of a state that a classifier sees, as EDU numbers.
+
+    S2 and S1 are the two top subtrees. A subtree's nucleus here is its most nuclear EDU.
+    """
 
     s2_start: int
     s1_start: int
@@ -35,18 +47,26 @@ class Focus(NamedTuple):
 
 
 class Bracket(NamedTuple):
-    """EDUs that must form a subtree, and how its parts join: the brackets and EDUs right in it."""
+    """The EDUs from `start` up to, but without, `end`, which must form a subtree.
+
+    Its parts are the brackets and EDUs that lie directly in it.
+    """
 
     start: int
     end: int
-    action: Action | None = None
-    relation: str = ""  # a pattern for the names to choose from, if any name has it
+    action: Action | None = None  # the only reduce that may join its parts
+    relation: str = ""  # a regular expression for their relation; ignored if no label matches
 
 
 class State:
-    """`brackets` must not cross. Of several with one extent, the first counts.
+    """A parser state, which `apply` changes in place.
 
-    The EDUs before `first` are left out.
+    Actions are legal only inside the smallest bracket around the top subtree. So every sequence of
+    legal actions ends in a tree that contains all the brackets.
+
+    size: the document's number of EDUs.
+    brackets: they must not cross. Of several with one extent, the first counts.
+    first: the EDU to start at. Those before it are left out.
     """
 
     def __init__(self, size: int, brackets: Sequence[Bracket] = (), first: int = 0) -> None:
@@ -59,12 +79,12 @@ class State:
 
     @property
     def bracket(self) -> Bracket:
-        """The smallest that holds the top subtree and more."""
+        """The smallest bracket that holds the top subtree and more, or else the whole document."""
         return self._open[-1]
 
     @property
     def legal(self) -> list[bool]:
-        """Whether each `Action` may come next. Until the tree is whole, some may."""
+        """Whether each `Action` may come next. At least one may until the tree is complete."""
         start, end, only, _ = self.bracket
         can_reduce = len(self.starts) > 1 and self.starts[-2] >= start
         reduces = [can_reduce and move == only for move in REDUCES] if only else [can_reduce] * 3
@@ -72,10 +92,12 @@ class State:
 
     @property
     def focus(self) -> Focus:
+        """What a classifier sees of this state. The stack must hold two subtrees or more."""
         starts, nuclei = self.starts, self.nuclei
         return Focus(starts[-2], starts[-1], self.queue_front, nuclei[-2], nuclei[-1])
 
     def apply(self, action: Action) -> None:
+        """Carry out an action, which the caller must have checked to be legal."""
         if action == Action.SHIFT:
             while self._ahead and self._ahead[-1].start == self.queue_front:
                 self._open.append(self._ahead.pop())
@@ -90,7 +112,7 @@ class State:
 
 
 def tree_of(transitions: Sequence[Transition]) -> FlatTree:
-    """The binary tree that a complete sequence builds."""
+    """Return the binary tree that a complete sequence of transitions builds."""
     children: dict[int, list[int]] = {}
     stack: list[int] = []
     for step, transition in enumerate(transitions):

@@ -34,12 +34,12 @@ def test_a_nuclearity_with_no_relation_is_never_chosen():
 
 
 def test_pooled_reduces_outweigh_a_shift_that_beats_each_of_them():
-    classifier = Scripted([3], actions=[log(chance) for chance in (0.4, 0.3, 0.2, 0.1)])
+    classifier = Scripted([3], actions=[log(p) for p in (0.4, 0.3, 0.2, 0.1)])
     assert moves(classifier) == ". . . list list"
     assert moves(classifier, pool_reduces=True) == ". . list . list"
 
 
-def test_a_score_is_the_chance_of_the_move_and_its_relation_among_the_legal_ones():
+def test_a_score_is_the_probability_of_the_move_and_its_relation_among_the_legal_ones():
     classifier = Scripted([3], actions=[log(6), log(1), log(3), 0], relations=[0, log(4), 0])
     (parse,) = decode(classifier, Labels(["NN:list", "NS:cause", "NS:means"]), pool_reduces=False)
     assert [step.score for step in parse] == pytest.approx([1, 1, 0.6, 0.75 * 0.8, 0.75 * 0.8])
@@ -57,10 +57,10 @@ def test_each_document_of_a_batch_gets_the_whole_tree_that_it_gets_alone(sizes, 
 @given(
     st.integers(64, 90), st.integers(0, 99), st.lists(st.integers(1, 63), max_size=6, unique=True)
 )
-def test_scouts_save_calls_and_change_nothing(size, seed, cuts):
+def test_speculative_decoding_saves_calls_and_changes_nothing(size, seed, cuts):
     brackets = [[], [Bracket(*pair) for pair in pairwise(sorted(cuts))]]
-    alone, scouted = (Scripted([3, size], actions=[1, 0, 0, 0], seed=seed) for _ in range(2))
-    scouted.lanes = 8
-    parses = [decode(c, LABELS, pool_reduces=False, brackets=brackets) for c in (alone, scouted)]
+    alone, drafted = (Scripted([3, size], actions=[1, 0, 0, 0], seed=seed) for _ in range(2))
+    drafted.lanes = 8
+    parses = [decode(c, LABELS, pool_reduces=False, brackets=brackets) for c in (alone, drafted)]
     assert parses[0] == parses[1]
-    assert scouted.calls < alone.calls
+    assert drafted.calls < alone.calls

@@ -25,7 +25,7 @@ def loss(brackets, weighted=False, **logits):
     return loss_of(*targets_for(brackets, **logits), LABELS, weighted=weighted).item()
 
 
-def test_the_loss_is_the_surprise_at_the_gold_moves_among_the_legal_ones():
+def test_the_loss_is_the_negative_log_probability_of_the_gold_moves_among_the_legal_ones():
     assert loss(PAIR) == pytest.approx(log(3) + RELATION)
     assert loss(PAIR, actions=[9, 0, 0, 0]) == pytest.approx(loss(PAIR))
     assert loss(THREE) == pytest.approx(log(4) + 2 * (log(3) + RELATION))
@@ -51,7 +51,7 @@ def test_the_gradient_favours_the_gold_move_and_leaves_an_illegal_one_alone():
     assert classifier.logits.grad[:4].tolist() == pytest.approx([0, 1 / 3, -2 / 3, 1 / 3])
 
 
-def test_exploring_adds_lessons_for_the_states_that_mistakes_lead_to():
+def test_exploring_adds_targets_for_the_states_that_mistakes_lead_to():
     gold = targets_for(THREE)[1]
     explored = targets_for(THREE, exploration=1.0, actions=[-99, 99, 0, 0])[1]
     assert [focus[:3] for focus in explored.keys() - gold.keys()] == [(0, 2, 3)]

@@ -77,8 +77,8 @@ def test_after_any_mistakes_the_oracle_names_exactly_the_moves_that_lose_nothing
                 most[path[:cut]] = max(most.get(path[:cut], 0), matched)
         for prefix in [prefix for prefix in most if prefix not in paths]:
             lossless = {a for a in Action if most.get((*prefix, a)) == most[prefix]}
-            advised = {step.action for step in oracle.best(replay(prefix, size)[0])}
-            assert advised & {Action.SHIFT, Action.NN} == lossless
+            best = {step.action for step in oracle.best(replay(prefix, size)[0])}
+            assert best & {Action.SHIFT, Action.NN} == lossless
 
 
 @given(docs_with_trees(binary=True))
