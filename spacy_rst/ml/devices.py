@@ -1,4 +1,4 @@
-"""Where the networks run, and how thinc's arrays get there."""
+"""Chooses the device that the networks run on, and moves thinc's arrays to it."""
 
 from typing import Any
 
@@ -9,7 +9,11 @@ from ..errors import RstError
 
 
 def current_device() -> torch.device:
-    """thinc's. With Apple's "mps" it keeps its arrays on the CPU, so the networks stay there."""
+    """Return thinc's current GPU, or else the CPU.
+
+    With Apple's "mps" device thinc keeps its arrays on the CPU, so the networks stay there too.
+    Raises RstError if spaCy uses a GPU and this build of torch has no CUDA.
+    """
     device = get_torch_default_device()
     if device.type != "cuda":
         return torch.device("cpu")
@@ -22,5 +26,8 @@ def current_device() -> torch.device:
 
 
 def to_torch(array: Any, device: torch.device) -> torch.Tensor:
-    """With no copy. thinc's own `xp2torch` passes a capsule that older torches reject."""
+    """Return a NumPy or CuPy array as a tensor, with no copy if it is already on the device.
+
+    thinc's `xp2torch` is not used, because it passes a capsule that older versions of torch reject.
+    """
     return torch.from_dlpack(array).to(device)

@@ -1,22 +1,24 @@
-"""Dropout from random bytes. On a CPU, torch's own takes a tenth of the training time."""
+"""A faster dropout for the CPU, where torch's takes a tenth of the training time."""
 
 import torch
 from torch import Tensor, nn
 
 
 class ByteDropout(nn.Dropout):
-    """The rate is rounded to a multiple of 1/256."""
+    """Dropout that draws one random byte for each value, so its rate is a multiple of 1/256."""
 
     def forward(self, input: Tensor) -> Tensor:
+        """Apply dropout to a tensor of any shape. On a GPU, torch's dropout does the work."""
         if not self.training or not self.p or input.device.type != "cpu":
             return super().forward(input)
-        dropped = round(256 * self.p)
-        words = torch.empty(input.numel() // 8 + 1, dtype=torch.int64).random_(-(2**63), None)
-        kept = words.view(torch.uint8)[: input.numel()].view(input.shape) >= dropped
-        return input * kept.to(input.dtype).mul_(256 / (256 - dropped))
+        threshold = round(256 * self.p)
+        bits = torch.empty(input.numel() // 8 + 1, dtype=torch.int64).random_(-(2**63), None)
+        kept = bits.view(torch.uint8)[: input.numel()].view(input.shape) >= threshold
+        return input * kept.to(input.dtype).mul_(256 / (256 - threshold))
 
 
 def speed_up_dropout(network: nn.Module) -> None:
+    """Replace each of the network's dropout layers by a `ByteDropout` of the same rate."""
     for name, layer in list(network.named_modules()):
         if isinstance(layer, nn.Dropout):
             network.set_submodule(name, ByteDropout(layer.p))

@@ -1,4 +1,7 @@
-"""One network for several treebanks, each with its own relations and segmentation."""
+"""Lets one network serve several treebanks, each with its own relations and segmentation.
+
+A treebank's scheme is called an inventory. A Doc names the inventory that it is annotated in.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -10,11 +13,11 @@ from torch import Tensor, nn
 from ..doc.annotations import INVENTORY
 from ..errors import RstError
 
-GUM_NAME = "gum"  # names the default inventory, where that is GUM's
+GUM_NAME = "gum"  # another name for the default inventory, if that has GUM's relations
 
 
 class InventoryBias(nn.Module):
-    """Tells a head which treebank is meant, by a learnt shift of the token vectors."""
+    """Tells a head which inventory a Doc is in, by adding a learnt vector to each token's."""
 
     def __init__(self, names: Sequence[str], width: int) -> None:
         super().__init__()
@@ -22,15 +25,18 @@ class InventoryBias(nn.Module):
         self.shifts = nn.ParameterList([torch.zeros(width) for _ in names])
 
     def forward(self, doc: Doc, vectors: Tensor) -> Tensor:
+        """Shift a Doc's vectors, of shape (tokens, width). The default inventory has no shift."""
         name = INVENTORY.get(doc)
         return vectors + self.shifts[self.names.index(name)] if name in self.names else vectors
 
 
 def inventories_in(docs: Iterable[Doc]) -> list[str]:
+    """Return the names of the inventories that these Docs are in, sorted, without the default."""
     return sorted({name for doc in docs if (name := INVENTORY.get(doc))})
 
 
 def check_inventory(name: str | None, known: Sequence[str]) -> None:
+    """Raise RstError if an inventory is named and is not one of the `known` ones."""
     if name is not None and name not in known:
         remedy = f"Choose from: {', '.join(known)}." if known else "Leave the setting out."
         raise RstError(f"This model has no inventory {name!r}. {remedy}")
@@ -38,12 +44,16 @@ def check_inventory(name: str | None, known: Sequence[str]) -> None:
 
 @contextmanager
 def using_inventory(name: str | None, docs: Sequence[Doc]) -> Iterator[None]:
-    """A component's setting holds for its own pass, and does not stay on the Docs."""
+    """Put the Docs in the named inventory, and restore their previous ones afterwards.
+
+    A component's `inventory` setting thus holds for its own pass only. With no name, nothing
+    changes.
+    """
     before = [(doc, INVENTORY.get(doc)) for doc in docs if name]
     try:
         for doc, _ in before:
             INVENTORY.set(doc, name)
         yield
     finally:
-        for doc, own in before:
-            INVENTORY.set(doc, own)
+        for doc, previous in before:
+            INVENTORY.set(doc, previous)

@@ -1,4 +1,4 @@
-"""Weights as safetensors bytes, exact or compact. Nothing is pickled."""
+"""Stores named weights as safetensors bytes, exactly or in int8. Nothing is pickled."""
 
 from collections.abc import Mapping
 
@@ -11,7 +11,10 @@ SMALLEST_COMPACTED = 20_000  # smaller matrices cost little and are often the se
 
 
 def pack(weights: Mapping[str, Tensor], *, compact: bool = False) -> bytes:
-    """With `compact`, large matrices become int8 with a scale per row: a quarter of the size."""
+    """Serialise named tensors of any shape.
+
+    compact: store each large matrix in int8 with a scale for each row, at a quarter of the size.
+    """
     stored = {}
     for name, weight in weights.items():
         weight = weight.detach().cpu().contiguous()
@@ -23,6 +26,7 @@ def pack(weights: Mapping[str, Tensor], *, compact: bool = False) -> bytes:
 
 
 def unpack(data: bytes) -> dict[str, Tensor]:
+    """Return the tensors that `pack` stored, with compact matrices as 32-bit floats again."""
     stored = safetensors.torch.load(data)
     return {
         name: weight.float().mul_(stored[name + SCALE]) if name + SCALE in stored else weight
@@ -32,6 +36,7 @@ def unpack(data: bytes) -> dict[str, Tensor]:
 
 
 def _quantize(weight: Tensor) -> tuple[Tensor, Tensor]:
+    """Return a matrix of shape (rows, columns) in int8, and its scales, of shape (rows, 1)."""
     largest = weight.abs().amax(dim=tuple(range(1, weight.dim())), keepdim=True)
     # A scale of few bits makes every product exact, so packing again changes nothing.
     scale = (largest / 127).clamp(min=1e-12).bfloat16().float()

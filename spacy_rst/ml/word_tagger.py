@@ -1,4 +1,4 @@
-"""The head of the three taggers: a narrow convolution over token vectors and word shapes."""
+"""The network of the sentencer, the EDU segmenter and the connective tagger."""
 
 from collections.abc import Sequence
 
@@ -10,10 +10,18 @@ from torch.nn.functional import gelu, pad
 from ..doc.words import Words
 from .inventories import InventoryBias
 
-SHAPES = 7  # see `_shapes`
+SHAPES = 7  # the number of features that `_shapes` gives
 
 
 class WordTaggerNetwork(nn.Module):
+    """Labels each word by a convolution of width three over token vectors and word shapes.
+
+    input_width: the width of the token vectors.
+    labels: the number of labels.
+    width: the width of the hidden layers.
+    inventories: the names of the treebanks that it learns beside the default one.
+    """
+
     def __init__(
         self,
         *,
@@ -32,21 +40,31 @@ class WordTaggerNetwork(nn.Module):
         self.dropout = nn.Dropout(dropout)
 
     def forward(self, documents: Sequence[Words], vectors: Sequence[Tensor]) -> list[Tensor]:
-        """Logits, a row a word. Documents go one by one, so none affects another's digits."""
+        """Score each word's labels.
+
+        Documents run one by one, so that no result depends on the batch, even in its last digits.
+
+        vectors: for each document, a tensor of shape (tokens, input_width).
+        Returns logits of shape (words, labels) for each document.
+        """
         return [self._logits(*pair) for pair in zip(documents, vectors, strict=True)]
 
     def _logits(self, words: Words, vectors: Tensor) -> Tensor:
         shapes = torch.as_tensor(_shapes(words), dtype=vectors.dtype, device=vectors.device)
         tokens = torch.as_tensor(words.tokens, device=vectors.device)
         vectors = self.inventory_bias(words.doc, vectors)
-        own = self.dropout(gelu(self.project(vectors)[tokens] + self.shapes(shapes)))
-        padded = pad(own, (0, 0, 1, 1))
-        context = gelu(self.neighbours(torch.cat([padded[:-2], own, padded[2:]], dim=1)))
-        return self.output(self.dropout(own + context))
+        hidden = self.dropout(gelu(self.project(vectors)[tokens] + self.shapes(shapes)))
+        padded = pad(hidden, (0, 0, 1, 1))
+        context = gelu(self.neighbours(torch.cat([padded[:-2], hidden, padded[2:]], dim=1)))
+        return self.output(self.dropout(hidden + context))
 
 
 def _shapes(words: Words) -> numpy.ndarray:
-    """What an uncased encoder that is blind to whitespace cannot see."""
+    """Return flags of shape (words, SHAPES) for what an uncased encoder may not see.
+
+    Three give the word's case. The others tell whether a space and whether a paragraph break comes
+    before the word, and after it.
+    """
     tests = str.islower, str.istitle, str.isupper
     cases = [numpy.fromiter(map(test, words.texts), bool, len(words)) for test in tests]
     before = words.space_before, words.paragraph_starts

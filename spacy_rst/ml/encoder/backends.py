@@ -1,4 +1,4 @@
-"""Chooses and builds what runs a BERT encoder on this CPU, faster than PyTorch does."""
+"""Builds the backend that runs a BERT encoder on the CPU, faster than PyTorch does."""
 
 import hashlib
 import json
@@ -19,14 +19,17 @@ CACHE_FORMAT = 1  # raise it whenever the same weights would give different file
 
 
 def build_backend(config: Config, weights: Mapping[str, Tensor], probe: Tensor) -> EncoderBackend:
-    """Build a runner from the weights of a plain network. `probe` is as for `centred_weights`."""
+    """Build a backend from the weights of a plain BERT, without the disk cache.
+
+    probe: piece ids of shape (length,), as for `centred_weights`.
+    """
     with TemporaryDirectory() as folder:
         int8.write_model(config, centred_weights(config, weights, probe), Path(folder))
         return int8.Int8Backend(config, Path(folder))
 
 
 def cached_backend(config: Config, weights: UpdatedWeights, probe: Tensor) -> EncoderBackend:
-    """Load a runner from the disk cache. The updates are merged only if it is not there yet."""
+    """Load a backend from the disk cache. The updates are merged only if it is not there yet."""
     key = _cache_key(config, weights, probe)
     return disk_cache.read_through_cache(
         key,
@@ -38,7 +41,7 @@ def cached_backend(config: Config, weights: UpdatedWeights, probe: Tensor) -> En
 
 
 def is_cached(config: Config, weights: UpdatedWeights, probe: Tensor) -> bool:
-    """Tell whether `cached_runner` has stored a runner for these weights."""
+    """Tell whether `cached_backend` has stored a backend for these weights."""
     return disk_cache.has_entry(_cache_key(config, weights, probe))
 
 

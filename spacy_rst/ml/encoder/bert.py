@@ -1,6 +1,6 @@
-"""BERT and its close kin, with Hugging Face's names for the weights.
+"""BERT and RoBERTa as plain torch modules, with Hugging Face's names for the weights.
 
-Importing transformers' own classes for them takes longer than all the rest of loading a model.
+Importing transformers' classes for them takes longer than all the rest of loading a model.
 """
 
 from collections.abc import Mapping
@@ -17,6 +17,7 @@ Config = Mapping[str, Any]
 
 
 def is_bert(config: Config) -> bool:
+    """Tell whether a Hugging Face config describes an encoder that `Bert` can run."""
     return (
         config.get("model_type") in BERT_TYPES
         and config.get("hidden_act") == "gelu"
@@ -40,15 +41,19 @@ def _empty(*shape: int) -> nn.Parameter:
     return nn.Parameter(torch.empty(shape))
 
 
+def _embedding(rows: int, width: int) -> nn.Embedding:
+    return nn.Embedding(rows, width, _weight=_empty(rows, width))
+
+
 def _linear(inputs: int, outputs: int) -> nn.Linear:
-    layer = nn.Linear(1, 1)  # of the right size, it would spend time on random weights
+    layer = nn.Linear(1, 1)  # at full size, it would spend time drawing random weights
     layer.weight, layer.bias = _empty(outputs, inputs), _empty(outputs)
     layer.in_features, layer.out_features = inputs, outputs
     return layer
 
 
-class Normed(nn.Module):
-    """LayerNorm(dropout(W x + b) + residual)."""
+class ResidualNorm(nn.Module):
+    """The end of a sublayer: LayerNorm(dropout(W x + b) + residual)."""
 
     def __init__(self, inputs: int, config: Config) -> None:
         super().__init__()
@@ -57,22 +62,32 @@ class Normed(nn.Module):
         self.dropout = nn.Dropout(config["hidden_dropout_prob"])
 
     def forward(self, inputs: Tensor, residual: Tensor) -> Tensor:
+        """Project `inputs`, of shape (windows, length, inputs), add the residual, and normalise.
+
+        The residual and the result have shape (windows, length, width).
+        """
         return self.LayerNorm(self.dropout(self.dense(inputs)) + residual)
 
 
 class Layer(nn.Module):
+    """One transformer layer: self-attention, then a feed-forward network."""
+
     def __init__(self, config: Config) -> None:
         super().__init__()
         width, inner = config["hidden_size"], config["intermediate_size"]
         self.heads = config["num_attention_heads"]
         projections = {name: _linear(width, width) for name in ("query", "key", "value")}
         self.attention: Any = nn.ModuleDict(
-            {"self": nn.ModuleDict(projections), "output": Normed(width, config)}
+            {"self": nn.ModuleDict(projections), "output": ResidualNorm(width, config)}
         )
         self.intermediate = nn.ModuleDict({"dense": _linear(width, inner)})
-        self.output = Normed(inner, config)
+        self.output = ResidualNorm(inner, config)
 
     def forward(self, states: Tensor, visible: Tensor | None) -> Tensor:
+        """Transform `states`, of shape (windows, length, width), into states of the same shape.
+
+        visible: flags of shape (windows, 1, 1, length), false at padding, or None if there is none.
+        """
         query, key, value = (
             project(states).unflatten(2, (self.heads, -1)).transpose(1, 2)
             for project in self.attention["self"].values()
@@ -89,29 +104,30 @@ class Layer(nn.Module):
 
 
 class Bert(nn.Module):
-    """Its weights are left for the caller to load."""
+    """A BERT encoder without a pooler. The caller must load its weights."""
 
     def __init__(self, config: Config) -> None:
         super().__init__()
         width, self.offset = config["hidden_size"], position_offset(config)
-        sizes = {"word": "vocab_size", "position": "max_position_embeddings"}
-        tables = {
-            f"{kind}_embeddings": nn.Embedding(
-                config[size], width, _weight=_empty(config[size], width)
-            )
-            for kind, size in (sizes | {"token_type": "type_vocab_size"}).items()
-        }
-        norm = nn.LayerNorm(width, config["layer_norm_eps"])
-        self.embeddings: Any = nn.ModuleDict(tables | {"LayerNorm": norm})
+        self.embeddings: Any = nn.ModuleDict()
+        self.embeddings.word_embeddings = _embedding(config["vocab_size"], width)
+        self.embeddings.position_embeddings = _embedding(config["max_position_embeddings"], width)
+        self.embeddings.token_type_embeddings = _embedding(config["type_vocab_size"], width)
+        self.embeddings.LayerNorm = nn.LayerNorm(width, config["layer_norm_eps"])
         self.dropout = nn.Dropout(config["hidden_dropout_prob"])
         layers = nn.ModuleList(Layer(config) for _ in range(config["num_hidden_layers"]))
         self.encoder: Any = nn.ModuleDict({"layer": layers})
 
     def get_input_embeddings(self) -> nn.Module:
+        """Return the word-piece embeddings, as Hugging Face's models do."""
         return self.embeddings.word_embeddings
 
     def forward(self, ids: Tensor, attention_mask: Tensor | None = None) -> tuple[Tensor]:
-        """A tuple, as Hugging Face's models give. The mask is true for all but padding."""
+        """Encode piece ids of shape (windows, length).
+
+        attention_mask: flags of the same shape, true for all but padding.
+        Returns vectors of shape (windows, length, width), in a tuple as Hugging Face's models do.
+        """
         tables = self.embeddings
         states = tables.word_embeddings(ids) + tables.token_type_embeddings.weight[0]
         positions = tables.position_embeddings.weight[self.offset : self.offset + ids.shape[1]]

@@ -1,8 +1,8 @@
-"""Weights that compute the same vectors, but lose less in int8.
+"""Rewrites an encoder's biases so that it computes the same vectors, but loses less in int8.
 
 A few of RoBERTa's channels are large for every token, and take up the range of a token's 8 bits.
-A constant taken from a layer norm's bias, and given back in the biases that read it, removes them
-(channel-wise shifting; Wei et al. 2023, "Outlier Suppression+").
+Channel-wise shifting (Wei et al. 2023, "Outlier Suppression+") subtracts a constant from a layer
+norm's bias, and adds it back in the biases of the layers that use the norm's output.
 """
 
 from collections.abc import Iterator, Mapping
@@ -20,7 +20,10 @@ PROBE_PIECES = 32
 def centred_weights(
     config: Config, weights: Mapping[str, Tensor], probe: Tensor
 ) -> dict[str, Tensor]:
-    """Centre the weights of a plain BERT on the medians that its norms give for the `probe` ids."""
+    """Return a plain BERT's weights, shifted so that each norm's output has medians near 0.
+
+    probe: the piece ids, of shape (length,), on which the medians are measured.
+    """
     with torch.random.fork_rng(devices=[]):  # building it leaves the user's seed alone
         transformer = Bert(config)
     transformer.load_state_dict(weights, assign=True)
@@ -30,13 +33,13 @@ def centred_weights(
         centred[f"{norm}.bias"] = centred[f"{norm}.bias"] - shift
         centred[f"{residual}.bias"] = centred[f"{residual}.bias"] + shift
         for reader in readers:
-            returned = (weights[f"{reader}.weight"] * shift).sum(1)
-            centred[f"{reader}.bias"] = centred[f"{reader}.bias"] + returned
+            compensation = (weights[f"{reader}.weight"] * shift).sum(1)
+            centred[f"{reader}.bias"] = centred[f"{reader}.bias"] + compensation
     return centred
 
 
 def probe_ids(network: EncoderNetwork) -> Tensor:
-    """A window of pieces from all over the vocabulary, which favours no text or language."""
+    """Return piece ids of shape (length,) from all over the vocabulary, to favour no language."""
     length = min(PROBE_PIECES, network.window)
     ids = torch.arange(length) * network.transformer.get_input_embeddings().num_embeddings // length
     ids[0], ids[-1] = network.tokenizer.opening, network.tokenizer.closing
@@ -44,7 +47,7 @@ def probe_ids(network: EncoderNetwork) -> Tensor:
 
 
 def _norm_uses(layers: int) -> Iterator[tuple[str, list[str], str]]:
-    """Each norm but the last, the linear layers that read it, and the one it is added to."""
+    """Name each norm but the last, the linear layers that read it, and the one it is added to."""
     norm = "embeddings.LayerNorm"
     for index in range(layers):
         name = f"encoder.layer.{index}"
@@ -57,13 +60,14 @@ def _norm_uses(layers: int) -> Iterator[tuple[str, list[str], str]]:
 
 @torch.no_grad()
 def _norm_medians(transformer: Any, probe: Tensor) -> dict[str, Tensor]:
+    """Return the medians of each norm's output over the probe, of shape (width,), by its name."""
     names = {m: name for name, m in transformer.named_modules() if name.endswith("LayerNorm")}
     medians = {}
 
-    def note(module: Any, _: Any, output: Tensor) -> None:
+    def record(module: Any, _: Any, output: Tensor) -> None:
         medians[names[module]] = output[0].median(0).values
 
     for module in names:
-        module.register_forward_hook(note)
+        module.register_forward_hook(record)
     transformer.eval()(probe[None])
     return medians

@@ -57,6 +57,7 @@ def read_through_cache(key: str, write: Callable[[Path], None], read: Callable[[
 
 
 def _entry(key: str, write: Callable[[Path], None]) -> Path:
+    """Return the folder of an intact entry for the key, which is written first if need be."""
     root = cache_folder()
     root.mkdir(mode=0o700, parents=True, exist_ok=True)
     _check_private(root)

@@ -1,4 +1,4 @@
-"""The files of an encoder, from a folder or from the Hugging Face hub."""
+"""Finds an encoder's files in a folder, or downloads them from the Hugging Face hub."""
 
 import errno
 import json
@@ -27,19 +27,22 @@ def is_folder(name: str) -> bool:
     return Path(name).is_dir()
 
 
-def encoder_file(name: str, revision: str | None, file: str, *, afresh: bool = False) -> Path:
-    """Return the path of one file. A hub's file is downloaded if it is not cached, or `afresh`."""
+def encoder_file(name: str, revision: str | None, file: str, *, force: bool = False) -> Path:
+    """Return one file's path. A hub's file is downloaded if it is not cached, or by `force`."""
     if is_folder(name):
         return Path(name, file)
     bar = _progress_bar(name) if file.endswith(".safetensors") else None
-    return Path(
-        hf_hub_download(name, file, revision=revision, force_download=afresh, tqdm_class=bar)
-    )
+    path = hf_hub_download(name, file, revision=revision, force_download=force, tqdm_class=bar)
+    return Path(path)
 
 
-def weight_files(name: str, revision: str | None, *, afresh: bool = False) -> list[Path]:
-    """Return the encoder's safetensors file, or all of its shards."""
-    fetch = partial(encoder_file, name, revision, afresh=afresh)
+def weight_files(name: str, revision: str | None, *, force: bool = False) -> list[Path]:
+    """Return the paths of the encoder's safetensors file, or of all its shards.
+
+    force: download them even if they are cached.
+    Raises FileNotFoundError if the encoder has no weights in that format.
+    """
+    fetch = partial(encoder_file, name, revision, force=force)
     # Without a network, the hub cannot say that it has no single file, so cached shards go first.
     has_shards = not is_folder(name) and isinstance(
         try_to_load_from_cache(name, SHARD_INDEX, revision=revision), str
@@ -61,7 +64,10 @@ def weight_files(name: str, revision: str | None, *, afresh: bool = False) -> li
 
 
 def _progress_bar(name: str) -> type[tqdm]:
-    """The hub's own bar names only the file, and is hidden unless standard error is a terminal."""
+    """Return a progress bar that names the encoder, and that shows in a log too.
+
+    The hub's bar names only the file, and is hidden unless standard error is a terminal.
+    """
 
     class Bar(tqdm):
         def __init__(self, *args: Any, **settings: Any) -> None:
@@ -74,18 +80,18 @@ def _progress_bar(name: str) -> type[tqdm]:
 
 
 @contextmanager
-def explaining_failure(name: str, *, afresh: bool = False) -> Iterator[None]:
+def explaining_failure(name: str, *, force: bool = False) -> Iterator[None]:
     """Turn a failure to download or read an encoder into an RstError that says what to do.
 
-    afresh: whether this is a second download, to replace files that were found damaged.
+    force: whether this is a second download, to replace files that were found damaged.
     """
-    damage = "its downloaded files are damaged and must be fetched again, but " * afresh
+    context = "its downloaded files are damaged and must be fetched again, but " * force
     try:
         yield
     # HTTPError is the base class in the hub's HTTP client. Its Xet client raises RuntimeError.
     except (OSError, ValueError, RuntimeError, SafetensorError, HTTPError) as error:
         raise RstError(
-            f"Cannot load the encoder {name!r}: {damage}{_cause(error)} "
+            f"Cannot load the encoder {name!r}: {context}{_cause(error)} "
             "You can put its files in a folder. "
             "To load a model with spacy-rst, name that in the `encoder` setting or the environment "
             "variable SPACY_RST_ENCODER. To train one, or to use spacy.load, make it the encoder's "
@@ -94,7 +100,11 @@ def explaining_failure(name: str, *, afresh: bool = False) -> Iterator[None]:
 
 
 def _cause(error: BaseException) -> str:
-    """The libraries report a refusal by the hub as a lack of network, or as a missing file."""
+    """Say in a sentence why a download failed.
+
+    The libraries report a refusal by the hub as a lack of network or as a missing file, so this
+    looks for an HTTP status in the whole chain of errors.
+    """
     link: BaseException | None = error
     while link:
         status = getattr(getattr(link, "response", None), "status_code", 0)

@@ -1,4 +1,4 @@
-"""Encoders from the Hugging Face hub or a folder. Only this file imports `transformers`."""
+"""Loads encoders from the Hugging Face hub or a folder. Only this file imports `transformers`."""
 
 import json
 import re
@@ -22,7 +22,13 @@ _building = RLock()  # transformers patches torch's initialisers for all threads
 
 
 def fetch_description(name: str, revision: str | None, layers: int | None = None) -> dict[str, Any]:
-    """What `build_network` and the tokenizer need, as JSON, to work with no further download."""
+    """Return an encoder's "config" and "tokenizer", in a form that can be stored as JSON.
+
+    `build_network` and `PieceTokenizer` need no further download with these.
+
+    layers: keep at most so many layers, the lowest.
+    Raises RstError if the files cannot be downloaded or read.
+    """
     from transformers import AutoTokenizer
 
     with explaining_failure(name):
@@ -35,20 +41,21 @@ def fetch_description(name: str, revision: str | None, layers: int | None = None
 
 
 def fetch_weights(
-    name: str, revision: str | None, layers: int | None = None, *, afresh: bool = False
+    name: str, revision: str | None, layers: int | None = None, *, force: bool = False
 ) -> dict[str, Tensor]:
-    """Return the weights of the encoder's lowest `layers`, or of all, in 32-bit floats.
+    """Return the state dict of the encoder's lowest `layers`, or of all, in 32-bit floats.
 
-    Those of a BERT are mapped from their file, and are read only when they are used. Files from the
-    hub are downloaded again if `afresh` is set, or if the cached ones cannot be decoded.
+    A BERT's weights are mapped from their file, and are read only when they are used. Files from
+    the hub are downloaded again if `force` is set, or if the cached ones cannot be decoded.
+    Raises RstError if the files cannot be downloaded or read.
     """
     try:
-        with explaining_failure(name, afresh=afresh):
-            config, stored = _read_checkpoint(name, revision, afresh=afresh)
+        with explaining_failure(name, force=force):
+            config, stored = _read_checkpoint(name, revision, force=force)
     except RstError as error:
-        if afresh or is_folder(name) or not isinstance(error.__cause__, UNDECODABLE):
+        if force or is_folder(name) or not isinstance(error.__cause__, UNDECODABLE):
             raise
-        return fetch_weights(name, revision, layers, afresh=True)
+        return fetch_weights(name, revision, layers, force=True)
     with explaining_failure(name):
         if is_bert(config):
             config["num_hidden_layers"] = min(layers or 999, config["num_hidden_layers"])
@@ -67,7 +74,10 @@ def fetch_weights(
 
 
 def build_network(config: dict[str, Any], *, random_weights: bool = False) -> Any:
-    """Unless `random_weights` is set, the weights are left for the caller to load."""
+    """Build the torch module for an encoder's config: our `Bert` if possible, or transformers'.
+
+    random_weights: initialise the weights. Otherwise the caller must load them.
+    """
     if is_bert(config) and not random_weights:
         return Bert(config)
     from transformers import AutoConfig, AutoModel
@@ -81,25 +91,28 @@ def build_network(config: dict[str, Any], *, random_weights: bool = False) -> An
 
 
 def _read_checkpoint(
-    name: str, revision: str | None, *, afresh: bool
+    name: str, revision: str | None, *, force: bool
 ) -> tuple[dict[str, Any], dict[str, Tensor]]:
-    config = json.loads(encoder_file(name, revision, "config.json", afresh=afresh).read_bytes())
-    shards = [load_file(path) for path in weight_files(name, revision, afresh=afresh)]
+    config = json.loads(encoder_file(name, revision, "config.json", force=force).read_bytes())
+    shards = [load_file(path) for path in weight_files(name, revision, force=force)]
     return config, {key: weight for shard in shards for key, weight in shard.items()}
 
 
 def _bert_weights(stored: dict[str, Tensor], config: dict[str, Any]) -> dict[str, Tensor]:
-    """A checkpoint may have a task's head around it, and TensorFlow's names in its norms."""
-    found = {
+    """Pick a checkpoint's weights for `Bert`, under that class's names.
+
+    A checkpoint may have a task's head around the encoder, and TensorFlow's names in its norms.
+    """
+    renamed = {
         re.sub(r"^(bert|roberta)\.", "", key)
         .replace(".gamma", ".weight")
         .replace(".beta", ".bias"): weight
         for key, weight in stored.items()
     }
-    wanted = Bert({"layer_norm_eps": 1e-12, **config}).state_dict()
-    if missing := wanted.keys() - found.keys():
+    expected = Bert({"layer_norm_eps": 1e-12, **config}).state_dict()
+    if missing := expected.keys() - renamed.keys():
         raise ValueError(f"it has no weight {min(missing)}.")
-    return {key: found[key].float() for key in wanted}
+    return {key: renamed[key].float() for key in expected}
 
 
 def _config(name: str, revision: str | None, layers: int | None) -> Any:
@@ -122,7 +135,7 @@ def _without_pooler(network: Any) -> nn.Module:
 
 @contextmanager
 def _quietly() -> Iterator[None]:
-    """transformers would draw a bar, and list the language-model head that we do not want."""
+    """Stop transformers from drawing a bar and from listing the unused language-model head."""
     from transformers.utils import logging
 
     verbosity, has_bars = logging.get_verbosity(), logging.is_progress_bar_enabled()

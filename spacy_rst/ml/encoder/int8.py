@@ -1,6 +1,6 @@
-"""The encoder in int8 on a CPU, through CTranslate2. Only this file knows its model format.
+"""Runs the encoder in int8 on a CPU, through CTranslate2. Only this file knows its model format.
 
-It scales each token's activations on their own, so no window affects another's vectors.
+CTranslate2 scales each token's activations separately, so no window affects another's vectors.
 """
 
 import os
@@ -20,9 +20,10 @@ QUANTISED_ROWS = 4096  # at once, so that a large vocabulary's matrix is never c
 
 
 class Int8Backend:
-    """Runs the model that `write_model` put in a folder. It reads the folder only once."""
+    """The `EncoderBackend` for a model that `write_model` put in a folder.
 
-    mixes_documents = True
+    It reads the folder only once, so that may then be deleted.
+    """
 
     def __init__(self, config: Mapping[str, Any], folder: Path) -> None:
         self.pieces = BATCH_VALUES // config["hidden_size"]
@@ -58,7 +59,10 @@ def _ctranslate2() -> Any:
 
 
 def _set_quantised(spec: Any, matrix: numpy.ndarray) -> None:
-    """Scale each row to the range of int8, as CTranslate2's own `optimize` does on a copy."""
+    """Set a layer's weight to a matrix of shape (rows, columns), each row scaled to int8.
+
+    CTranslate2's `optimize` does the same, but on a copy.
+    """
     spec.weight = numpy.empty(matrix.shape, numpy.int8)
     spec.weight_scale = numpy.empty(len(matrix), numpy.float32)
     for start in range(0, len(matrix), QUANTISED_ROWS):
@@ -69,6 +73,7 @@ def _set_quantised(spec: Any, matrix: numpy.ndarray) -> None:
 
 
 def _spec(config: Mapping[str, Any], weights: Mapping[str, numpy.ndarray]) -> Any:
+    """Describe a BERT and its weights in CTranslate2's classes."""
     specs = _ctranslate2().specs
 
     def set_linear(spec: Any, *names: str) -> None:

@@ -26,7 +26,11 @@ WRONG_TRANSFORMER = (
 
 
 def listener(upstream: str) -> Model[list[Doc], list[Floats2d]]:
-    """Unlike the stock listener, it refuses to work on zeros or on another encoder's vectors."""
+    """Return the layer of `spacy_rst.Listener.v1`, which listens to the component `upstream`.
+
+    It gives an array of shape (tokens, width) for each Doc. Unlike spacy-transformers' listener, it
+    raises RstError if no encoder has run, or if that is not the one that it was trained with.
+    """
     return Model(
         "rst_listener",
         _forward,
@@ -51,7 +55,7 @@ def _forward(
         encoded, backprop = model.layers[0](docs, is_train)
     else:
         encoded, backprop = [getattr(doc._, "trf_data", None) for doc in docs], None
-    vectors = [_rows(model, doc, found, is_train) for doc, found in zip(docs, encoded, strict=True)]
+    vectors = [_rows(model, doc, data, is_train) for doc, data in zip(docs, encoded, strict=True)]
 
     def backprop_listener(gradients: list[Floats2d]) -> list[Doc]:
         if backprop:
@@ -61,20 +65,24 @@ def _forward(
     return vectors, backprop_listener
 
 
-def _rows(model: Model, doc: Doc, found: object, is_train: bool) -> Floats2d:
+def _rows(model: Model, doc: Doc, data: object, is_train: bool) -> Floats2d:
+    """Check a Doc's transformer data, and return its vectors, of shape (tokens, width).
+
+    In training, it records the encoder's identity, which predictions must then match.
+    """
     if not len(doc):
         return model.ops.alloc2f(0, model.get_dim("nO"))
-    if found is None:
+    if data is None:
         raise RstError(NO_TRANSFORMER)
-    if not isinstance(found, TokenVectors):
+    if not isinstance(data, TokenVectors):
         raise RstError(OTHER_MODEL)
     if is_train:
-        model.attrs["encoder"] = found.encoder
-    if model.attrs["encoder"] not in ("", found.encoder):
+        model.attrs["encoder"] = data.encoder
+    if model.attrs["encoder"] not in ("", data.encoder):
         raise RstError(WRONG_TRANSFORMER)
-    if len(found.rows) != len(doc):
+    if len(data.rows) != len(doc):
         raise RstError(
             "The Doc's tokens changed after the transformer ran. Merge or split tokens before the "
             "transformer, or after the last discourse component."
         )
-    return found.rows
+    return data.rows

@@ -1,4 +1,8 @@
-"""Low-rank updates to linear layers (LoRA; Hu et al. 2022)."""
+"""Low-rank updates to linear layers (LoRA; Hu et al. 2021).
+
+The pretrained matrix W stays fixed, and only two thin factors U and D learn. U starts at zero, so
+training starts from the pretrained network's function.
+"""
 
 from typing import Any
 
@@ -10,20 +14,27 @@ SCALE = 2.0
 
 
 class _NumpyProduct(torch.autograd.Function):
-    """x Wᵀ for a fixed W. On AMD's CPUs, NumPy's BLAS is half as fast again as torch's."""
+    """Computes x Wᵀ for a fixed W in NumPy, whose BLAS is 1.5 times as fast on AMD's CPUs."""
 
     @staticmethod
     def forward(ctx: Any, inputs: Tensor, weight: Tensor) -> Tensor:
+        """Multiply `inputs`, of shape (rows, in), by a `weight` of shape (out, in)."""
         ctx.weight = weight.numpy()
         return torch.from_numpy(inputs.detach().numpy() @ ctx.weight.T)
 
     @staticmethod
     def backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor, None]:
+        """Turn the outputs' gradient, of shape (rows, out), into that of the inputs."""
         return torch.from_numpy(gradients[0].numpy() @ ctx.weight), None
 
 
 class LowRankLinear(nn.Module):
-    """y = x (W + 2 U D)ᵀ + b, with W fixed. U starts at zero. With rank 0 there is no update."""
+    """A linear layer with a low-rank update: y = x (W + SCALE U D)ᵀ + b.
+
+    W and b are those of `layer`. U is `up`, of shape (out, rank), and D is `down`, of shape
+    (rank, in). With rank 0 there is no update, and the layer only gains the faster product for a
+    fixed W.
+    """
 
     def __init__(self, layer: nn.Linear, rank: int) -> None:
         super().__init__()
@@ -36,15 +47,16 @@ class LowRankLinear(nn.Module):
         self._cast_weight: Tensor | None = None
 
     def forward(self, inputs: Tensor) -> Tensor:
+        """Map inputs of shape (..., in) to outputs of shape (..., out)."""
         rows, device = inputs.flatten(0, -2), inputs.device
         if torch.is_autocast_enabled(device.type):
             rows = rows.to(torch.get_autocast_dtype(device.type))
-        outputs = self._fixed(rows)
+        outputs = self._frozen_output(rows)
         if self.rank:
             outputs.addmm_(linear(rows, self.down), self.up.T.to(rows.dtype), alpha=SCALE)
         return outputs.unflatten(0, inputs.shape[:-1])
 
-    def _fixed(self, rows: Tensor) -> Tensor:
+    def _frozen_output(self, rows: Tensor) -> Tensor:
         cast = self._cast_weight  # autocast would cast a fixed weight anew at every call
         if cast is None or (cast.dtype, cast.device) != (rows.dtype, rows.device):
             cast = self._cast_weight = self.weight.detach().to(rows.dtype)
@@ -56,17 +68,19 @@ class LowRankLinear(nn.Module):
 
 
 def attach_updates(network: nn.Module, rank: int) -> None:
+    """Replace each of the network's plain linear layers by a `LowRankLinear` of this rank."""
     for name, layer in list(network.named_modules()):
         if isinstance(layer, nn.Linear):
             network.set_submodule(name, LowRankLinear(layer, rank))
 
 
 def has_updates(weights: dict[str, Tensor]) -> bool:
+    """Tell whether a state dict holds low-rank factors."""
     return any(name.endswith(".up") for name in weights)
 
 
 def merge_updates(weights: dict[str, Tensor]) -> dict[str, Tensor]:
-    """The weights of the plain network that computes the same."""
+    """Add each update to its matrix, and return the state dict of the equivalent plain network."""
     merged = dict(weights)
     for name in [name.removesuffix(".up") for name in weights if name.endswith(".up")]:
         up, down = merged.pop(f"{name}.up"), merged.pop(f"{name}.down")

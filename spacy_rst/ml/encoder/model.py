@@ -1,4 +1,4 @@
-"""The encoder as a model for spacy-transformers' `transformer` component."""
+"""Wraps the encoder as a thinc model for spacy-transformers' `transformer` component."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -18,6 +18,7 @@ from ...errors import RstError
 from ..devices import to_torch
 from .distillation import feature_distillation_gradient
 from .shim import EncoderShim
+from .updated_weights import Source
 
 # While the encoder is frozen in training, this attribute of its model gives the vectors. Like any
 # attribute that is not data, thinc leaves it out when it stores the model.
@@ -26,40 +27,53 @@ VECTOR_CACHE = "vector_cache"
 
 @dataclass
 class TokenVectors(TransformerData):
-    """`Doc._.trf_data` with the windows already blended: one row a token."""
+    """The value of `Doc._.trf_data`, with the windows already blended into one vector a token.
+
+    encoder: the `EncoderShim.identity` of the encoder that made the vectors.
+    """
 
     encoder: str = ""
 
     @classmethod
     def of(cls, rows: Any, encoder: str = "") -> "TokenVectors":
+        """Wrap vectors or their gradients, of shape (tokens, width)."""
         tokens: Any = numpy.arange(len(rows), dtype="i")
         output = ModelOutput(last_hidden_state=rows[None])
         return cls(WordpieceBatch.empty(), output, Ragged(tokens, numpy.ones_like(tokens)), encoder)
 
     @property
     def rows(self) -> Floats2d:
+        """The vectors, of shape (tokens, width)."""
         return self.model_output["last_hidden_state"][0]
 
 
 @dataclass
 class EncodedBatch:
-    """What the `transformer` component asks of its model's output."""
+    """The model's output, with as much of `FullTransformerBatch` as the component uses."""
 
     doc_data: list[TokenVectors]
 
     def unsplit_by_doc(self, gradients: list[list[Any]]) -> list[Floats2d]:
+        """Turn the listeners' summed gradients into an array of shape (tokens, width) a Doc.
+
+        gradients: for each Doc, a list that holds one array of shape (1, tokens, width).
+        """
         return [tensors[0][0] for tensors in gradients]
 
 
 def encoder(
-    name: str, revision: str | None, *, paragraphs: str, **settings: Any
+    name: str, revision: str | None, *, layers: int | None, paragraphs: str, **settings: Any
 ) -> Model[list[Doc], EncodedBatch]:
+    """Return the model of `spacy_rst.Encoder.v1`, whose registered function lists the settings.
+
+    Raises RstError if `paragraphs`, `layers` or `tuned_layers` has a wrong value.
+    """
     check_paragraphs(paragraphs)
-    for setting in ("layers", "tuned_layers"):
-        if (count := settings[setting]) is not None and count < 1:
+    for setting, count in {"layers": layers, "tuned_layers": settings["tuned_layers"]}.items():
+        if count is not None and count < 1:
             raise RstError(f"The encoder's `{setting}` must be null or at least 1, not {count}.")
     forward = partial(_forward, paragraphs=paragraphs)
-    shim = EncoderShim(name, revision, **settings)
+    shim = EncoderShim(Source(name, revision, layers), **settings)
     return Model("rst_encoder", forward, init=_initialize, dims={"nO": None}, shims=[shim])
 
 
@@ -80,9 +94,9 @@ def _forward(
         vectors = cache(documents) if cache else shim.encode(documents, is_train)
 
     def backprop(gradients: list[Floats2d]) -> list[Doc]:
-        own = map(feature_distillation_gradient, documents, vectors)
-        pairs = zip(gradients, own, strict=True)
-        shim.backward(vectors, [to_torch(rows, shim.device) + more for rows, more in pairs])
+        distillation = map(feature_distillation_gradient, documents, vectors)
+        pairs = zip(gradients, distillation, strict=True)
+        shim.backward(vectors, [to_torch(rows, shim.device) + extra for rows, extra in pairs])
         return docs
 
     arrays: list[Any] = [torch2xp(rows.detach()) for rows in vectors]

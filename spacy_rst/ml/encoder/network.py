@@ -1,4 +1,4 @@
-"""The encoder as a torch module: words in, token vectors out."""
+"""The encoder as a torch module, which turns a document's words into token vectors."""
 
 import random
 from collections.abc import Sequence
@@ -25,20 +25,33 @@ SHORTEST_TRAINING_WINDOW = 0.6  # of the full window; varied cuts work as augmen
 
 
 class EncoderBackend(Protocol):
-    """What predicts in torch's place."""
+    """Runs the encoder at prediction time, faster than PyTorch does on this CPU.
 
-    pieces: int  # in one call
-    mixes_documents: bool  # whether a call may, with no effect on any document's vectors
+    A window's vectors must not depend on the other windows of a call.
+    """
+
+    pieces: int  # how many word pieces one call should hold
 
     def __call__(self, ids: Indices) -> Tensor:
-        """From (windows, length) ids to (windows, length, width) vectors."""
+        """Encode windows of word pieces that all have one length.
+
+        ids: word-piece ids, of shape (windows, length).
+        Returns the last layer's vectors, of shape (windows, length, width).
+        """
 
 
 class EncoderNetwork(nn.Module):
-    """`rank` chooses what learns: None for the weights, 0 for none, or updates of that rank.
+    """A transformer that reads documents of any length in overlapping windows.
 
-    `tuned_layers` confines learning to the top layers, so that gradients stop there.
-    Word embeddings never learn: a treebank shows too few of them.
+    Word embeddings never learn, because a treebank shows too few of them.
+
+    config, tokenizer: as `fetch_description` returns them.
+    window, overlap: in word pieces.
+    rank: what learns. With None the weights do, with 0 nothing does, and otherwise low-rank updates
+        of this rank do, with the biases and norms.
+    tuned_layers: only so many of the top layers learn, so gradients stop there. None means all.
+    precise: use single precision and no padding, on any device.
+    Raises RstError if the window or the overlap does not fit the encoder.
     """
 
     def __init__(
@@ -75,6 +88,7 @@ class EncoderNetwork(nn.Module):
 
     @property
     def device(self) -> torch.device:
+        """The device that holds the weights."""
         return self.transformer.get_input_embeddings().weight.device
 
     def _tuned_part(self) -> nn.Module:
@@ -86,57 +100,60 @@ class EncoderNetwork(nn.Module):
         raise RstError("This encoder has no list of layers, so `tuned_layers` must be null.")
 
     def attach_updates(self) -> None:
-        """They wait for training to start: until then they would add time and nothing else."""
+        """Add the low-rank updates, unless `rank` asks for none or they are there already.
+
+        This is called when training starts. Until then they would only cost time.
+        """
         if self.rank:
             attach_updates(self._tuned_part(), self.rank)
             attach_updates(self.transformer, 0)
 
     def forward(
-        self, documents: Sequence[Words], run: EncoderBackend | None = None
+        self, documents: Sequence[Words], backend: EncoderBackend | None = None
     ) -> list[Tensor]:
-        """A row a token: the vector of its first piece, or zeros for whitespace."""
+        """Return vectors of shape (tokens, width) for each document.
+
+        A token gets the vector of its first piece, averaged over the windows that hold that piece,
+        and whitespace gets zeros. In training, the windows have a random size and need not overlap.
+
+        backend: runs the transformer in place of torch.
+        """
         device = self.device
-        pieces = run.pieces if run else BATCH_PIECES[device.type]
+        pieces = backend.pieces if backend else BATCH_PIECES[device.type]
         size, overlap = self.window, self.overlap
         if self.training:
             size, overlap = round(size * random.uniform(SHORTEST_TRAINING_WINDOW, 1)), 0
-        groups = [
-            windows_over(self.tokenizer(words), index, size=size, overlap=overlap)
+        windows = [
+            window
             for index, words in enumerate(documents)
             if len(words)
+            for window in windows_over(self.tokenizer(words), index, size=size, overlap=overlap)
         ]
-        if not run or run.mixes_documents:
-            groups = [[window for group in groups for window in group]]
         sizes = [len(words.doc) for words in documents]
         starts = numpy.cumsum([0, *sizes])
         vectors = torch.zeros(sum(sizes), self.width, device=device)
         pad = device.type in PADDED_ON and not self.precise
-        for batch in (b for group in groups for b in batches_of(group, pieces=pieces, pad=pad)):
+        for batch in batches_of(windows, pieces=pieces, pad=pad):
             ids = self._ids(batch)
-            states = (run or self._run_torch)(ids).flatten(0, 1)
-            places = [
-                (
-                    starts[w.document] + documents[w.document].tokens[w.words],
-                    row * ids.shape[1] + w.positions + 1,
-                )
-                for row, w in enumerate(batch)
-            ]
-            tokens, positions = torch.as_tensor(numpy.hstack(places), device=device)
+            states = (backend or self._run_torch)(ids).flatten(0, 1)
+            targets = [starts[w.document] + documents[w.document].tokens[w.words] for w in batch]
+            sources = [row * ids.shape[1] + w.positions + 1 for row, w in enumerate(batch)]
+            places = numpy.stack([numpy.concatenate(targets), numpy.concatenate(sources)])
+            tokens, positions = torch.as_tensor(places, device=device)
             weights = torch.as_tensor(numpy.concatenate([w.weights for w in batch]), device=device)
             vectors.index_add_(0, tokens, states[positions] * weights[:, None])
         return list(vectors.split(sizes))
 
     def _ids(self, batch: list[Window]) -> Indices:
+        """Return the windows' ids with special pieces and PADDING, of shape (windows, length)."""
         ids = numpy.full((len(batch), len(batch[0].ids) + 2), PADDING)
+        opening, closing = self.tokenizer.opening, self.tokenizer.closing
         for row, window in zip(ids, batch, strict=True):
-            row[: len(window.ids) + 2] = (
-                self.tokenizer.opening,
-                *window.ids.tolist(),
-                self.tokenizer.closing,
-            )
+            row[: len(window.ids) + 2] = opening, *window.ids.tolist(), closing
         return ids
 
     def _run_torch(self, ids: Indices) -> Tensor:
+        """Do what an `EncoderBackend` does, in torch. Here the ids may hold PADDING."""
         device, padded = self.device, torch.as_tensor(ids, device=self.device)
         mask = padded != PADDING if (ids == PADDING).any() else None
         with (

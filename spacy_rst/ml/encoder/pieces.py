@@ -1,4 +1,4 @@
-"""Words to word pieces."""
+"""Splits a document's words into the encoder's word pieces."""
 
 from typing import NamedTuple
 
@@ -13,17 +13,24 @@ LONGEST_WORD = 40  # in characters; the rest of a URL or a blob says nothing abo
 
 
 class Pieces(NamedTuple):
-    ids: Indices
-    firsts: Indices  # for each word, the position of its first piece
+    """A document's word pieces, without the special ones that open and close a window."""
+
+    ids: Indices  # of shape (pieces,)
+    firsts: Indices  # the position of each word's first piece, of shape (words,)
 
 
 class PieceTokenizer:
-    """Reads the words with single spaces and a paragraph mark, so layout changes no piece."""
+    """An encoder's tokenizer, built from the contents of its `tokenizer.json`.
+
+    It reads the words with single spaces and a mark between paragraphs, so other differences in
+    whitespace change no piece. The attributes `opening`, `closing` and `mask` are the ids of the
+    special pieces, such as [CLS], [SEP] and [MASK].
+    """
 
     def __init__(self, tokenizer_json: str) -> None:
         self.unigram = UnigramVocabulary.of(tokenizer_json)
         if self.unigram:
-            self.tokenizer, _ = self.unigram.tokenizer_for("a\n")  # for the trials below alone
+            self.tokenizer, _ = self.unigram.tokenizer_for("a\n")  # only for the probes below
         else:
             self.tokenizer = Tokenizer.from_str(tokenizer_json)
         self.tokenizer.no_truncation()
@@ -35,7 +42,7 @@ class PieceTokenizer:
         self.paragraph_mark = "\n" if keeps_newlines else " ¶ "
 
     def __call__(self, words: Words) -> Pieces:
-        """Markup has no pieces, and borrows those of the word that it belongs to."""
+        """Tokenise the words. Markup has no pieces, and points to the word that it belongs to."""
         reading = Reading.of(words)
         ids, firsts = self._pieces(reading.words)
         return Pieces(ids, numpy.repeat(firsts, numpy.diff(reading.firsts, append=len(words))))

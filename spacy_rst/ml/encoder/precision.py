@@ -1,4 +1,4 @@
-"""Half precision, where the hardware makes it faster."""
+"""Chooses half precision where the hardware makes it faster."""
 
 import torch
 

@@ -1,4 +1,4 @@
-"""Holds the encoder network: fetches it, stores it, and picks how to run it."""
+"""The shim that fetches and stores the encoder network, and chooses how to run it."""
 
 import os
 import uuid
@@ -19,32 +19,30 @@ from .centring import probe_ids
 from .hugging_face import fetch_description, fetch_weights
 from .low_rank import has_updates, merge_updates
 from .network import EncoderBackend, EncoderNetwork
-from .updated_weights import UpdatedWeights, fingerprint_of
+from .updated_weights import Source, UpdatedWeights, fingerprint_of
 
 _locks: dict[int, RLock] = {}  # by process, since a fork would inherit a lock that is held
 
 
 class EncoderShim(TorchShim):
-    """A compact encoder with low-rank updates stores those alone, and fetches the rest.
+    """Holds an `EncoderNetwork` for a thinc model.
 
-    Such an encoder predicts with a runner from the disk cache. Its torch network gets its weights
-    only when something asks for `network`. From then on they may change, so the cache is not used.
+    A compact encoder with low-rank updates stores those alone, and fetches the pretrained weights
+    when it is loaded. It then predicts with a backend from the disk cache, and its torch network
+    gets the weights only when something asks for `network`. From then on they may change, so the
+    cache is no longer used.
+
+    source: the pretrained encoder.
+    use_int8: predict with the int8 backend, if the encoder is a BERT and runs on a CPU.
+    settings: the arguments of `EncoderNetwork`, without `config` and `tokenizer`.
     """
 
     def __init__(
-        self,
-        name: str,
-        revision: str | None,
-        *,
-        learn_rate_factor: float,
-        use_int8: bool,
-        layers: int | None,
-        **network_settings: Any,
+        self, source: Source, *, learn_rate_factor: float, use_int8: bool, **settings: Any
     ) -> None:
-        super().__init__(partial(_build, **network_settings), learn_rate_factor=learn_rate_factor)
-        self.name, self.revision, self.layers = name, revision, layers
-        self.use_int8 = use_int8
-        # By process: a fork loses a runner's threads, and would hang in freeing it.
+        super().__init__(partial(_build, **settings), learn_rate_factor=learn_rate_factor)
+        self.source, self.use_int8 = source, use_int8
+        # By process: a fork loses a backend's threads, and would hang in freeing it.
         self._backends: dict[int, EncoderBackend] = {}
         self._merged: tuple[str, dict[str, Tensor]] | None = None  # a fingerprint, and updates
         self._unloaded: UpdatedWeights | None = None  # weights that the network still lacks
@@ -63,31 +61,40 @@ class EncoderShim(TorchShim):
 
     @property
     def identity(self) -> str:
-        """Shared by an encoder and its fine-tuned descendants, and by nothing else."""
+        """A random id that only this encoder and its fine-tuned descendants have."""
         return self.cfg["identity"]
 
     def create(self, **settings: Any) -> None:
+        """Build a network with no weights loaded, and drop the previous network's backend."""
         super().create(**settings)
         self._backends.pop(os.getpid(), None)
         self._merged = self._unloaded = None
 
     def start_from_pretrained(self) -> None:
-        source = self.name, self.revision, self.layers
-        self.create(**fetch_description(*source), identity=uuid.uuid4().hex)
-        self.network.transformer.load_state_dict(fetch_weights(*source))
+        """Build the network with the pretrained weights, and give it a new identity."""
+        self.create(**fetch_description(*self.source), identity=uuid.uuid4().hex)
+        self.network.transformer.load_state_dict(fetch_weights(*self.source))
         self.compact = False
 
     def encode(self, documents: list[Words], is_train: bool) -> list[Tensor]:
+        """Return vectors of shape (tokens, width) for each document.
+
+        After a call with `is_train`, `backward` must follow, and int8 stays switched off.
+        """
         if is_train:
             self.use_int8 = False  # the int8 copy would be stale after every step
             self._awaits_backward = True
             self.network.attach_updates()
             self._reopen_updates()
         backend = self.backend()
-        network = super().network if backend else self.network  # a runner has its own weights
+        network = super().network if backend else self.network  # a backend has its own weights
         return network.train(is_train)(documents, backend)
 
     def backward(self, vectors: list[Tensor], gradients: list[Tensor]) -> None:
+        """Backpropagate through `encode`, and take the optimiser's step if one was deferred.
+
+        vectors, gradients: a tensor of shape (tokens, width) for each document.
+        """
         live = [index for index, rows in enumerate(vectors) if rows.requires_grad]
         torch.autograd.backward([vectors[i] for i in live], [gradients[i] for i in live])
         optimizer, self._deferred, self._awaits_backward = self._deferred, None, False
@@ -95,14 +102,17 @@ class EncoderShim(TorchShim):
             self.finish_update(optimizer)
 
     def finish_update(self, optimizer: Optimizer) -> None:
-        """`nlp.update` calls this before the listeners have sent their gradients, so it waits."""
+        """Take an optimiser step, or defer it to `backward` if the gradients are still to come.
+
+        `nlp.update` calls this before the listeners have sent their gradients.
+        """
         if self._awaits_backward:
             self._deferred = optimizer
         else:
             super().finish_update(optimizer)
 
     def backend(self) -> EncoderBackend | None:
-        """What runs in torch's place, if anything. It is built when first asked for."""
+        """Return this process's backend, which is built on first use, or None if torch predicts."""
         if not self._uses_backend():
             return None
         with _lock():
@@ -130,6 +140,7 @@ class EncoderShim(TorchShim):
         super().network.transformer.load_state_dict(weights, assign=self.device.type == "cpu")
 
     def _contents(self) -> tuple[dict[str, Any], dict[str, Tensor]]:
+        """Return the settings and weights to store: only the learnt ones, where they suffice."""
         weights = self.network.transformer.state_dict()
         if not (self.compact and has_updates(weights)) or self.cfg.get("merged"):
             return self.cfg, weights
@@ -146,7 +157,7 @@ class EncoderShim(TorchShim):
         if "position_offset" not in config:  # it was trained when every RoBERTa was given 2
             config["position_offset"] = position_offset({**config, "pad_token_id": 1})
         if fingerprint := settings.pop("updates_to", None):
-            self._restore_updates(settings, self._updated_weights(fingerprint, weights))
+            self._restore_updates(settings, UpdatedWeights(self.source, fingerprint, weights))
             return
         self.create(**settings)
         if has_updates(weights):
@@ -154,6 +165,7 @@ class EncoderShim(TorchShim):
         self._assign(weights)
 
     def _restore_updates(self, settings: dict[str, Any], weights: UpdatedWeights) -> None:
+        """Restore an encoder that was stored as updates, and merge them only if torch predicts."""
         self.compact = False  # from here on it is stored whole, and exactly
         self.create(**settings, merged=True)  # so further updates are not to the hub's weights
         self._merged, self._unloaded = (weights.fingerprint, weights.updates), weights
@@ -163,19 +175,17 @@ class EncoderShim(TorchShim):
             weights.verify()  # a wrong encoder is refused now, and not at the first text
 
     def _reopen_updates(self) -> None:
-        """Training goes on with a bundle's own updates, so that the next bundle is as small.
+        """Unmerge a bundle's updates, so that training continues them and the next bundle is small.
 
-        Not if the encoder is a local copy, which that bundle could not fetch elsewhere.
+        A local copy of the encoder stays merged, since that bundle could not fetch it elsewhere.
         """
-        if self._merged and self.revision:
+        if self._merged and self.source.revision:
             (fingerprint, updates), self._merged = self._merged, None
             if _shapes(updates) == _shapes(self._learnt()):  # the config may have changed
                 settings = {key: value for key, value in self.cfg.items() if key != "merged"}
-                self._restore(settings, self._updated_weights(fingerprint, updates).unmerged())
-
-    def _updated_weights(self, fingerprint: str, updates: dict[str, Tensor]) -> UpdatedWeights:
-        source = self.name, self.revision, self.layers
-        return UpdatedWeights(*source, fingerprint=fingerprint, updates=updates)
+                self._restore(
+                    settings, UpdatedWeights(self.source, fingerprint, updates).unmerged()
+                )
 
 
 def _lock() -> RLock:
@@ -183,6 +193,7 @@ def _lock() -> RLock:
 
 
 def _build(*, identity: str, merged: bool = False, **settings: Any) -> EncoderNetwork:
+    """Build the network from the stored settings, two of which concern only the shim."""
     return EncoderNetwork(**settings)
 
 

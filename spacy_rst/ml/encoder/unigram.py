@@ -38,7 +38,7 @@ class UnigramVocabulary:
         self._unknown = int(numpy.argmax(table["id"] == description["model"]["unk_id"]))
         self._rarest = int(table["score"].argmin())
         # A normalizer can hold a large table, so it is parsed once and shared.
-        self._front = self._tokenizer([self._unknown], description["normalizer"])
+        self._preprocessor = self._tokenizer([self._unknown], description["normalizer"])
 
     @classmethod
     def of(cls, tokenizer_json: str) -> "UnigramVocabulary | None":
@@ -55,7 +55,7 @@ class UnigramVocabulary:
 
     def tokenizer_for(self, text: str) -> tuple[Tokenizer, Indices]:
         """Build a tokenizer for this text, and list the vocabulary's id for each of its own ids."""
-        normalizer, splitter = self._front.normalizer, self._front.pre_tokenizer
+        normalizer, splitter = self._preprocessor.normalizer, self._preprocessor.pre_tokenizer
         text = normalizer.normalize_str(text) if normalizer else text
         words = {word for word, _ in splitter.pre_tokenize_str(text)} if splitter else {text}
         # The score of an unknown character follows from the lowest score in the vocabulary.
@@ -68,7 +68,7 @@ class UnigramVocabulary:
 
     def _rows_within(self, words: set[str]) -> set[int]:
         """Find the rows of the pieces that occur in these words, from the shortest pieces up."""
-        pieces, found = self._pieces, set()
+        pieces, rows = self._pieces, set()
         tails = [word[i : i + self._longest] for word in words for i in range(len(word))]
         suffixes = numpy.unique(numpy.array(tails, pieces.dtype))
         for length in range(1, self._longest + 1):
@@ -76,11 +76,11 @@ class UnigramVocabulary:
             distinct, places = numpy.unique(prefixes, return_inverse=True)
             after = pieces.searchsorted(distinct.astype(pieces.dtype), "right")
             # Of equal pieces the last one counts, as it does in the library.
-            found.update((after - 1)[pieces[after - 1] == distinct].tolist())
+            rows.update((after - 1)[pieces[after - 1] == distinct].tolist())
             # Any longer piece that starts with a prefix is sorted just after it.
             goes_on = pieces[after.clip(max=len(pieces) - 1)].astype(prefixes.dtype) == distinct
             suffixes = suffixes[goes_on[places] & (suffixes != prefixes)]
-        return found
+        return rows
 
     def _tokenizer(self, rows: list[int], normalizer: dict[str, Any] | None) -> Tokenizer:
         """Build a tokenizer from these rows of the table. The first is the unknown piece's."""

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Mapping
+from typing import NamedTuple
 
 from torch import Tensor
 
@@ -11,28 +12,27 @@ from .hugging_face import fetch_weights
 from .low_rank import merge_updates
 
 
+class Source(NamedTuple):
+    """Which pretrained encoder to fetch, and how many of its layers."""
+
+    name: str
+    revision: str | None
+    layers: int | None
+
+
 class UpdatedWeights:
     """A pretrained encoder's weights and the updates to them, not yet merged.
 
     The pretrained weights are mapped from their file, and take up no memory until they are read.
 
-    name, revision, layers: which encoder to fetch, and how many of its layers.
-    fingerprint: that of the weights that the updates were trained on.
+    source: the pretrained encoder.
+    fingerprint: the `fingerprint_of` the weights that the updates were trained on.
     updates: the low-rank factors, and the biases and norms that were trained with them.
     """
 
-    def __init__(
-        self,
-        name: str,
-        revision: str | None,
-        layers: int | None,
-        *,
-        fingerprint: str,
-        updates: dict[str, Tensor],
-    ) -> None:
-        self.name, self.revision, self.layers = name, revision, layers
-        self.fingerprint, self.updates = fingerprint, updates
-        self._pretrained = fetch_weights(name, revision, layers)
+    def __init__(self, source: Source, fingerprint: str, updates: dict[str, Tensor]) -> None:
+        self.source, self.fingerprint, self.updates = source, fingerprint, updates
+        self._pretrained = fetch_weights(*source)
         self._is_verified = False
 
     def digest(self) -> str:
@@ -53,14 +53,14 @@ class UpdatedWeights:
         if self._is_verified:
             return
         is_right = fingerprint_of(self._pretrained) == self.fingerprint
-        if not is_right and self.revision and not is_folder(self.name):
+        if not is_right and self.source.revision and not is_folder(self.source.name):
             # A pinned revision does not change, so the downloaded file is damaged.
-            self._pretrained = fetch_weights(self.name, self.revision, self.layers, afresh=True)
+            self._pretrained = fetch_weights(*self.source, force=True)
             is_right = fingerprint_of(self._pretrained) == self.fingerprint
         if not is_right:
             raise RstError(
-                f"{self.name!r} is not the encoder that this model's update was trained on, or "
-                "its file is damaged. The model's card names the encoder and its revision."
+                f"{self.source.name!r} is not the encoder that this model's update was trained on, "
+                "or its file is damaged. The model's card names the encoder and its revision."
             )
         self._is_verified = True
 

@@ -1,4 +1,4 @@
-"""Overlapping windows over a document's pieces.
+"""Cuts a document's word pieces into overlapping windows, and groups those into batches.
 
 A document's windows are all of one length, and on a CPU only windows of one length share a batch.
 So nothing is padded there, and no result depends on what else is in the batch.
@@ -18,15 +18,24 @@ LENGTH_STEP = 4  # fewer distinct lengths make fuller batches
 
 
 class Window(NamedTuple):
-    document: int
-    ids: Indices
+    """A run of word pieces that the encoder reads at once."""
+
+    document: int  # its document's index in the batch
+    ids: Indices  # of shape (length,)
     words: slice  # the words whose first piece is here
-    positions: Indices  # where in the window those pieces are
-    weights: NDArray[numpy.float32]  # this window's share in each of those words' vectors
+    positions: Indices  # where in the window those pieces are, of shape (words,)
+    weights: NDArray[numpy.float32]  # its share in those words' vectors, of shape (words,)
 
 
 def windows_over(pieces: Pieces, document: int, *, size: int, overlap: int) -> list[Window]:
-    """The fewest windows of at most `size`. Where they meet, the more central view counts more."""
+    """Cover a document with the fewest evenly spaced windows of at most `size` pieces.
+
+    A word's weights sum to 1 over the windows. The further it is from a window's edges, the more
+    that window counts.
+
+    document: the document's index in the batch.
+    overlap: how many pieces neighbouring windows share at least.
+    """
     total = len(pieces.ids)
     count = max(1, ceil((total - overlap) / (size - overlap)))
     needed = (total + (count - 1) * overlap) / count
@@ -46,7 +55,10 @@ def windows_over(pieces: Pieces, document: int, *, size: int, overlap: int) -> l
 def batches_of(
     windows: Sequence[Window], *, pieces: int, pad: bool = False
 ) -> Iterator[list[Window]]:
-    """Each holds about so many `pieces`, and its first window is its longest."""
+    """Group the windows into batches of about so many `pieces`, each with its longest first.
+
+    pad: let windows of different lengths share a batch.
+    """
     batch: list[Window] = []
     for window in sorted(windows, key=lambda window: -len(window.ids)):
         longest = len(batch[0].ids) if batch else 0

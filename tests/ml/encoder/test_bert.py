@@ -90,7 +90,7 @@ def test_a_checkpoint_in_shards_is_read(kind, settings, tmp_path):
     torch.testing.assert_close(ours(IDS)[0], theirs(IDS)[0], atol=1e-4, rtol=0)
 
 
-def test_a_checkpoint_in_another_format_is_refused_with_advice(tmp_path):
+def test_a_checkpoint_in_another_format_is_refused_with_a_remedy(tmp_path):
     (toy.write_encoder(tmp_path) / "model.safetensors").rename(tmp_path / "pytorch_model.bin")
     with pytest.raises(RstError, match=r"neither model\.safetensors.*save_pretrained"):
         fetch_weights(str(tmp_path), None)

@@ -208,11 +208,11 @@ def test_a_model_that_started_from_the_cache_can_be_saved_and_pickled(low_rank, 
     first = vectors(spacy.load(low_rank[1]))
     pickled = pickle.loads(pickle.dumps(spacy.load(low_rank[1])))
     saved = spacy.load(low_rank[1]).from_bytes(spacy.load(low_rank[1]).to_bytes())
-    for twin in (pickled, saved):  # with AMX, only the cache rounds the word vectors
+    for twin in (pickled, saved):
         numpy.testing.assert_allclose(vectors(twin), first)
 
 
-def test_threads_share_one_runner(low_rank, cache):
+def test_threads_share_one_backend(low_rank, cache):
     shim = shim_of(spacy.load(low_rank[1]))
     with ThreadPoolExecutor(4) as pool:
         assert len(set(pool.map(lambda _: shim.backend(), range(4)))) == 1
