@@ -7,40 +7,49 @@ import xgboost
 
 from .protocols import Floats, WordLabels, binary
 
+MAX_BIN = 32
+
 
 class Booster:
+    """A `Metalearner` of boosted trees. Further settings are passed to XGBoost.
+
+    rounds: the number of boosting rounds.
+    from_pooled: start from the members' pooled log-probabilities, in the table's first columns, so
+        that the trees only have to correct those.
+    """
+
     def __init__(self, *, rounds: int, from_pooled: bool, **settings: Any) -> None:
-        """With `from_pooled` the trees correct the members' pooled answer, so they start well."""
         self.rounds = rounds
         self.from_pooled = from_pooled
-        self.settings = {"max_bin": 32, "seed": 0, **settings}
+        self.settings = {"max_bin": MAX_BIN, "seed": 0, **settings}
         self.model = xgboost.Booster()
 
     def fit(self, table: Floats, labels: WordLabels, n_labels: int) -> None:
+        """Train on a table of shape (words, columns), with labels of shape (words,)."""
         objective: dict[str, Any] = {"objective": "multi:softprob", "num_class": n_labels}
         if n_labels == 2:
             objective = {"objective": "binary:logistic"}
-        data = xgboost.QuantileDMatrix(
-            table,
-            labels,
-            base_margin=self._margin(table, n_labels),
-            max_bin=self.settings["max_bin"],
-        )
+        margin = self._margin(table, n_labels)
+        data = xgboost.QuantileDMatrix(table, labels, base_margin=margin, max_bin=MAX_BIN)
         self.model = xgboost.train({**self.settings, **objective}, data, self.rounds)
         self.model.set_attr(n_labels=str(n_labels))
 
     def predict(self, table: Floats) -> Floats:
+        """Return probabilities of shape (words, labels) for a table of shape (words, columns)."""
         n_labels = int(str(self.model.attr("n_labels")))
         scores = self.model.inplace_predict(table, base_margin=self._margin(table, n_labels))
         return binary(scores) if n_labels == 2 else scores
 
     def to_bytes(self) -> bytes:
+        """Serialise the trees in XGBoost's binary JSON format."""
         return bytes(self.model.save_raw("ubj"))
 
     def from_bytes(self, data: bytes) -> None:
+        """Restore the trees that `to_bytes` stored."""
         self.model = xgboost.Booster(model_file=bytearray(data))
 
     def _margin(self, table: Floats, n_labels: int) -> Floats | None:
+        """Return the scores to boost from: of shape (words,) for two labels, or (words, labels)."""
         if not self.from_pooled:
             return None
         pooled = numpy.ascontiguousarray(table[:, :n_labels])

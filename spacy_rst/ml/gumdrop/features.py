@@ -1,7 +1,8 @@
-"""The features of the paper's Table 1, as columns with one entry a word.
+"""The features of Table 1 in Yu et al. (2019), as columns of shape (words,).
 
-A category is a 64-bit hash and a number is a float. A name may start with steps to another word:
-"prev.word", "head.head.dep". A step that leads nowhere gives 0.
+A category is a 64-bit hash, and a number is a 32-bit float. A feature's name may start with steps
+to another word, as in "prev.word" or "head.head.dep". The column "to_STEP" has the index of the
+word that a step leads to, or -1 if there is none, in which case the feature is 0.
 """
 
 import re
@@ -24,16 +25,22 @@ Columns = dict[str, NDArray]
 
 OPENING_QUOTES = {"“": "”", "„": "“", "«": "»", "»": "«", "「": "」", '"': '"', "``": "''"}
 OPENING_BRACKETS = {"(": ")", "[": "]", "（": "）", "【": "】", "-LRB-": "-RRB-"}
-LONGEST_ENCLOSURE = 100  # in words; a mark that is never closed must not colour the whole text
+LONGEST_ENCLOSURE = 100  # in words; a mark that is never closed must not enclose the whole text
 GENRE = re.compile(r"\D*?(?=[\W_]*\d)|.*(?=_)|")  # "TERM" of "TERM34", "GUM_bio" of "GUM_bio_moe"
 
 
 class MissingAnnotation(RstError):
-    """The Doc lacks what a feature is made from. The message continues "The member ..."."""
+    """Raised if a Doc lacks the annotation that a feature is made from.
+
+    The message has no subject: the stack puts "The member 'NAME'" before it.
+    """
 
 
 class Features:
-    """A Doc's non-space tokens. Columns are computed on first use."""
+    """A document as members see it: its non-space tokens, and feature columns by name.
+
+    The attribute `texts` has the words, and `doc` is the spaCy Doc.
+    """
 
     def __init__(self, words: Words) -> None:
         self.words = words
@@ -45,6 +52,11 @@ class Features:
         return len(self.texts)
 
     def __getitem__(self, name: str) -> NDArray:
+        """Return a feature's column, of shape (words,). It is computed on first use.
+
+        Raises MissingAnnotation if the Doc lacks what the feature needs, and RstError if there is
+        no such feature.
+        """
         if name in self._columns:
             return self._columns[name]
         step, _, rest = name.partition(".")
@@ -58,6 +70,7 @@ class Features:
         return self._columns[name]
 
     def has(self, name: str) -> bool:
+        """Tell whether the Doc has the annotation that a feature needs."""
         try:
             self[name]
         except MissingAnnotation:
@@ -65,24 +78,31 @@ class Features:
         return True
 
     def sentences(self) -> list[slice]:
+        """Return the slice of words that each sentence covers."""
         edges = [*numpy.flatnonzero(self["sentence_start"]).tolist(), len(self)]
         return list(map(slice, edges[:-1], edges[1:]))
 
 
-def available(names: Iterable[str], docs: Sequence[Features]) -> list[str]:
-    """The features that all these documents have."""
+Documents = Sequence[Features]
+
+
+def available(names: Iterable[str], docs: Documents) -> list[str]:
+    """Return those of the named features that all these documents have."""
     return [name for name in names if all(doc.has(name) for doc in docs)]
 
 
-def joined(docs: Sequence[Features], name: str) -> NDArray:
+def joined(docs: Documents, name: str) -> NDArray:
+    """Return a feature's column for all these documents end to end, of shape (words,)."""
     return numpy.concatenate([doc[name] for doc in docs])
 
 
 def is_category(column: NDArray) -> bool:
+    """Tell whether a column holds categories rather than numbers."""
     return column.dtype == numpy.uint64
 
 
 def _typed(values: NDArray | list) -> NDArray:
+    """Return values as a column: hashes for strings and categories, and floats for the rest."""
     if isinstance(values, list) and isinstance(values[0], str):
         return numpy.fromiter(map(hash_string, values), numpy.uint64, len(values))
     column = numpy.asarray(values)
@@ -99,8 +119,8 @@ def _surface(features: Features) -> dict:
     return {
         "word": lowered,
         "suffix": [text[-3:] for text in lowered],
-        "first": [_edge(text, 0) for text in texts],
-        "last": [_edge(text, -1) for text in texts],
+        "first": [_character_at(text, 0) for text in texts],
+        "last": [_character_at(text, -1) for text in texts],
         "case": [_case(text) for text in texts],
         "length": [len(text) for text in texts],
         "frequency": [counts[text] / size for text in lowered],
@@ -114,8 +134,8 @@ def _surface(features: Features) -> dict:
     }
 
 
-def _edge(text: str, index: int) -> str:
-    """A Chinese character is too rare a category, so a byte of it stands in."""
+def _character_at(text: str, index: int) -> str:
+    """Return a word's first or last character, or a byte for a Chinese one, which is too rare."""
     is_ideograph = unicodedata.category(text[index]) == "Lo" and text[index] >= "\u2e80"
     return f"byte {text.encode()[index]}" if is_ideograph else text[index]
 
@@ -129,7 +149,7 @@ def _case(text: str) -> str:
 
 
 def _enclosed(texts: list[str], pairs: dict[str, str]) -> NDArray:
-    """True after an opening mark, up to and with its closing one."""
+    """Flag the words after an opening mark, up to and including its closing one."""
     inside = numpy.zeros(len(texts), bool)
     opened, closer = 0, None
     for word, text in enumerate(texts):
@@ -206,6 +226,7 @@ def _udpipe_starts(features: Features) -> dict:
 
 
 CHARACTER_TYPES = ("vowels", "consonants", "digits", "others")
+# The function that computes each column, together with the other columns of its group.
 SOURCES: dict[str, Callable[[Features], dict]] = {
     **dict.fromkeys(("word", "suffix", "first", "last", "case", "length", "frequency"), _surface),
     **dict.fromkeys(("quoted", "bracketed", "genre", "position", "paragraph_start"), _surface),
@@ -220,6 +241,6 @@ SOURCES: dict[str, Callable[[Features], dict]] = {
 
 
 def window(names: Iterable[str], radius: int) -> list[str]:
-    """The features at a word and at its neighbours on both sides."""
+    """Return the names of the features at a word and at `radius` neighbours on each side."""
     steps = ["", *(side * far for far in range(1, radius + 1) for side in ("prev.", "next."))]
     return [step + name for name in names for step in steps]

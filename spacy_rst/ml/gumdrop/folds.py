@@ -1,4 +1,4 @@
-"""Training documents: whether a stack can learn from them, and how they divide into folds."""
+"""Checks that a stack can learn from its training documents, and divides them into folds."""
 
 from collections.abc import Sequence
 
@@ -6,16 +6,17 @@ import numpy
 from numpy.typing import NDArray
 
 from ...errors import RstError
-from .features import Features
-from .protocols import WordLabels
+from .features import Documents
+from .protocols import GoldLabels
 
 
 def is_masked(texts: Sequence[str]) -> bool:
-    """Licensed corpora are published with underscores for words."""
+    """Tell whether most words are underscores, as in the public copy of a licensed corpus."""
     return 2 * sum(not text.strip("_") for text in texts) > len(texts)
 
 
 def masked_error(what: object) -> RstError:
+    """Return the error for masked text. `what` names the file or the documents."""
     return RstError(
         f"The text of {what} is masked with underscores, as licensed corpora are published. "
         "Restore the words from your licensed copy, with the script that comes with the corpus."
@@ -23,9 +24,17 @@ def masked_error(what: object) -> RstError:
 
 
 def assign_folds(
-    docs: Sequence[Features], labels: Sequence[WordLabels], folds: int, kind: str
+    docs: Documents, labels: GoldLabels, folds: int, kind: str
 ) -> NDArray[numpy.int64]:
-    """Each document's fold. Copies of a text, such as two parses of it, share one."""
+    """Return each document's fold, of shape (documents,).
+
+    Copies of one text, such as two parses of it, share a fold, so no member is tested on a text
+    that it was trained on.
+
+    kind: what the labels mark, such as "EDU", for the error messages.
+    Raises RstError if a document is masked, if there are fewer texts than folds, or if fewer than
+    two folds have a positive label.
+    """
     if masked := sum(is_masked(doc.texts) for doc in docs):
         raise masked_error(f"{masked} of the {len(docs)} training documents")
     numbers: dict[str, int] = {}

@@ -1,5 +1,6 @@
-"""scikit-learn's tree ensembles as metalearners. They predict from plain arrays, which can be
-saved without pickle.
+"""scikit-learn's tree ensembles as metalearners.
+
+They predict from plain arrays of nodes, which can be saved without pickle.
 """
 
 from typing import Any
@@ -15,7 +16,10 @@ ROWS_AT_ONCE = 4096
 
 
 class Forest:
-    """A random forest or extra trees: the mean of the leaves' label shares."""
+    """A random forest or extra trees, which predict the mean of their leaves' label shares.
+
+    estimator: the name of a class in `sklearn.ensemble`, which is given the further settings.
+    """
 
     def __init__(self, estimator: str, **settings: Any) -> None:
         self.estimator = estimator
@@ -23,18 +27,22 @@ class Forest:
         self.nodes: dict[str, NDArray] = {}
 
     def fit(self, table: Floats, labels: WordLabels, n_labels: int) -> None:
+        """Train on a table of shape (words, columns), with labels of shape (words,)."""
         model = self._fitted(table, labels)
         trees = [estimator.tree_ for estimator in model.estimators_]
         shares = [tree.value[:, 0] / len(trees) for tree in trees]
-        self._keep(trees, numpy.concatenate(shares) @ numpy.eye(n_labels)[model.classes_])
+        self._store_trees(trees, numpy.concatenate(shares) @ numpy.eye(n_labels)[model.classes_])
 
     def predict(self, table: Floats) -> Floats:
+        """Return probabilities of shape (words, labels) for a table of shape (words, columns)."""
         return self._leaf_sums(table).astype(numpy.float32)
 
     def to_bytes(self) -> bytes:
+        """Serialise the arrays of nodes."""
         return srsly.msgpack_dumps(self.nodes)
 
     def from_bytes(self, data: bytes) -> None:
+        """Restore the nodes that `to_bytes` stored."""
         self.nodes = srsly.msgpack_loads(data)
 
     def _fitted(self, table: Floats, labels: WordLabels) -> Any:
@@ -43,7 +51,8 @@ class Forest:
         estimator = getattr(ensemble, self.estimator)
         return estimator(random_state=0, **self.settings).fit(table, labels)
 
-    def _keep(self, trees: list, values: NDArray) -> None:
+    def _store_trees(self, trees: list, values: NDArray) -> None:
+        """Lay the trees' nodes end to end, with their `values`, of shape (nodes, labels)."""
         roots = numpy.cumsum([0, *(tree.node_count for tree in trees[:-1])])
         children = [
             numpy.column_stack([tree.children_left, tree.children_right]) + root
@@ -58,6 +67,7 @@ class Forest:
         }
 
     def _leaf_sums(self, table: Floats) -> NDArray:
+        """Sum the values of the leaves that each row reaches, to shape (words, labels)."""
         roots, feature = self.nodes["roots"], self.nodes["feature"]
         sums = []
         for rows in numpy.split(table, range(ROWS_AT_ONCE, len(table), ROWS_AT_ONCE)):
@@ -72,9 +82,10 @@ class Forest:
 
 
 class BoostedForest(Forest):
-    """Gradient boosting: the leaves add to a label's score."""
+    """Gradient boosting, in which the leaves add to each label's logit."""
 
     def fit(self, table: Floats, labels: WordLabels, n_labels: int) -> None:
+        """Train on a table of shape (words, columns), with labels of shape (words,)."""
         model = self._fitted(table, labels)
         scored = model.classes_[-model.estimators_.shape[1] :]  # of two labels, only the second
         trees, values = [], []
@@ -82,11 +93,12 @@ class BoostedForest(Forest):
             for label, estimator in zip(scored, stage, strict=True):
                 trees.append(estimator.tree_)
                 values.append(estimator.tree_.value[:, 0] * numpy.eye(n_labels)[label])
-        self._keep(trees, model.learning_rate * numpy.concatenate(values))
+        self._store_trees(trees, model.learning_rate * numpy.concatenate(values))
         scores = numpy.full(n_labels, -numpy.inf)
         scores[model.classes_] = 0
         scores[scored] = model.decision_function(table[:1])[0]
         self.nodes["prior"] = scores - self._leaf_sums(table[:1])[0]
 
     def predict(self, table: Floats) -> Floats:
+        """Return probabilities of shape (words, labels) for a table of shape (words, columns)."""
         return softmax(self.nodes["prior"] + self._leaf_sums(table), axis=1).astype(numpy.float32)

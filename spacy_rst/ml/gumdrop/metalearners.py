@@ -1,4 +1,4 @@
-"""The paper's four metalearners, by name."""
+"""The four metalearners of Yu et al. (2019), by name."""
 
 from collections.abc import Callable
 
@@ -32,6 +32,7 @@ METALEARNERS: dict[str, Callable[[], Metalearner]] = {
 
 
 def make_metalearner(name: str) -> Metalearner:
+    """Return a new, untrained metalearner. Raises RstError if the name is unknown."""
     if name not in METALEARNERS:
         raise RstError(f"Unknown metalearner {name!r}. Choose from: {', '.join(METALEARNERS)}.")
     return METALEARNERS[name]()

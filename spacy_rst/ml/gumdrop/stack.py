@@ -1,6 +1,7 @@
-"""Stacked generalisation (Wolpert 1992), with the paper's multitraining.
+"""Stacked generalisation (Wolpert 1992), with the multitraining of GumDrop (Yu et al. 2019).
 
-The metalearner learns only from what members said about documents that they had not seen.
+Each member is trained once a fold, and predicts the documents that were held out. The metalearner
+learns only from such out-of-fold predictions, which show how each member does on new text.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -16,24 +17,31 @@ from tqdm import tqdm
 from ...doc.versions import Versions
 from ...errors import RstError
 from ...evaluation.word_labels import f_score
-from .features import Features, MissingAnnotation, available, joined
+from .features import Documents, Features, MissingAnnotation, available, joined
 from .folds import assign_folds
 from .metalearners import make_metalearner
 from .pooling import fit_pool, pool
-from .protocols import Floats, Member, WordLabels
+from .protocols import Floats, GoldLabels, Member, WordLabels
 from .table import Table
 from .tasks import StackRecipe
 
 VERSIONS = Versions("This stack")
 TOP_WORDS = 100
-HEAD, STACK = "transformer", "stack"  # opinions beside the members'
+HEAD, STACK = "transformer", "stack"  # the keys that `Stack.opinions` adds to the members' names
 
-Answers = dict[str, Floats]  # by member, for one document
-Labelled = tuple[Sequence[Features], Sequence[WordLabels]]
+Outputs = dict[str, Floats]  # what each member's `predict` returned for one document
+Labelled = tuple[Documents, GoldLabels]
 
 
 class Stack:
-    """Members under a metalearner. A lone member needs none, and answers for itself."""
+    """An ensemble of members under a metalearner. A lone member needs none, and is used as it is.
+
+    task: what the stack labels.
+    members: the base models, by name.
+    metalearners: the names of the candidates to choose from, or None for the task's defaults.
+    folds: the number of folds for the out-of-fold predictions.
+    Raises RstError if there are fewer than two folds, or a member or a name is not valid.
+    """
 
     def __init__(
         self,
@@ -64,47 +72,55 @@ class Stack:
         self.head_weights: NDArray | None = None
 
     def fit(
-        self, docs: Sequence[Features], labels: Sequence[WordLabels], dev: Labelled | None = None
-    ) -> list[Answers]:
-        """Returns the members' out-of-fold answers. Without `dev`, one fold makes the choices."""
+        self, docs: Documents, labels: GoldLabels, dev: Labelled | None = None
+    ) -> list[Outputs]:
+        """Train the members and the metalearner.
+
+        dev: held-out documents and their labels, which choose the members' settings and the
+            metalearner. Without them, the first fold does.
+        Returns the members' out-of-fold outputs for each document.
+        Raises RstError if the documents are unfit (see `assign_folds`), or lack what a member
+        needs.
+        """
         folds = assign_folds(docs, labels, self.folds, self.task.name)
         self.switches = available(self.task.switches, docs)
         tuning = (docs, labels, *dev) if dev else _split(folds != 0, docs, labels)
-        answers: list[Answers] = [{} for _ in docs]
+        outputs: list[Outputs] = [{} for _ in docs]
         steps = len(self.members) * (self.folds + 1)
         with tqdm(total=steps, desc=f"{self.task.name} stack", unit="fit") as progress:
             for name, member in self.members.items():
                 progress.set_postfix_str(name)
-                with _blaming(f"The member {name!r}"):
+                with _naming(f"The member {name!r}"):
                     if hasattr(member, "tune"):
                         member.tune(*tuning)
                     for fold in [*range(self.folds), None]:
-                        seen_docs, seen_labels, *_ = _split(folds != fold, docs, labels)
-                        member.fit(seen_docs, seen_labels, self.task.n_labels)
+                        train_docs, train_labels, *_ = _split(folds != fold, docs, labels)
+                        member.fit(train_docs, train_labels, self.task.n_labels)
                         for index in numpy.flatnonzero(folds == fold).tolist():
-                            answers[index][name] = self._ask(name, docs[index])
+                            outputs[index][name] = self._predict_with(name, docs[index])
                         progress.update()
             if len(self.members) > 1:
                 progress.set_postfix_str("metalearner")
-                self.fit_metalearner(docs, labels, answers, dev)
+                self.fit_metalearner(docs, labels, outputs, dev)
                 progress.set_postfix_str(f"under {self.chosen}")
         self.is_fitted, self.head_weights = True, None
-        return answers
+        return outputs
 
     def fit_metalearner(
         self,
-        docs: Sequence[Features],
-        labels: Sequence[WordLabels],
-        answers: Sequence[Answers],
+        docs: Documents,
+        labels: GoldLabels,
+        outputs: Sequence[Outputs],
         dev: Labelled | None = None,
     ) -> None:
+        """Train the metalearner on the members' `outputs`, and choose it if there are several."""
         gold = numpy.concatenate(labels)
         names = available(self.task.features, docs)
         self.table = Table.fit(names, docs, gold, top_words=TOP_WORDS)
-        self.weights = fit_pool(self._probabilities(answers), self._contexts(docs), gold)
-        rows = self._rows(docs, answers)
+        self.weights = fit_pool(self._probabilities(outputs), self._contexts(docs), gold)
+        rows = self._rows(docs, outputs)
         if len(self.candidates) > 1 and dev:
-            dev_rows = self._rows(dev[0], [self.answers(doc) for doc in dev[0]])
+            dev_rows = self._rows(dev[0], [self.member_outputs(doc) for doc in dev[0]])
             self._choose(rows, gold, dev_rows, numpy.concatenate(dev[1]))
             return
         if len(self.candidates) > 1:
@@ -113,12 +129,16 @@ class Stack:
         self.candidates[self.chosen].fit(rows, gold, self.task.n_labels)
 
     def cross_predict(
-        self, docs: Sequence[Features], labels: Sequence[WordLabels], answers: Sequence[Answers]
+        self, docs: Documents, labels: GoldLabels, outputs: Sequence[Outputs]
     ) -> list[Floats]:
-        """What the stack would say about its training documents if they were new to it."""
+        """Return the stack's out-of-fold probabilities for its training documents.
+
+        outputs: the result of `fit`.
+        Returns an array of shape (words, labels) for each document.
+        """
         if len(self.members) == 1:
-            return [self._probabilities([answer])[0] for answer in answers]
-        rows, gold = self._rows(docs, answers), numpy.concatenate(labels)
+            return [self._probabilities([output])[0] for output in outputs]
+        rows, gold = self._rows(docs, outputs), numpy.concatenate(labels)
         folds = self._row_folds(docs, labels)
         metalearner = make_metalearner(self.chosen)
         probabilities = numpy.empty((len(gold), self.task.n_labels), numpy.float32)
@@ -127,39 +147,47 @@ class Stack:
             probabilities[folds == fold] = metalearner.predict(rows[folds == fold])
         return numpy.split(probabilities, numpy.cumsum([len(doc) for doc in docs[:-1]]))
 
-    def fit_head(
-        self, docs: Sequence[Features], labels: Sequence[WordLabels], heads: Sequence[Floats]
-    ) -> None:
-        """Weigh the transformer's head against the rest, on documents that neither has seen.
+    def fit_head(self, docs: Documents, labels: GoldLabels, heads: Sequence[Floats]) -> None:
+        """Weigh the transformer's head against the stack, on documents that neither has seen.
 
-        An encoder is too slow to train once a fold, and remembers its training documents.
+        The head cannot be an ordinary member: an encoder is too slow to train once a fold, and it
+        memorises its training documents.
+
+        heads: the head's probabilities for each document, of shape (words, labels).
         """
         stacked = [self.opinions(doc)[STACK] for doc in docs]
         both = [numpy.concatenate(stacked), numpy.concatenate(heads)]
         self.head_weights = fit_pool(both, self._contexts(docs), numpy.concatenate(labels))
 
-    def answers(self, doc: Features) -> Answers:
+    def member_outputs(self, doc: Features) -> Outputs:
+        """Run each member on a document. Raises RstError if the stack is untrained."""
         if not self.is_fitted and self.table is None:
             raise RstError(f"The {self.task.name} stack is untrained. Initialize the pipeline.")
-        return {name: self._ask(name, doc) for name in self.members}
+        return {name: self._predict_with(name, doc) for name in self.members}
 
     def opinions(self, doc: Features, head: Floats | None = None) -> dict[str, Floats]:
-        """Each label's probability for each word: by member, then under STACK the final one."""
+        """Return probabilities of shape (words, labels): each member's, and under STACK the final.
+
+        head: the transformer head's probabilities, of the same shape. They are pooled with the
+            metalearner's, and returned under HEAD.
+        Raises RstError if the stack is untrained, or the Doc lacks an annotation that it needs.
+        """
         if not len(doc):
             return {STACK: numpy.zeros((0, self.task.n_labels), numpy.float32)}
-        answers = [self.answers(doc)]
-        opinions = dict(zip(self.members, self._probabilities(answers), strict=True))
-        with _blaming(f"The {self.task.name} metalearner"):
+        outputs = [self.member_outputs(doc)]
+        opinions = dict(zip(self.members, self._probabilities(outputs), strict=True))
+        with _naming(f"The {self.task.name} metalearner"):
             if len(self.members) == 1:
                 (stacked,) = opinions.values()
             else:
-                stacked = self.candidates[self.chosen].predict(self._rows([doc], answers))
+                stacked = self.candidates[self.chosen].predict(self._rows([doc], outputs))
             if head is not None:
                 opinions[HEAD] = head
                 stacked = numpy.exp(pool([stacked, head], self._contexts([doc]), self.head_weights))
         return {**opinions, STACK: stacked}
 
     def to_bytes(self) -> bytes:
+        """Serialise the members, the chosen metalearner and the pooling weights, without pickle."""
         state: dict = VERSIONS.stamped({"members": None})
         if self.is_fitted:
             state |= {
@@ -174,6 +202,10 @@ class Stack:
         return srsly.msgpack_dumps(state)
 
     def from_bytes(self, data: bytes) -> None:
+        """Restore what `to_bytes` stored.
+
+        Raises RstError if it has other members than this stack, or is in a later release's format.
+        """
         state = VERSIONS.upgraded(srsly.msgpack_loads(data))
         if state["members"] is None:
             return
@@ -193,60 +225,72 @@ class Stack:
         self.head_weights = state["head_weights"]
         self.is_fitted = True
 
-    def _ask(self, name: str, doc: Features) -> Floats:
-        with _blaming(f"The member {name!r}"):
-            answer = numpy.asarray(self.members[name].predict(doc), numpy.float32)
-        if answer.ndim != 2 or len(answer) != len(doc) or answer.shape[1] < self.task.n_labels:
+    def _predict_with(self, name: str, doc: Features) -> Floats:
+        with _naming(f"The member {name!r}"):
+            output = numpy.asarray(self.members[name].predict(doc), numpy.float32)
+        if output.ndim != 2 or len(output) != len(doc) or output.shape[1] < self.task.n_labels:
             raise RstError(
-                f"The member {name!r} answered with shape {answer.shape}. The {self.task.name} "
+                f"The member {name!r} answered with shape {output.shape}. The {self.task.name} "
                 f"stack needs {len(doc)} rows, one a word, of {self.task.n_labels} probabilities."
             )
-        return answer
+        return output
 
     def _choose(
         self, rows: Floats, gold: WordLabels, dev_rows: Floats, dev_gold: WordLabels
     ) -> None:
+        """Train each candidate metalearner, and choose the one with the best F1 on the dev rows."""
         scores = {}
         for name, metalearner in self.candidates.items():
             metalearner.fit(rows, gold, self.task.n_labels)
             scores[name] = f_score([dev_gold], [metalearner.predict(dev_rows).argmax(1)])
         self.chosen = max(scores, key=scores.__getitem__)
 
-    def _row_folds(self, docs: Sequence[Features], labels: Sequence[WordLabels]) -> NDArray:
+    def _row_folds(self, docs: Documents, labels: GoldLabels) -> NDArray:
+        """Return each word's fold, of shape (words,)."""
         folds = assign_folds(docs, labels, self.folds, self.task.name)
         return folds.repeat([len(doc) for doc in docs])
 
-    def _probabilities(self, answers: Sequence[Answers]) -> list[Floats]:
+    def _probabilities(self, outputs: Sequence[Outputs]) -> list[Floats]:
+        """Return each member's probabilities over all the documents, of shape (words, labels)."""
         return [
-            numpy.concatenate([answer[name][:, : self.task.n_labels] for answer in answers])
+            numpy.concatenate([output[name][:, : self.task.n_labels] for output in outputs])
             for name in self.members
         ]
 
-    def _contexts(self, docs: Sequence[Features]) -> Floats:
-        """Always on, then every combination of the switches."""
+    def _contexts(self, docs: Documents) -> Floats:
+        """Return the contexts for `pool`, of shape (words, 2 ** switches).
+
+        The first is always set, and the others are the products of each combination of switches.
+        """
         contexts = numpy.ones((sum(map(len, docs)), 1), numpy.float32)
         for name in self.switches:
             contexts = numpy.hstack([contexts, contexts * joined(docs, name)[:, None]])
         return contexts
 
-    def _rows(self, docs: Sequence[Features], answers: Sequence[Answers]) -> Floats:
-        """The pooled answer, each member's at the word and its neighbours, and the features."""
+    def _rows(self, docs: Documents, outputs: Sequence[Outputs]) -> Floats:
+        """Return the metalearner's table, of shape (words, columns).
+
+        A row has the pooled log-probabilities, each member's output for the word and its two
+        neighbours, and the word's features.
+        """
         assert self.table is not None
-        pooled = pool(self._probabilities(answers), self._contexts(docs), self.weights)
+        pooled = pool(self._probabilities(outputs), self._contexts(docs), self.weights)
         trigrams = []
-        for answer in answers:
-            said = numpy.hstack([answer[name][:, 1:] for name in self.members])
-            padded = numpy.pad(said, ((1, 1), (0, 0)))
-            trigrams.append(numpy.hstack([said, padded[:-2], padded[2:]]))
+        for output in outputs:
+            columns = numpy.hstack([output[name][:, 1:] for name in self.members])
+            padded = numpy.pad(columns, ((1, 1), (0, 0)))
+            trigrams.append(numpy.hstack([columns, padded[:-2], padded[2:]]))
         return numpy.hstack([pooled, numpy.concatenate(trigrams), self.table.rows(docs)])
 
 
-def _split(kept: NDArray, docs: Sequence[Features], labels: Sequence[WordLabels]) -> list[list]:
+def _split(kept: NDArray, docs: Documents, labels: GoldLabels) -> list[list]:
+    """Return the documents and labels for which `kept` is true, then the other two lists."""
     return [list(compress(part, mask)) for mask in (kept, ~kept) for part in (docs, labels)]
 
 
 @contextmanager
-def _blaming(subject: str) -> Iterator[None]:
+def _naming(subject: str) -> Iterator[None]:
+    """Start the message of a MissingAnnotation with the name of what needed the annotation."""
     try:
         yield
     except MissingAnnotation as missing:

@@ -1,4 +1,7 @@
-"""Features from a dependency parse: the paper's deprel, headdist, depbracket and children."""
+"""The features of Yu et al. (2019) from a dependency parse.
+
+The paper calls them deprel, headdist, depbracket and children.
+"""
 
 import numpy
 
@@ -18,8 +21,10 @@ SYNTAX_COLUMNS = (
 
 
 def syntax_columns(words: Words) -> dict:
-    """`to_opens` leads to the head of the largest phrase that starts at a word, and `to_closes`
-    to that of the largest one that ends just before it.
+    """Return the values of the SYNTAX_COLUMNS, each with one entry a word.
+
+    Beside "head" there are two steps. "opens" leads to the head of the largest phrase that starts
+    at a word, and "closes" to the head of the largest one that ends just before it.
     """
     tokens = [words.doc[i] for i in words.tokens.tolist()]
     deps = [token.dep_.lower() for token in tokens]

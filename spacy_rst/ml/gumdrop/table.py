@@ -1,7 +1,8 @@
-"""Features as a dense table for tree models, after the paper's two filters.
+"""Turns features into a dense table for tree models, with the two filters of Yu et al. (2019).
 
-Frequency: a word outside the commonest ones stands as its part of speech. Redundancy: a category
-goes if another implies it (Theil's U above 0.98), and a number if another tracks it (r above 0.95).
+The frequency filter replaces all but the commonest words by their parts of speech. The redundancy
+filter drops a category if another implies it (Theil's U above 0.98), and a number if another
+correlates with it (Pearson's r above 0.95).
 """
 
 from collections.abc import Sequence
@@ -11,7 +12,7 @@ import numpy
 from numpy.typing import NDArray
 from scipy.stats import entropy
 
-from .features import Features, is_category, joined
+from .features import Documents, is_category, joined
 from .protocols import Floats, WordLabels
 from .vocabulary import Categories, frequent, numbered
 
@@ -23,9 +24,17 @@ SMOOTHING = 20
 
 @dataclass
 class Table:
-    """A category stands as the share of its training words that have a label.
+    """Encodes features as numbers, with one row a word.
 
-    One split then separates the likely categories from the rest, in any tree library.
+    A category is target-encoded: it becomes the smoothed share of its training words that have a
+    positive label. One split then separates the likely categories from the rest, in any tree
+    library.
+
+    names: the features that passed the redundancy filter, one for each column.
+    common_words: the words that pass the frequency filter.
+    rare_words_as: the feature that replaces the other words.
+    categories: for each categorical feature, its known values, of shape (known,), and their shares,
+        of shape (1 + known,). The first share is for unknown values.
     """
 
     names: list[str]
@@ -35,8 +44,13 @@ class Table:
 
     @classmethod
     def fit(
-        cls, names: Sequence[str], docs: Sequence[Features], labels: WordLabels, *, top_words: int
+        cls, names: Sequence[str], docs: Documents, labels: WordLabels, *, top_words: int
     ) -> "Table":
+        """Learn the filters and the encoding of the named features.
+
+        labels: those of all the documents end to end, of shape (words,).
+        top_words: how many words pass the frequency filter.
+        """
         kinds = dict.fromkeys(map(_kind, names))
         dropped = redundant({kind: joined(docs, kind) for kind in kinds if kind != "word"})
         table = cls(
@@ -55,7 +69,8 @@ class Table:
                 table.categories[name] = (known, shares.astype(numpy.float32))
         return table
 
-    def rows(self, docs: Sequence[Features]) -> Floats:
+    def rows(self, docs: Documents) -> Floats:
+        """Return the table for these documents end to end, of shape (words, features)."""
         rows = numpy.empty((sum(map(len, docs)), len(self.names)), numpy.float32)
         for index, name in enumerate(self.names):
             column = self._column(docs, name)
@@ -65,7 +80,7 @@ class Table:
             rows[:, index] = column
         return rows
 
-    def _column(self, docs: Sequence[Features], name: str) -> NDArray:
+    def _column(self, docs: Documents, name: str) -> NDArray:
         column = joined(docs, name)
         if _kind(name) != "word":
             return column
@@ -74,7 +89,10 @@ class Table:
 
 
 def redundant(columns: dict[str, NDArray]) -> set[str]:
-    """The constant columns, and those that a kept one makes needless. Later columns go first."""
+    """Name the columns, each of shape (words,), that are constant or implied by a kept one.
+
+    Of two columns that imply each other, the later one is dropped.
+    """
     numbers = {name: numpy.unique(col, return_inverse=True)[1] for name, col in columns.items()}
     kept = [name for name in columns if numbers[name].any()]
 
@@ -92,11 +110,15 @@ def redundant(columns: dict[str, NDArray]) -> set[str]:
 
 
 def theils_u(numbers: NDArray, *, given: NDArray) -> float:
-    """The share of one category's entropy that the other explains: I(X; Y) / H(X)."""
-    own, other = entropy(numpy.bincount(numbers)), entropy(numpy.bincount(given))
+    """Return I(X; Y) / H(X), the share of one category's entropy that another explains.
+
+    numbers, given: the values of X and of Y as small integers, of shape (words,).
+    """
+    entropy_x, entropy_y = entropy(numpy.bincount(numbers)), entropy(numpy.bincount(given))
     _, pairs = numpy.unique(numbers * (given.max() + 1) + given, return_counts=True)
-    return (own + other - entropy(pairs)) / own
+    return (entropy_x + entropy_y - entropy(pairs)) / entropy_x
 
 
 def _kind(name: str) -> str:
+    """Return a feature's name without its steps: "pos" for "head.head.pos"."""
     return name.rpartition(".")[2]

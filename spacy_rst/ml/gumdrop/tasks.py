@@ -1,4 +1,4 @@
-"""The three stacks: what each labels, and what its metalearner sees beside the members."""
+"""The three stacks of Yu et al. (2019): for sentences, for EDUs and for connectives."""
 
 from dataclasses import dataclass
 
@@ -7,10 +7,19 @@ from .features import window
 
 @dataclass(frozen=True)
 class StackRecipe:
+    """What a stack labels, and what its metalearner sees beside the members' predictions.
+
+    name: what a label marks, for messages.
+    n_labels: the number of labels, with 0 included.
+    features: the metalearner's features. Those that a training document lacks are left out.
+    switches: binary features, under each of which the members are pooled with other weights.
+    metalearners: the names of the default candidates.
+    """
+
     name: str
     n_labels: int
     features: tuple[str, ...]
-    switches: tuple[str, ...]  # flags under which members may deserve other weights
+    switches: tuple[str, ...]
     metalearners: tuple[str, ...]
 
 

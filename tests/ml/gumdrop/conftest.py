@@ -14,27 +14,27 @@ VERBS = ["sleep", "sing", "run", "wait", "eat"]
 MARKS = [["because"], ["even", "though"], ["when"]]
 
 
-def sentence_rows(chance):
+def sentence_rows(rng):
     """Form, tag, head, relation and labels."""
     rows = [
-        (chance.choice(NOUNS).title(), "NOUN", 2, "nsubj", "Seg=B-seg|Conn=O"),
-        (chance.choice(VERBS), "VERB", 0, "root", "Seg=O|Conn=O"),
+        (rng.choice(NOUNS).title(), "NOUN", 2, "nsubj", "Seg=B-seg|Conn=O"),
+        (rng.choice(VERBS), "VERB", 0, "root", "Seg=O|Conn=O"),
     ]
-    if chance.random() < 0.6:
-        mark = chance.choice(MARKS)
+    if rng.random() < 0.6:
+        mark = rng.choice(MARKS)
         verb = len(mark) + 4
         labels = ["Seg=B-seg|Conn=B-conn", "Seg=O|Conn=I-conn"]
         rows += [(word, "SCONJ", verb, "mark", labels[i]) for i, word in enumerate(mark)]
-        rows += [(chance.choice(NOUNS), "NOUN", verb, "nsubj", "Seg=O|Conn=O")]
-        rows += [(chance.choice(VERBS), "VERB", 2, "advcl", "Seg=O|Conn=O")]
+        rows += [(rng.choice(NOUNS), "NOUN", verb, "nsubj", "Seg=O|Conn=O")]
+        rows += [(rng.choice(VERBS), "VERB", 2, "advcl", "Seg=O|Conn=O")]
     return [*rows, (".", "PUNCT", 2, "punct", "Seg=O|Conn=O")]
 
 
 def write_split(folder, split, documents):
-    chance = random.Random(split)
+    rng = random.Random(split)
     parsed, plain = [], []
     for document in range(documents):
-        sentences = [sentence_rows(chance) for _ in range(12)]
+        sentences = [sentence_rows(rng) for _ in range(12)]
         for lines in (parsed, plain):
             lines.append(f"# newdoc id = {split}{document}")
         for rows in sentences:

@@ -10,9 +10,9 @@ from spacy_rst.ml.gumdrop.members import crf
 
 @pytest.mark.parametrize(("length", "n_labels"), list(product(range(1, 7), (2, 3))))
 def test_against_all_paths(length, n_labels):
-    chance = numpy.random.default_rng(length)
-    emissions = chance.normal(size=(length, n_labels))
-    transitions = chance.normal(size=(n_labels, n_labels))
+    rng = numpy.random.default_rng(length)
+    emissions = rng.normal(size=(length, n_labels))
+    transitions = rng.normal(size=(n_labels, n_labels))
     paths = numpy.array(list(product(range(n_labels), repeat=length)))
     scores = numpy.array(
         [

@@ -76,8 +76,8 @@ def test_paragraph_starts_come_from_raw_text(tmp_path):
 
 
 def test_word_vectors_reach_words_that_training_never_saw():
-    nlp, chance = spacy.blank("xx"), numpy.random.default_rng(0)
-    kinds = chance.integers(2, size=700)
+    nlp, rng = spacy.blank("xx"), numpy.random.default_rng(0)
+    kinds = rng.integers(2, size=700)
     for number, kind in enumerate(kinds):
         nlp.vocab.set_vector(f"w{number}", numpy.eye(2, dtype="f")[kind])
     words = [f"w{number}" for number in range(700)]

@@ -44,12 +44,12 @@ class Memoriser(Hinted):
 
 def corpus(size, seed=0):
     """The words say nothing about the labels."""
-    chance = numpy.random.default_rng(seed)
+    rng = numpy.random.default_rng(seed)
     docs, labels = [], []
     for _ in range(size):
-        doc = Doc(VOCAB, words=[f"w{number}" for number in chance.integers(9, size=80)])
-        gold, guesses = chance.integers(2, size=(2, 80))
-        doc.user_data.update(hints=gold ^ (chance.random(80) < 0.1), guesses=guesses)
+        doc = Doc(VOCAB, words=[f"w{number}" for number in rng.integers(9, size=80)])
+        gold, guesses = rng.integers(2, size=(2, 80))
+        doc.user_data.update(hints=gold ^ (rng.random(80) < 0.1), guesses=guesses)
         docs.append(Features(Words.of(doc)))
         labels.append(gold)
     return docs, labels
@@ -74,7 +74,7 @@ def test_without_folds_it_would_trust_the_memoriser():
     docs, labels = corpus(11)
     stack = Stack(SENTENCES, {"a": Memoriser(), "b": Hinted()}, metalearners=["xgboost"])
     stack.fit(docs, labels)
-    stack.fit_metalearner(docs, labels, [stack.answers(doc) for doc in docs])
+    stack.fit_metalearner(docs, labels, [stack.member_outputs(doc) for doc in docs])
     assert score(stack) < 0.6
 
 
@@ -85,8 +85,8 @@ def test_a_useless_head_loses_its_weight_on_held_out_documents():
     heads = [binary(doc.doc.user_data["guesses"]) for doc in docs]
 
     def blended():
-        said = [stack.opinions(doc, head)["stack"] for doc, head in zip(docs, heads, strict=True)]
-        return f_score(labels[5:], [rows.argmax(1) for rows in said[5:]])
+        blends = [stack.opinions(doc, head)["stack"] for doc, head in zip(docs, heads, strict=True)]
+        return f_score(labels[5:], [rows.argmax(1) for rows in blends[5:]])
 
     assert blended() < 0.6
     stack.fit_head(docs[:5], labels[:5], heads[:5])

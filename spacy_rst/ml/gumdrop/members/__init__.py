@@ -1,1 +1,1 @@
-"""The members of the paper's three stacks."""
+"""The base models of the three stacks of Yu et al. (2019). Each implements `Member`."""

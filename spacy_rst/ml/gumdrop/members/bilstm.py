@@ -1,19 +1,17 @@
-"""The recurrent segmenter and connective detector: a BiLSTM-CRF with a character CNN.
+"""GumDrop's recurrent segmenter and connective detector: a BiLSTM-CRF with a character CNN.
 
 It reads across sentence starts, which are one of its features, so it can overrule a wrong one.
 """
-
-from collections.abc import Sequence
 
 import numpy
 import torch
 from scipy.special import softmax
 from torch import Tensor, nn
 
-from ..features import Features
-from ..protocols import Floats, WordLabels
+from ..features import Documents, Features
+from ..protocols import Floats, GoldLabels
 from . import crf
-from .neural import Embedding, Inputs, NeuralMember
+from .neural import RUNS, Embedding, Inputs, NeuralMember
 
 FEATURES = [
     *("word", "suffix", "case", "pos", "tag", "genre", "paragraph_start", "sentence_start"),
@@ -23,7 +21,6 @@ FEATURES = [
 SPELLING = 4  # characters from each end of a word
 ALPHABET = 2048  # code points share these rows
 CHARACTER_WIDTH, SPELLING_WIDTH = 8, 16
-RUN, RUNS = 32, 16  # a batch is this many runs of so many words
 MIN_STEPS = 250
 DROPOUT = 0.4
 
@@ -40,6 +37,11 @@ class _Network(nn.Module):
         self.transitions = nn.Parameter(torch.zeros(n_labels, n_labels))
 
     def forward(self, numbers: Tensor, vectors: Tensor, spellings: Tensor) -> Tensor:
+        """Return the CRF's emissions, of shape (runs, length, labels).
+
+        numbers, vectors: as for `Embedding`.
+        spellings: character ids of shape (runs, length, 2 * SPELLING).
+        """
         characters = self.characters(spellings)
         trigrams = torch.cat([characters[:, :, i : i + 2 * SPELLING - 2] for i in range(3)], dim=3)
         spelt = self.trigrams(trigrams).max(2).values
@@ -47,36 +49,42 @@ class _Network(nn.Module):
         return self.emit(self._drop(self.lstm(self._drop(words))[0]))
 
     def _drop(self, runs: Tensor) -> Tensor:
-        """One mask a run (Gal and Ghahramani 2016)."""
+        """Apply dropout with one mask for all the words of a run (Gal and Ghahramani 2016)."""
         mask = runs.new_ones(len(runs), 1, runs.shape[2])
         return runs * nn.functional.dropout(mask, DROPOUT, self.training)
 
 
 class BiLSTMMember(NeuralMember):
+    """The member `spacy_rst.BiLSTMMember.v1`.
+
+    width: the width of the embeddings, and of each direction of the LSTM.
+    epochs: the number of passes over the training words.
+    best_paths: take the probabilities from so many best paths through each sentence. With None they
+        are the marginals over all paths through the document.
+    """
+
+    network_class = _Network
+
     def __init__(self, *, width: int, epochs: int, best_paths: int | None) -> None:
-        """Probabilities come from each sentence's `best_paths`, or with None from all paths."""
         self.epochs = epochs
         self.best_paths = best_paths
         self.shape = {"width": width}
 
-    def build(self) -> nn.Module:
-        return _Network(self.inputs, **self.shape)
-
-    def fit(self, docs: Sequence[Features], labels: Sequence[WordLabels], n_labels: int) -> None:
+    def fit(self, docs: Documents, labels: GoldLabels, n_labels: int) -> None:
+        """Train a new network on the CRF's negative log-likelihood."""
         self.inputs = Inputs.fit(FEATURES, docs)
         self.shape["n_labels"] = n_labels
         tensors = self._tensors(docs)
         gold = torch.from_numpy(numpy.concatenate(labels))
 
-        def batch_loss() -> Tensor:
-            batch = (torch.randint(len(gold), (RUNS, 1)) + torch.arange(RUN)) % len(gold)
+        def batch_loss(batch: Tensor) -> Tensor:
             emissions = self.network(*(tensor[batch] for tensor in tensors))
             return crf.negative_log_likelihood(emissions, self._transitions, gold[batch]) / RUNS
 
-        steps = max(MIN_STEPS, self.epochs * len(gold) // (RUN * RUNS))
-        self.optimize(batch_loss, steps=steps, rate=0.01)
+        self.optimize(batch_loss, words=len(gold), min_steps=MIN_STEPS)
 
     def predict(self, doc: Features) -> Floats:
+        """Return probabilities of shape (words, labels)."""
         emissions = self.network(*(tensor[None] for tensor in self._tensors([doc])))[0]
         if self.best_paths is None:
             return crf.marginals(emissions, self._transitions).float().numpy()
@@ -92,7 +100,8 @@ class BiLSTMMember(NeuralMember):
     def _transitions(self) -> Tensor:
         return self.network.get_parameter("transitions")
 
-    def _tensors(self, docs: Sequence[Features]) -> tuple[Tensor, Tensor, Tensor]:
+    def _tensors(self, docs: Documents) -> tuple[Tensor, Tensor, Tensor]:
+        """Return the network's three inputs for the documents end to end, with one row a word."""
         ends = "".join(
             text[:SPELLING].ljust(SPELLING) + text[-SPELLING:].rjust(SPELLING)
             for doc in docs

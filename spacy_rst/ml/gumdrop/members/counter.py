@@ -1,25 +1,21 @@
-"""The bag-of-words counter: ridge regression for the number of EDUs in a sentence."""
-
-from collections.abc import Sequence
+"""GumDrop's bag-of-words counter: a ridge regression for the number of EDUs in a sentence."""
 
 import numpy
-import srsly
 from numpy.typing import NDArray
 
-from ..features import Features, available, joined
-from ..protocols import Floats, WordLabels, binary
-from ..vocabulary import Categories, frequent, numbered
+from ..features import Documents, Features, available, joined
+from ..protocols import Floats, GoldLabels, binary
+from ..vocabulary import frequent, numbered
+from .linear import LinearMember
 
 TOP_WORDS = 200
 
 
-class CounterMember:
-    def __init__(self) -> None:
-        self.known: dict[str, Categories] = {}
-        self.weights = numpy.zeros(0)
-        self.bias = 0.0
+class CounterMember(LinearMember):
+    """The member `spacy_rst.CounterMember.v1`. It needs sentences."""
 
-    def fit(self, docs: Sequence[Features], labels: Sequence[WordLabels], n_labels: int) -> None:
+    def fit(self, docs: Documents, labels: GoldLabels, n_labels: int) -> None:
+        """Fit the regression, and choose its regularisation by cross-validation."""
         from sklearn.linear_model import RidgeCV
 
         names = available(["word", "pos"], docs)
@@ -30,18 +26,17 @@ class CounterMember:
         self.weights, self.bias = model.coef_, float(model.intercept_)
 
     def predict(self, doc: Features) -> Floats:
-        """The first EDU goes to the sentence's first word, and the rest is spread evenly."""
+        """Return an array of shape (words, 3): two probabilities, and the sentence's count of EDUs.
+
+        The first EDU goes to the sentence's first word, and the rest are spread evenly over the
+        others.
+        """
         counts = (self._bags(doc) @ self.weights + self.bias)[_sentence_numbers([doc])]
         spread = (counts - 1) / numpy.maximum(doc["sentence_length"] - 1, 1)
         return binary(numpy.where(doc["sentence_start"], counts, spread).clip(0.01, 0.99), counts)
 
-    def to_bytes(self) -> bytes:
-        return srsly.msgpack_dumps([self.known, self.weights, self.bias])
-
-    def from_bytes(self, data: bytes) -> None:
-        self.known, self.weights, self.bias = srsly.msgpack_loads(data)
-
     def _bags(self, doc: Features) -> NDArray:
+        """Count each sentence's words and tags, in an array of shape (sentences, features)."""
         sentences = _sentence_numbers([doc])
         bags = []
         for name, known in self.known.items():
@@ -50,5 +45,5 @@ class CounterMember:
         return numpy.hstack(bags)
 
 
-def _sentence_numbers(docs: Sequence[Features]) -> NDArray[numpy.int64]:
+def _sentence_numbers(docs: Documents) -> NDArray[numpy.int64]:
     return joined(docs, "sentence_start").astype(numpy.int64).cumsum() - 1

@@ -10,9 +10,13 @@ from torch import Tensor
 
 
 def log_partition(emissions: Tensor, transitions: Tensor) -> Tensor:
-    """The log of the summed scores of all paths, for a batch of sequences of one length.
+    """Return the log of the sum of exp(score) over all paths, of shape (sequences,).
 
-    Neighbouring steps are multiplied in pairs, so the loop runs log(length) times.
+    A step is a matrix in the log semiring, whose product is associative. So neighbouring steps are
+    multiplied in pairs, and the loop runs only log(length) times.
+
+    emissions: of shape (sequences, length, labels).
+    transitions: of shape (labels, labels).
     """
     first = emissions[:, :1, None, :].expand(-1, -1, len(transitions), -1)
     steps = torch.cat([first, transitions + emissions[:, 1:, None, :]], dim=1)
@@ -24,13 +28,20 @@ def log_partition(emissions: Tensor, transitions: Tensor) -> Tensor:
 
 
 def negative_log_likelihood(emissions: Tensor, transitions: Tensor, labels: Tensor) -> Tensor:
+    """Return the scalar loss of the gold `labels`, of shape (sequences, length), summed over them.
+
+    The other arguments are as for `log_partition`.
+    """
     gold = emissions.gather(2, labels[..., None]).sum()
     gold = gold + transitions[labels[:, :-1], labels[:, 1:]].sum()
     return log_partition(emissions, transitions).sum() - gold
 
 
 def marginals(emissions: Tensor, transitions: Tensor) -> Tensor:
-    """Each label's probability at each position of one sequence."""
+    """Return each label's probability at each position, as the gradient of `log_partition`.
+
+    The emissions are of one sequence. They and the result have shape (length, labels).
+    """
     with torch.inference_mode(False), torch.enable_grad():
         scores = emissions.detach().double().requires_grad_()
         total = log_partition(scores[None], transitions.detach().double())
@@ -38,7 +49,13 @@ def marginals(emissions: Tensor, transitions: Tensor) -> Tensor:
 
 
 def best_paths(emissions: NDArray, transitions: NDArray, n: int) -> tuple[NDArray, NDArray]:
-    """Up to `n` paths through one sequence, the best first, and their scores."""
+    """Find up to `n` best paths through one sequence, by the n-best Viterbi algorithm.
+
+    emissions: of shape (length, labels).
+    transitions: of shape (labels, labels).
+    Returns the paths, of shape (paths, length), with the best first, and their scores, of shape
+    (paths,).
+    """
     n_labels = len(transitions)
     labels = numpy.arange(n_labels)
     scores = numpy.full((n_labels * n), -numpy.inf)  # n slots for the paths that end in each label

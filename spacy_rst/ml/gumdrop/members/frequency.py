@@ -1,22 +1,25 @@
-"""The frequency detector: how often a run of words was a connective in training."""
+"""GumDrop's frequency detector: how often a run of words was a connective in training."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import numpy
 import srsly
 
-from ..features import Features
-from ..protocols import Floats, WordLabels
+from ..features import Documents, Features
+from ..protocols import Floats, GoldLabels
 
 LONGEST = 5  # words
 
 
 class FrequencyMember:
+    """The member `spacy_rst.FrequencyMember.v1`."""
+
     def __init__(self) -> None:
         self.phrases: dict[str, tuple[float, int]] = {}
 
-    def fit(self, docs: Sequence[Features], labels: Sequence[WordLabels], n_labels: int) -> None:
+    def fit(self, docs: Documents, labels: GoldLabels, n_labels: int) -> None:
+        """Count each connective, and the share of its phrase's occurrences that are connectives."""
         marked: Counter[str] = Counter()
         for doc, gold in zip(docs, labels, strict=True):
             for first in numpy.flatnonzero(gold == 1).tolist():
@@ -29,7 +32,10 @@ class FrequencyMember:
         self.phrases = {phrase: (count / seen[phrase], count) for phrase, count in marked.items()}
 
     def predict(self, doc: Features) -> Floats:
-        """For the longest known phrase over each word: its ratio, count and length."""
+        """Return an array of shape (words, 5), from the longest known phrase over each word.
+
+        The three probabilities follow from the phrase's share. Then come its count and its length.
+        """
         rows = numpy.zeros((len(doc), 5), numpy.float32)
         for first, end, phrase in _runs(doc):
             if phrase in self.phrases:
@@ -40,14 +46,16 @@ class FrequencyMember:
         return rows
 
     def to_bytes(self) -> bytes:
+        """Serialise the phrases with their shares and counts."""
         return srsly.msgpack_dumps(self.phrases)
 
     def from_bytes(self, data: bytes) -> None:
+        """Restore the phrases that `to_bytes` stored."""
         self.phrases = srsly.msgpack_loads(data)
 
 
 def _runs(doc: Features) -> Iterator[tuple[int, int, str]]:
-    """Every run of words, the shortest first."""
+    """Yield the start, end and text of each run of up to LONGEST words, the shortest first."""
     for length in range(1, LONGEST + 1):
         for first in range(len(doc) - length + 1):
             yield first, first + length, " ".join(doc.texts[first : first + length]).lower()

@@ -12,8 +12,11 @@ from thinc.util import to_numpy
 from torch import Tensor, nn
 
 from ....errors import RstError
-from ..features import Features, available, is_category, joined
+from ..features import Documents, available, is_category, joined
 from ..vocabulary import Categories, frequent, numbered
+
+RUN, RUNS = 32, 16  # a batch is RUNS runs of RUN consecutive words
+LEARN_RATE = 0.01
 
 
 @dataclass
@@ -24,15 +27,21 @@ class Inputs:
     vector_width: int
 
     @classmethod
-    def fit(cls, names: Sequence[str], docs: Sequence[Features]) -> "Inputs":
+    def fit(cls, names: Sequence[str], docs: Documents) -> "Inputs":
+        """Learn the categories that occur twice or more, for each available feature."""
         known = {name: frequent(_column(docs, name), at_least=2) for name in available(names, docs)}
         return cls(known, docs[0].doc.vocab.vectors_length)
 
-    def numbers(self, docs: Sequence[Features]) -> Tensor:
+    def numbers(self, docs: Documents) -> Tensor:
+        """Return the words' category numbers, of shape (words, features). Unknown ones are 0."""
         columns = [numbered(_column(docs, name), known) for name, known in self.known.items()]
         return torch.from_numpy(numpy.column_stack(columns))
 
-    def vectors(self, docs: Sequence[Features]) -> Tensor:
+    def vectors(self, docs: Documents) -> Tensor:
+        """Return the words' unit-length vectors from the vocab, of shape (words, vector_width).
+
+        Raises RstError if the vocab's vectors have another width than in training.
+        """
         if not self.vector_width:
             return torch.zeros(sum(map(len, docs)), 0)
         vocab = docs[0].doc.vocab
@@ -64,7 +73,12 @@ class Embedding(nn.Module):
         self.project = nn.Linear(inputs.vector_width, width) if inputs.vector_width else None
 
     def forward(self, numbers: Tensor, vectors: Tensor) -> Tensor:
-        if self.training:  # teaches the row for unknown categories, too
+        """Return embeddings of shape (runs, length, width).
+
+        numbers: category numbers, of shape (runs, length, features).
+        vectors: word vectors, of shape (runs, length, vector_width).
+        """
+        if self.training:  # dropping categories also trains the row for unknown ones
             numbers = numbers * (torch.rand(numbers.shape) > self.dropout)
         summed = self.table((numbers + self.offsets).flatten(0, -2))
         summed = summed.unflatten(0, numbers.shape[:-1])
@@ -72,38 +86,51 @@ class Embedding(nn.Module):
 
 
 class NeuralMember:
+    """The base class of the members that are torch networks. A subclass sets these attributes."""
+
     inputs: Inputs
     network: nn.Module
-    shape: dict[str, int]  # what `build` needs beside the inputs
+    network_class: type[nn.Module]
+    shape: dict[str, int]  # the keyword arguments that `network_class` takes after the inputs
+    epochs: int
 
-    def build(self) -> nn.Module:
-        raise NotImplementedError
+    def optimize(
+        self, loss_of: Callable[[Tensor], Tensor], *, words: int, min_steps: int, length: int = RUN
+    ) -> None:
+        """Train a new network from a fixed seed, and leave the caller's seed alone.
 
-    def optimize(self, batch_loss: Callable[[], Tensor], *, steps: int, rate: float) -> None:
-        """Train a new network, the same one every time, and leave the caller's seed alone."""
+        loss_of: gives the scalar loss of a batch of word indices, of shape (RUNS, length). Each row
+            is a run that starts at a random word, and wraps round after the last.
+        words: the number of training words.
+        min_steps: the least number of steps, however few `epochs` would make.
+        """
+        steps = max(min_steps, self.epochs * words // (RUN * RUNS))
         with torch.random.fork_rng(devices=[]), torch.enable_grad():
             torch.manual_seed(0)
-            self.network = self.build().train()
-            optimizer = torch.optim.AdamW(self.network.parameters(), rate, fused=True)
+            self.network = self.network_class(self.inputs, **self.shape).train()
+            optimizer = torch.optim.AdamW(self.network.parameters(), LEARN_RATE, fused=True)
             for step in range(steps):
-                optimizer.param_groups[0]["lr"] = rate * min((step + 1) / 10, 1 - step / steps)
+                schedule = min((step + 1) / 10, 1 - step / steps)
+                optimizer.param_groups[0]["lr"] = LEARN_RATE * schedule
                 optimizer.zero_grad()
-                batch_loss().backward()
+                loss_of((torch.randint(words, (RUNS, 1)) + torch.arange(length)) % words).backward()
                 optimizer.step()
         self.network.eval().requires_grad_(False)
 
     def to_bytes(self) -> bytes:
+        """Serialise the known categories, the network's sizes and its weights."""
         weights = safetensors.torch.save(self.network.state_dict())
         return srsly.msgpack_dumps([asdict(self.inputs), self.shape, weights])
 
     def from_bytes(self, data: bytes) -> None:
+        """Rebuild the network that `to_bytes` stored."""
         inputs, self.shape, weights = srsly.msgpack_loads(data)
         self.inputs = Inputs(**inputs)
-        self.network = self.build().eval().requires_grad_(False)
+        self.network = self.network_class(self.inputs, **self.shape).eval().requires_grad_(False)
         self.network.load_state_dict(safetensors.torch.load(weights))
 
 
-def _column(docs: Sequence[Features], name: str) -> NDArray:
-    """A small count is a category too."""
+def _column(docs: Documents, name: str) -> NDArray:
+    """Return a feature's column as categories. A number becomes 0, 1, 2, or 3 for any more."""
     column = joined(docs, name)
     return column if is_category(column) else column.clip(0, 3).astype(numpy.uint64)

@@ -1,14 +1,13 @@
-"""The subtree segmenter: boosted trees over the dependency graph around each word."""
+"""GumDrop's subtree segmenter: boosted trees over the dependency graph around each word."""
 
-from collections.abc import Sequence
 from dataclasses import asdict
 
 import numpy
 import srsly
 
 from ..boosting import Booster
-from ..features import Features, available, window
-from ..protocols import Floats, WordLabels
+from ..features import Documents, Features, available, window
+from ..protocols import Floats, GoldLabels
 from ..table import Table
 
 TOP_WORDS = 200
@@ -31,6 +30,11 @@ FEATURES = [
 
 
 class SubtreeMember:
+    """The member `spacy_rst.SubtreeMember.v1`, with so many `rounds` of boosting.
+
+    Its `fit` and `predict` raise MissingAnnotation if a document has no dependency parse.
+    """
+
     table: Table
 
     def __init__(self, *, rounds: int) -> None:
@@ -38,7 +42,8 @@ class SubtreeMember:
             rounds=rounds, from_pooled=False, eta=0.12, max_depth=6, colsample_bytree=0.3
         )
 
-    def fit(self, docs: Sequence[Features], labels: Sequence[WordLabels], n_labels: int) -> None:
+    def fit(self, docs: Documents, labels: GoldLabels, n_labels: int) -> None:
+        """Learn the features' encoding, and train the trees."""
         for doc in docs:
             doc["dep"]  # raises if there is no parse; any other feature may be absent
         gold = numpy.concatenate(labels)
@@ -46,13 +51,16 @@ class SubtreeMember:
         self.booster.fit(self.table.rows(docs), gold, n_labels)
 
     def predict(self, doc: Features) -> Floats:
+        """Return probabilities of shape (words, labels)."""
         doc["dep"]  # a missing parse is the cause to name, though the tags are missing too
         return self.booster.predict(self.table.rows([doc]))
 
     def to_bytes(self) -> bytes:
+        """Serialise the features' encoding and the trees."""
         return srsly.msgpack_dumps([asdict(self.table), self.booster.to_bytes()])
 
     def from_bytes(self, data: bytes) -> None:
+        """Restore what `to_bytes` stored."""
         table, booster = srsly.msgpack_loads(data)
         self.table = Table(**table)
         self.booster.from_bytes(booster)

@@ -1,22 +1,22 @@
-"""UDPipe's own sentence starts, which the `udpipe_tagger` component notes on the Doc."""
+"""UDPipe's sentencer, whose sentence starts the `udpipe_tagger` component notes on the Doc."""
 
-from collections.abc import Sequence
-
-from ..features import Features
-from ..protocols import Floats, WordLabels, binary
+from ..features import Documents, Features
+from ..protocols import Floats, GoldLabels, binary
 
 
 class UDPipeMember:
-    """The model belongs to the component, so there is nothing to fit or save here."""
+    """The member `spacy_rst.UDPipeMember.v1`. It has no state: the component owns the model."""
 
-    def fit(self, docs: Sequence[Features], labels: Sequence[WordLabels], n_labels: int) -> None:
-        pass
+    def fit(self, docs: Documents, labels: GoldLabels, n_labels: int) -> None:
+        """Do nothing, as UDPipe is already trained."""
 
     def predict(self, doc: Features) -> Floats:
+        """Return UDPipe's decisions as probabilities of 0 or 1, of shape (words, 2)."""
         return binary(doc["udpipe_start"])
 
     def to_bytes(self) -> bytes:
+        """Return no bytes."""
         return b""
 
     def from_bytes(self, data: bytes) -> None:
-        pass
+        """Do nothing, as nothing was stored."""
