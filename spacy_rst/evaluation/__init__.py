@@ -1,1 +1,5 @@
-"""Treebanks as a whole: pairing their documents, scoring, comparing and counting them."""
+"""All scoring: Parseval, the components' scorers, agreement between annotators, and counts.
+
+It also pairs the documents of two treebanks, and builds the reports of `evaluate`, `compare` and
+`stats`.
+"""

@@ -1,4 +1,8 @@
-"""One scale of positions for two Docs of a text, whatever their tokens, spaces and typos."""
+"""Put two Docs of one text on a common scale of positions, whatever their tokens, spaces and typos.
+
+If the texts differ only in whitespace, a position counts the non-space characters before it.
+Otherwise it is a column in their Levenshtein alignment.
+"""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
@@ -10,48 +14,63 @@ from spacy.tokens import Doc, Span
 
 from ..errors import RstError
 
-Extent = tuple[int, int]
+Extent = tuple[int, int]  # a start and an end on the common scale
 
-EDITED_SHARE = 0.2  # of the characters; unrelated texts differ in about 0.8
-EXCERPT = 30
+EDITED_SHARE = 0.2  # the share of characters that may differ; unrelated texts differ in about 0.8
+EXCERPT = 30  # characters to quote in an error message
 
 
 @dataclass(frozen=True)
-class Ruler:
-    """Where one Doc lies on the scale: the position of each token's start, and of its end."""
+class AlignedDoc:
+    """A Doc with its tokens' places on the common scale.
+
+    positions: where each token starts, followed by where the Doc ends.
+    """
 
     doc: Doc
     positions: Sequence[int]
 
     def extent(self, span: Span) -> Extent:
+        """Return a span's start and end on the scale."""
         return self.positions[span.start], self.positions[span.end]
 
     def covering(self, start: int, end: int) -> Span:
+        """Return the tokens that cover a stretch of the scale."""
         first = max(bisect_right(self.positions, start) - 1, 0)
         return self.doc[first : bisect_left(self.positions, end)]
 
     def edu_starts(self) -> set[int]:
+        """Return the positions at which EDUs start."""
         return {self.positions[edu.start] for edu in self.doc._.edus}
 
     def word_starts(self) -> set[int]:
+        """Return the positions at which non-space tokens start."""
         return set(self.positions) - {self.positions[-1]}
 
 
 @dataclass(frozen=True)
 class Alignment:
-    """`edits` are the places where the texts differ in more than whitespace."""
+    """Two Docs on one scale. When they are scored, `a` is the gold.
 
-    a: Ruler
-    b: Ruler
+    edits: the stretches of the scale where the texts differ in more than whitespace.
+    """
+
+    a: AlignedDoc
+    b: AlignedDoc
     edits: Sequence[Extent] = ()
 
 
 def align(a: Doc, b: Doc, *, typos: bool = True) -> Alignment:
-    """Refuses two texts that are not versions of one or, without `typos`, that differ at all."""
-    words = [[_solid(token.text) for token in doc] for doc in (a, b)]
+    """Align two Docs of one text.
+
+    typos: whether the texts may differ in more than whitespace.
+    Raises RstError if they differ in over a fifth of their characters or, without `typos`, in any
+    character but whitespace.
+    """
+    words = [[_without_spaces(token.text) for token in doc] for doc in (a, b)]
     texts = ["".join(side) for side in words]
     if texts[0] == texts[1]:
-        return Alignment(Ruler(a, _starts(words[0])), Ruler(b, _starts(words[1])))
+        return Alignment(AlignedDoc(a, _starts(words[0])), AlignedDoc(b, _starts(words[1])))
     limit = int(EDITED_SHARE * max(map(len, texts)))
     if Levenshtein.distance(texts[0], texts[1], score_cutoff=limit, score_hint=1) > limit:
         raise RstError(
@@ -60,29 +79,29 @@ def align(a: Doc, b: Doc, *, typos: bool = True) -> Alignment:
         )
     if not typos:
         raise RstError(f"the texts differ {_first_edit(a, b)}. `compare` allows for typos.")
-    marked = _marked(a, words[0]), _marked(b, words[1])
-    ours, theirs = ("".join(side) + "\n" for side in marked)
-    blocks = Levenshtein.opcodes(ours, theirs, score_hint=1)
+    marked = _with_boundaries(a, words[0]), _with_boundaries(b, words[1])
+    text_a, text_b = ("".join(side) + "\n" for side in marked)
+    blocks = Levenshtein.opcodes(text_a, text_b, score_hint=1)
     return Alignment(
-        Ruler(a, _positions(marked[0], blocks)),
-        Ruler(b, _positions(marked[1], blocks.inverse())),
-        list(_edits(ours, theirs, blocks)),
+        AlignedDoc(a, _positions(marked[0], blocks)),
+        AlignedDoc(b, _positions(marked[1], blocks.inverse())),
+        list(_edits(text_a, text_b, blocks)),
     )
 
 
 def _first_edit(a: Doc, b: Doc) -> str:
-    """Where two different texts part, in words for a message."""
-    ours, theirs = _solid(a.text), _solid(b.text)
-    pairs = enumerate(zip(ours, theirs, strict=False))
-    at = next((at for at, (x, y) in pairs if x != y), min(len(ours), len(theirs)))
-    starts = _starts([_solid(edu.text) for edu in a._.edus])[:-1]
+    """Say where two texts first differ, in words for an error message."""
+    text_a, text_b = _without_spaces(a.text), _without_spaces(b.text)
+    pairs = enumerate(zip(text_a, text_b, strict=False))
+    at = next((at for at, (x, y) in pairs if x != y), min(len(text_a), len(text_b)))
+    starts = _starts([_without_spaces(edu.text) for edu in a._.edus])[:-1]
     return (
         f"from gold EDU {max(bisect_right(starts, at), 1)} on: leaving out spaces, the first has "
-        f"{ours[at : at + EXCERPT]!r} and the second has {theirs[at : at + EXCERPT]!r}"
+        f"{text_a[at : at + EXCERPT]!r} and the second has {text_b[at : at + EXCERPT]!r}"
     )
 
 
-def _solid(text: str) -> str:
+def _without_spaces(text: str) -> str:
     return "".join(text.split())
 
 
@@ -90,27 +109,32 @@ def _starts(pieces: list[str]) -> list[int]:
     return [0, *accumulate(map(len, pieces))]
 
 
-def _marked(doc: Doc, words: list[str]) -> list[str]:
-    """Boundaries are aligned as characters too, so that a typo beside one does not move it."""
+def _with_boundaries(doc: Doc, words: list[str]) -> list[str]:
+    """Put a line break before each word that starts an EDU, and a space before the other words.
+
+    Boundaries are thus aligned as characters too, so that a typo beside one does not move it.
+    """
     starts = {edu.start for edu in doc._.edus}
     return [word and ("\n" if i in starts else " ") + word for i, word in enumerate(words)]
 
 
 def _columns(blocks: Opcodes) -> list[int]:
-    """Where each block starts when the two texts are written one above the other."""
+    """Return where each block starts when the two texts are written one above the other."""
     sizes = (max(b.src_end - b.src_start, b.dest_end - b.dest_start) for b in blocks)
     return [0, *accumulate(sizes)]
 
 
 def _positions(marked: list[str], blocks: Opcodes) -> list[int]:
+    """Return the column at which each of the source text's words starts, and the last one ends."""
     columns, starts = _columns(blocks), [block.src_start for block in blocks]
-    found = ((at, bisect_right(starts, at) - 1) for at in _starts(marked))
-    return [columns[block] + at - starts[block] for at, block in found]
+    located = ((at, bisect_right(starts, at) - 1) for at in _starts(marked))
+    return [columns[block] + at - starts[block] for at, block in located]
 
 
-def _edits(ours: str, theirs: str, blocks: Opcodes) -> Iterator[Extent]:
+def _edits(text_a: str, text_b: str, blocks: Opcodes) -> Iterator[Extent]:
     columns = _columns(blocks)
     for index, block in enumerate(blocks):
-        old, new = ours[block.src_start : block.src_end], theirs[block.dest_start : block.dest_end]
-        if _solid(old) != _solid(new):
+        old = text_a[block.src_start : block.src_end]
+        new = text_b[block.dest_start : block.dest_end]
+        if _without_spaces(old) != _without_spaces(new):
             yield columns[index], columns[index + 1]

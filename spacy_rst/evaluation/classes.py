@@ -1,4 +1,4 @@
-"""How relations form classes: by a built-in scheme, or by a user's table."""
+"""Group relations into classes, by a built-in scheme or by a user's table."""
 
 import csv
 import unicodedata
@@ -15,7 +15,12 @@ SCHEMES = ("auto", "prefix", "rstdt")
 
 
 class Classes:
-    """`choice` is a scheme's name or a table's path. A faulty table is refused at once."""
+    """The user's choice of relation classes, as given to `--classes`.
+
+    choice: one of `SCHEMES`, or the path of a table.
+    encoding: that of the table.
+    Raises RstError if the choice is unknown or the table is faulty, before anything is scored.
+    """
 
     def __init__(self, choice: str, encoding: str | None = None) -> None:
         self.choice = choice
@@ -28,7 +33,11 @@ class Classes:
         self._table = read_table(self.path, encoding) if self.path else {}
 
     def rule_for(self, trees: TreeScores) -> tuple[str, ClassOf]:
-        """What the choice comes to for these trees: its name, and the rule."""
+        """Return the name of the scheme or table for these trees, and the function that applies it.
+
+        With "auto", the gold relations decide the scheme. A warning lists the relations that the
+        table or RST-DT's scheme lacks, each of which becomes its own class.
+        """
         names = trees.inventory().names
         if self.path:
             _warn_unclassed(f"Not in {self.path}", names - {*self._table, *self._table.values()})
@@ -40,7 +49,11 @@ class Classes:
 
 
 def read_table(path: Path, encoding: str | None = None) -> dict[str, str]:
-    """Each relation's class, in lower case. A header is one more row, which nothing looks up."""
+    """Read a file with a relation and its class on each line, and return both in lower case.
+
+    The first row decides the separator. A header does no harm: it is a row that nothing looks up.
+    Raises RstError if the table is empty, a row has not two cells, or a relation has two classes.
+    """
     text = unicodedata.normalize("NFC", Source(path, encoding=encoding).text().lower())
     numbered = enumerate(text.split("\n"), 1)
     lines = {number: line for number, line in numbered if line.strip()[:1] not in ("", "#")}
@@ -67,7 +80,7 @@ def read_table(path: Path, encoding: str | None = None) -> dict[str, str]:
 
 
 def _cells(line: str, separator: str) -> list[str]:
-    """Those that are not empty."""
+    """Return a line's cells, without the empty ones."""
     try:
         row = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
     except csv.Error:  # a line of some other kind of file

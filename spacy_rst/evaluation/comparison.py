@@ -1,59 +1,68 @@
-"""Two annotations of a treebank set against each other."""
+"""Build the report of `compare`: scores, agreement and differences between two annotations."""
 
 from collections import Counter
 from dataclasses import asdict
 from itertools import pairwise
 
 from ..doc.record import Json
-from .agreement import Choices, agreement, boundary_choices, label_choices
+from .agreement import ConfusionMatrix, agreement, boundary_confusions, label_confusions
 from .alignment import Alignment
 from .classes import Classes
-from .differences import Side, differences_in
+from .differences import Side, find_differences
 from .scoreboard import Scoreboard
 
-QUOTED = 90  # characters of a stretch of text; quoting all of a deep tree's would be quadratic
+QUOTED = 90  # the most characters to quote; a deep tree's spans in full would take quadratic space
 
 
 class Comparison:
-    """Side A is scored as the gold."""
+    """Collects the results for pairs of documents. Side A is scored as the gold."""
 
     def __init__(self) -> None:
         self.total = Scoreboard()
         self._boards: list[tuple[str, Scoreboard]] = []
-        self._boundaries: Choices = Counter()
+        self._boundaries: ConfusionMatrix = Counter()
         self._differences: list[Json] = []
 
     def add(self, name: str, alignment: Alignment) -> None:
+        """Score one document's two annotations, and record where they differ."""
         self._boards.append((name, board := Scoreboard.of(alignment)))
         self.total.update(board)
-        self._boundaries.update(boundary_choices(alignment))
+        self._boundaries.update(boundary_confusions(alignment))
         a, b = alignment.a.doc.text, alignment.b.doc.text
         self._differences += [
-            {"document": name, "kind": one.kind, "a": _side(one.a, a), "b": _side(one.b, b)}
-            for one in differences_in(alignment)
+            {"document": name, "kind": diff.kind, "a": _side(diff.a, a), "b": _side(diff.b, b)}
+            for diff in find_differences(alignment)
         ]
 
     def to_json(self, classes: Classes, skipped: int, left_out: list[tuple[str, str]]) -> Json:
+        """Return the whole report, which is that of `evaluate` with more keys.
+
+        skipped: how many of side A's documents or files could not be used.
+        left_out: the name and cause of everything, on either side, that was not compared.
+        """
         classes_name, class_of = classes.rule_for(self.total.trees)
-        choices = {"boundaries": self._boundaries, **label_choices(self.total.trees, class_of)}
+        labels = label_confusions(self.total.trees, class_of)
+        matrices = {"boundaries": self._boundaries, **labels}
         return {
             **self.total.to_json(classes_name, class_of, skipped),
             "by_document": [
                 {"document": name, **board.scores(class_of)} for name, board in self._boards
             ],
-            "agreement": {name: agreement(counts) for name, counts in choices.items()},
+            "agreement": {name: agreement(counts) for name, counts in matrices.items()},
             "differences": self._differences,
             "left_out": [{"document": name, "cause": cause} for name, cause in left_out],
         }
 
 
 def _side(side: Side, text: str) -> Json:
+    """Return one side of a difference as JSON, with its text, and " || " at its split."""
     cuts = [side.start, *filter(None, [side.split]), side.end]
     parts = (_quoted(text, start, end) for start, end in pairwise(cuts))
     return {**asdict(side), "text": " || ".join(parts)}
 
 
 def _quoted(text: str, start: int, end: int) -> str:
+    """Return a stretch of text on one line, without its middle if it is long."""
     if end - start <= QUOTED:
         return " ".join(text[start:end].split())
     head, tail = text[start : start + QUOTED // 2].split(), text[end - QUOTED // 2 : end].split()

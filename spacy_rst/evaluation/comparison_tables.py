@@ -1,4 +1,4 @@
-"""A comparison as tables, and its differences as a list to read."""
+"""Show the report of `compare` as tables, and its differences as a list to read."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -9,11 +9,15 @@ from ..text.display import printable
 from .scoreboard import totals
 from .tables import Cell, Table, percent, rounded
 
-COMMONEST = 10
+COMMONEST = 10  # how many confusions of each kind the summary shows
 TREE_SCORES = ("span", "nuclearity", "relation", "full")
 
 
 def summary(report: Json) -> list[Table | str]:
+    """Return what `compare` prints after the differences.
+
+    That is the scores by document, the commonest confusions, the totals and the agreement.
+    """
     confusions = _confusions(report)
     by_measure = groupby(confusions.rows, key=lambda row: row[0])
     commonest = [row for _, rows in by_measure for row in list(rows)[:COMMONEST]]
@@ -26,12 +30,12 @@ def summary(report: Json) -> list[Table | str]:
 
 
 def listing(report: Json) -> Iterator[str]:
-    """Each document's differences, a few lines for each."""
-    for name, differences in groupby(report["differences"], key=lambda one: one["document"]):
+    """Yield a block of text for each document that has differences, with a few lines for each."""
+    for name, differences in groupby(report["differences"], key=lambda diff: diff["document"]):
         lines = [printable(name)]
-        for one in differences:
-            kind, a, b = one["kind"], one["a"], one["b"]
-            lines.append(f"  {kind}: A {_stance(kind, a)}; B {_stance(kind, b)}")
+        for diff in differences:
+            kind, a, b = diff["kind"], diff["a"], diff["b"]
+            lines.append(f"  {kind}: A {_describe_side(kind, a)}; B {_describe_side(kind, b)}")
             if a["present"] and b["present"] and a["text"] != b["text"]:
                 lines += [f"      A: {printable(a['text'])}", f"      B: {printable(b['text'])}"]
             else:
@@ -39,7 +43,8 @@ def listing(report: Json) -> Iterator[str]:
         yield "\n".join(lines)
 
 
-def _stance(kind: str, side: Json) -> str:
+def _describe_side(kind: str, side: Json) -> str:
+    """Return a side's EDU numbers and its label there, such as "[2-3] NS cause"."""
     label = f"{side['nuclearity']} {side['relation']}" if side["nuclearity"] else ""
     if kind == "boundary" or not side["present"]:
         label = "has one" if side["present"] else "has none"
@@ -95,12 +100,13 @@ def _differences(report: Json) -> Table:
         f"{side} {key}" for side in "AB" for key in ("has it", "first EDU", "last EDU", *keys)
     ]
     rows = [
-        [one["document"], one["kind"], *cells(one["a"]), *cells(one["b"])]
-        for one in report["differences"]
+        [diff["document"], diff["kind"], *cells(diff["a"]), *cells(diff["b"])]
+        for diff in report["differences"]
     ]
     return Table(["Document", "kind", *titles], rows)
 
 
+# What `compare --table` can write. The first is the default.
 TABLES: dict[str, Callable[[Json], Table]] = {
     "differences": _differences,
     "documents": _documents,

@@ -1,4 +1,4 @@
-"""A treebank's counts as tables."""
+"""Show the report of `stats` as tables."""
 
 from collections.abc import Callable
 
@@ -11,6 +11,7 @@ RELATION_COLUMNS = (*NUCLEARITIES, "total", "%")
 
 
 def summary(report: Json) -> list[Table | str]:
+    """Return what `stats` prints: the sizes, the relations' counts, and the problems to look at."""
     groups = {**report["by_folder"], WHOLE: report}
     relations = [
         Table([f"Relation in {name}" if len(groups) > 1 else "Relation", *RELATION_COLUMNS], rows)
@@ -58,6 +59,7 @@ def _problem_table(report: Json) -> Table:
     return Table(["To look at", "problem", "first EDU", "last EDU", "detail"], rows)
 
 
+# What `stats --table` can write. The first is the default.
 TABLES: dict[str, Callable[[Json], Table]] = {
     "relations": _relation_table,
     "folders": _folders,

@@ -1,9 +1,9 @@
-"""What a treebank holds, and what an annotator should look at."""
+"""Build the report of `stats`: what a treebank holds, and what is unfinished in it."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from statistics import fmean
+from typing import NamedTuple
 
 from spacy.tokens import Doc
 
@@ -15,73 +15,68 @@ from ..formats.treebanks.units import UNLABELLED
 from ..tree.node import SPAN, UNATTACHED
 from .treebank import Treebank
 
-VERSION = 1
+VERSION = 1  # of the JSON report
 NUCLEARITIES = ("NS", "SN", "NN")
-QUOTED = 8  # tokens
+QUOTED = 8  # how many tokens of an unattached EDU to quote
 
 
-@dataclass
-class Counts:
-    documents: int = 0
-    edus: int = 0
-    tokens: int = 0
-    depths: list[int] = field(default_factory=list)
-    relations: Counter[tuple[str, str]] = field(default_factory=Counter)  # with their nuclearity
+class _Counts(NamedTuple):
+    """One document's counts. Its depth is 0 if it has no tree above its EDUs."""
 
-    @classmethod
-    def of(cls, doc: Doc, entries: list[Entry]) -> "Counts":
-        return cls(
-            documents=1,
-            edus=sum(not entry.children for entry in entries),
-            tokens=sum(not token.is_space for token in doc),
-            depths=[depth] if (depth := _depth(entries)) else [],
-            relations=Counter((name.lower(), order) for _, name, order in _relations(entries)),
-        )
-
-    def update(self, other: "Counts") -> None:
-        self.documents += other.documents
-        self.edus += other.edus
-        self.tokens += other.tokens
-        self.depths += other.depths
-        self.relations.update(other.relations)
-
-    def to_json(self) -> Json:
-        by_name: dict[str, dict[str, int]] = defaultdict(lambda: dict.fromkeys(NUCLEARITIES, 0))
-        for (name, nuclearity), count in self.relations.items():
-            by_name[name][nuclearity] = count
-        commonest = sorted(by_name, key=lambda name: (-sum(by_name[name].values()), name))
-        return {
-            "documents": self.documents,
-            "edus": self.edus,
-            "tokens": self.tokens,
-            "mean_depth": fmean(self.depths) if self.depths else None,
-            "max_depth": max(self.depths, default=None),
-            "relations": {name: by_name[name] for name in commonest},
-        }
+    edus: int
+    tokens: int
+    depth: int
+    relations: Counter[tuple[str, str]]  # by name and nuclearity
 
 
 def count(treebank: Treebank, *, by_folder: bool) -> Json:
-    total, documents, problems = Counts(), [], []
-    folders: dict[str, Counts] = defaultdict(Counts)
+    """Count a treebank's documents, EDUs, tokens and relations, and list its problems.
+
+    A problem is something for an annotator to look at, such as an unattached EDU.
+    by_folder: whether to give the counts of each subfolder too.
+    """
+    documents, problems = [], []
+    folders = defaultdict(list)
     for document in treebank:
         entries = outline(document.doc)
-        total.update(counts := Counts.of(document.doc, entries))
-        if by_folder:
-            folders[treebank.path_of(document.file).parent.as_posix()].update(counts)
-        documents.append({"document": document.name, **counts.to_json()})
+        counts = _Counts(
+            edus=sum(not entry.children for entry in entries),
+            tokens=sum(not token.is_space for token in document.doc),
+            depth=_depth(entries),
+            relations=Counter((name.lower(), order) for _, name, order in _relations(entries)),
+        )
+        folders[treebank.path_of(document.file).parent.as_posix()].append(counts)
+        documents.append({"document": document.name, **_totals([counts])})
         problems += [{"document": document.name, **p} for p in _problems(document.doc, entries)]
     return {
         "version": VERSION,
         "skipped": len(treebank.left_out),
-        **total.to_json(),
-        "by_folder": {name: folders[name].to_json() for name in sorted(folders)},
+        **_totals([counts for folder in folders.values() for counts in folder]),
+        "by_folder": {name: _totals(folders[name]) for name in sorted(folders) if by_folder},
         "by_document": documents,
         "problems": problems,
     }
 
 
+def _totals(documents: list[_Counts]) -> Json:
+    by_name: dict[str, dict[str, int]] = defaultdict(lambda: dict.fromkeys(NUCLEARITIES, 0))
+    for counts in documents:
+        for (name, nuclearity), count in counts.relations.items():
+            by_name[name][nuclearity] += count
+    commonest = sorted(by_name, key=lambda name: (-sum(by_name[name].values()), name))
+    depths = [counts.depth for counts in documents if counts.depth]
+    return {
+        "documents": len(documents),
+        "edus": sum(counts.edus for counts in documents),
+        "tokens": sum(counts.tokens for counts in documents),
+        "mean_depth": fmean(depths) if depths else None,
+        "max_depth": max(depths, default=None),
+        "relations": {name: by_name[name] for name in commonest},
+    }
+
+
 def _is_joint_root(entry: Entry) -> bool:
-    """Whether it only holds together the separate trees of a file."""
+    """Return whether a node only holds together the separate trees of a file."""
     return not entry.parent and {child.node.relation for child in entry.children} == {UNATTACHED}
 
 
@@ -90,7 +85,10 @@ def _depth(entries: list[Entry]) -> int:
 
 
 def _relations(entries: list[Entry]) -> Iterator[tuple[Entry, str, str]]:
-    """One for each satellite, and one for each row of nuclei, however long."""
+    """Yield each relation's node, name and nuclearity.
+
+    Each satellite counts once, and so does each multinuclear relation, however many nuclei it has.
+    """
     for parent in (entry for entry in entries if entry.children and not _is_joint_root(entry)):
         for child in parent.children:
             if child.node.role == "satellite":
@@ -122,6 +120,7 @@ def _problems(doc: Doc, entries: list[Entry]) -> Iterator[Json]:
 
 
 def _undeclared(doc: Doc, entries: list[Entry]) -> Iterator[tuple[Entry, str]]:
+    """Yield each use of a relation that the file's header does not declare in that role."""
     if not (declared := RELATIONS.get(doc)):
         return
     multinuclear = {name.lower() for name in declared.multinuclear}

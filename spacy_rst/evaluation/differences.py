@@ -1,4 +1,4 @@
-"""The places where two analyses of a text differ."""
+"""Find the places where two analyses of a text differ."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
@@ -6,20 +6,23 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Literal
 
-from spacy.tokens import Doc, Span
+from spacy.tokens import Span
 
 from ..tree.node import Node, label_of
-from .alignment import Alignment, Extent, Ruler, align
+from .alignment import AlignedDoc, Alignment, Extent
 
 Kind = Literal["text", "boundary", "span", "nuclearity", "relation"]
 
 
 @dataclass(frozen=True)
 class Side:
-    """A place in one Doc: character offsets, and its first and last EDU, counted from 1.
+    """The place of a difference in one of the two Docs.
 
+    start, end: its character offsets.
+    edus: its first and last EDU, counted from 1.
     present: whether this Doc has the boundary or node in question.
     split: the offset at which the text after a boundary, or a node's second child, starts.
+    nuclearity, relation: the node's label, if the place is a node.
     """
 
     start: int
@@ -33,9 +36,11 @@ class Side:
 
 @dataclass(frozen=True)
 class Difference:
-    """A "boundary" or "span" is one that only one side has.
+    """One difference, with its place in each Doc. Nodes are those of the binarized trees.
 
-    Nodes are those of the binary trees. Where nuclearity differs, the relation may differ too.
+    kind: "text" for a typo; "boundary" or "span" for an EDU boundary or a node that only one side
+        has; "nuclearity" or "relation" for a node with two labels. Where the nuclearity differs,
+        the relation may differ too.
     """
 
     kind: Kind
@@ -43,50 +48,51 @@ class Difference:
     b: Side
 
 
-def differences(a: Doc, b: Doc) -> list[Difference]:
-    """In text order, larger places first. A layer that one Doc lacks is not compared."""
-    return differences_in(align(a, b))
+def find_differences(alignment: Alignment) -> list[Difference]:
+    """Return the differences between two aligned Docs, in text order, larger places first.
 
-
-def differences_in(alignment: Alignment) -> list[Difference]:
+    EDUs and trees are compared only if both Docs have them. The case of labels is ignored.
+    """
     a, b = _Analysis(alignment.a), _Analysis(alignment.b)
-    found = list(_edits(alignment, a, b))
-    for ours, theirs in ((a, b), (b, a)):
-        for kind, present, absent in _missing(ours, theirs):
-            sides = (present, absent) if ours is a else (absent, present)
-            found.append(Difference(kind, *sides))
+    differences = list(_edits(alignment, a, b))
+    for this, other in ((a, b), (b, a)):
+        for kind, present, absent in _missing(this, other):
+            sides = (present, absent) if this is a else (absent, present)
+            differences.append(Difference(kind, *sides))
     for extent in a.nodes.keys() & b.nodes.keys():
         x, y = a.node_side(extent), b.node_side(extent)
         if x.nuclearity != y.nuclearity:
-            found.append(Difference("nuclearity", x, y))
+            differences.append(Difference("nuclearity", x, y))
         elif str(x.relation).lower() != str(y.relation).lower():
-            found.append(Difference("relation", x, y))
-    return sorted(found, key=lambda one: (one.a.start, -one.a.end, one.kind, one.b.start))
+            differences.append(Difference("relation", x, y))
+    return sorted(differences, key=lambda d: (d.a.start, -d.a.end, d.kind, d.b.start))
 
 
 class _Analysis:
-    """One Doc's layers, by their places on the scale."""
+    """One Doc's EDU boundaries and inner nodes, by their places on the common scale."""
 
-    def __init__(self, ruler: Ruler) -> None:
-        self.ruler = ruler
-        self.edus: list[Span] = ruler.doc._.edus
-        self.boundaries = ruler.edu_starts()
-        root = ruler.doc._.rst_tree
+    def __init__(self, aligned: AlignedDoc) -> None:
+        self.aligned = aligned
+        self.edus: list[Span] = aligned.doc._.edus
+        self.boundaries = aligned.edu_starts()
+        root = aligned.doc._.rst_tree
         self.has_tree = root is not None
         self.nodes: dict[Extent, Node] = {
-            ruler.extent(node.span): node
+            aligned.extent(node.span): node
             for node in (root.binarize().walk() if root else ())
             if node.children
         }
         self._edu_tokens = [edu.start for edu in self.edus]
 
     def side(self, extent: Extent, *, present: bool = True) -> Side:
-        span = self.ruler.covering(*extent)
+        """Return the place in this Doc of a stretch of the scale."""
+        span = self.aligned.covering(*extent)
         first = bisect_right(self._edu_tokens, span.start)
         last = max(first, bisect_left(self._edu_tokens, span.end))
         return Side(span.start_char, span.end_char, (first, last), present)
 
     def node_side(self, extent: Extent) -> Side:
+        """Return the place and label of the node that has this extent."""
         node = self.nodes[extent]
         split = node.children[1].span.start_char
         return replace(
@@ -95,7 +101,7 @@ class _Analysis:
 
 
 def _edits(alignment: Alignment, a: _Analysis, b: _Analysis) -> Iterator[Difference]:
-    """Edits in one word make one difference."""
+    """Return the differences in the text. Several edits in one word make one difference."""
     merged: list[Extent] = []
     for start, end in alignment.edits:
         if merged and a.side((start, end)).start < a.side(merged[-1]).end:
@@ -104,12 +110,12 @@ def _edits(alignment: Alignment, a: _Analysis, b: _Analysis) -> Iterator[Differe
     return (Difference("text", a.side(extent), b.side(extent)) for extent in merged)
 
 
-def _missing(ours: _Analysis, theirs: _Analysis) -> Iterator[tuple[Kind, Side, Side]]:
-    """What we have and they lack, with our side and theirs."""
-    for before, after in pairwise(ours.edus):
-        (start, boundary), (_, end) = ours.ruler.extent(before), ours.ruler.extent(after)
-        if theirs.edus and boundary not in theirs.boundaries:
-            side = replace(ours.side((start, end)), split=after.start_char)
-            yield "boundary", side, theirs.side((start, end), present=False)
-    for extent in ours.nodes.keys() - theirs.nodes.keys() if theirs.has_tree else ():
-        yield "span", ours.node_side(extent), theirs.side(extent, present=False)
+def _missing(this: _Analysis, other: _Analysis) -> Iterator[tuple[Kind, Side, Side]]:
+    """Yield the boundaries and nodes that `this` has and `other` lacks, with their two places."""
+    for before, after in pairwise(this.edus):
+        (start, boundary), (_, end) = this.aligned.extent(before), this.aligned.extent(after)
+        if other.edus and boundary not in other.boundaries:
+            side = replace(this.side((start, end)), split=after.start_char)
+            yield "boundary", side, other.side((start, end), present=False)
+    for extent in this.nodes.keys() - other.nodes.keys() if other.has_tree else ():
+        yield "span", this.node_side(extent), other.side(extent, present=False)

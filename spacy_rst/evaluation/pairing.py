@@ -1,4 +1,4 @@
-"""Finding each gold document's counterpart: in other files, or by running a model."""
+"""Find each gold document's counterpart: in other files, or by running a model."""
 
 import unicodedata
 import warnings
@@ -23,14 +23,21 @@ from .treebank import Document, Treebank
 
 
 def _is_model(name: str) -> bool:
-    """A name that is no path is taken for a model's."""
+    """Return whether an argument names a model rather than annotated files.
+
+    It does if it is a pipeline's folder, or a bare name that is no path and has no known extension.
+    """
     if (path := Path(name)).exists():
         return (path / "config.cfg").is_file()
     return name == path.name and not has_format(path)
 
 
-class Files:
-    """Counterparts from a second treebank. Each is paired with one gold document at most."""
+class FilePredictions:
+    """Counterparts from a second treebank. Each is paired with one gold document at most.
+
+    any_name: whether a file's only document matches the gold file's, whatever their names.
+    typos: whether the two texts may differ a little.
+    """
 
     def __init__(self, treebank: Treebank, *, any_name: bool, typos: bool) -> None:
         self.treebank = treebank
@@ -44,40 +51,54 @@ class Files:
                 self._by_key[key].append(document)
 
     def align_with(self, gold: Document) -> Alignment:
-        found = self._namesake(gold)
-        # Before it is taken: it may belong to a namesake in another subfolder.
-        alignment = align(gold.doc, found.doc, typos=self._typos)
-        if found in self._taken:
-            raise RstError(f"it repeats the name of {self._taken[found]}. Remove one.")
-        self._taken[found] = gold.place
-        for lack in _lacks(found.doc, gold.doc):
-            report(f"{found.place} has no {lack}.", kind="Warning")
+        """Align a gold document with the document of the same name or id.
+
+        Raises RstError if there is none or several, if it is already paired, or if its text
+        differs.
+        """
+        counterpart = self._find_by_name(gold)
+        # Align before marking it as taken: if the texts differ, it may belong to a gold document
+        # of the same name in another subfolder.
+        alignment = align(gold.doc, counterpart.doc, typos=self._typos)
+        if counterpart in self._taken:
+            raise RstError(f"it repeats the name of {self._taken[counterpart]}. Remove one.")
+        self._taken[counterpart] = gold.place
+        for layer in _missing_layers(counterpart.doc, gold.doc):
+            report(f"{counterpart.place} has no {layer}.", kind="Warning")
         return alignment
 
     def unused(self) -> list[Document]:
+        """Return the documents that have not been paired."""
         return [document for document in self._documents if document not in self._taken]
 
-    def _namesake(self, gold: Document) -> Document:
-        found = next((self._by_key[key] for key in _keys(gold) if key in self._by_key), [])
-        if not found and self._any_name and len(self._documents) == 1 and gold.fills_file:
-            found = self._documents
-        if not found:
+    def _find_by_name(self, gold: Document) -> Document:
+        matches = next((self._by_key[key] for key in _keys(gold) if key in self._by_key), [])
+        if not matches and self._any_name and len(self._documents) == 1 and gold.fills_file:
+            matches = self._documents
+        if not matches:
             raise RstError(
                 f"{self.treebank.root} has no prediction or annotation with its name or id."
             )
-        if len(found) > 1:
-            raise RstError(f"both {found[0].place} and {found[1].place} match it. Remove one.")
-        return found[0]
+        if len(matches) > 1:
+            raise RstError(f"both {matches[0].place} and {matches[1].place} match it. Remove one.")
+        return matches[0]
 
 
 @dataclass
-class Model:
-    """It sees the text and its layout, and nothing else of the gold but perhaps EDUs."""
+class ModelPredictions:
+    """Counterparts from a model, which sees the gold's text and layout and no annotation.
+
+    gold_edus: whether the model is given the gold EDUs too.
+    """
 
     nlp: Language
     gold_edus: bool
 
     def align_with(self, gold: Document) -> Alignment:
+        """Run the model on a gold document's text, and align the two Docs.
+
+        Raises RstError if the model replaces the EDUs that it was given, or finds none to score.
+        """
         edges = list(EDUS.get(gold.doc) or ()) if self.gold_edus else []
         doc = tokenized(gold.doc.text, self.nlp, edges)
         EDUS.set(doc, edges or None)
@@ -88,16 +109,21 @@ class Model:
             raise RstError("the model replaced the gold EDUs. Turn off its `overwrite` setting.")
         if EDUS.get(gold.doc) and not EDUS.get(doc):
             raise RstError("the model found no EDUs. It needs an edu_segmenter or an rst_parser.")
-        for lack in _lacks(doc, gold.doc):
-            warnings.warn(f"The model builds no {lack}.", stacklevel=1)
+        for layer in _missing_layers(doc, gold.doc):
+            warnings.warn(f"The model builds no {layer}.", stacklevel=1)
         return align(gold.doc, doc)
 
 
 class Pairs:
-    """Each gold document's name, and its alignment with its counterpart: gold is side `a`.
+    """Iterates over each gold document's name and its alignment, in which the gold is side `a`.
+
+    A document that cannot be paired is reported and left out, and the rest go on.
 
     other: a file, a folder or a model, which is loaded with the gold's language.
-    typos: whether the two texts may differ a little.
+    gold_edus: whether the model is given the gold EDUs.
+    inventory, precise: the model's settings, as for `spacy_rst.load`.
+    typos: whether the texts of two files may differ a little.
+    Raises RstError if a model's setting is given without a model, or if nothing could be paired.
     """
 
     def __init__(
@@ -112,18 +138,18 @@ class Pairs:
     ) -> None:
         self.gold = gold
         self.treebanks = [gold]
-        self._source: Files | Model
+        self._source: FilePredictions | ModelPredictions
         for_model = {"--gold-edus": gold_edus, "--inventory": inventory, "--precise": precise}
         if _is_model(other):
             settings = {"lang": gold.lang, "inventory": inventory, "precise": precise}
             given = {name: value for name, value in settings.items() if value}
-            self._source = Model(spacy_rst.load(other, **given), gold_edus)
+            self._source = ModelPredictions(spacy_rst.load(other, **given), gold_edus)
         elif option := next(filter(for_model.get, for_model), None):
             raise RstError(f"{option} needs a model, and {other} is none.")
         else:
             self.treebanks.append(Treebank(Path(other), gold.encoding, gold.lang))
             any_name = all(treebank.root.is_file() for treebank in self.treebanks)
-            self._source = Files(self.treebanks[1], any_name=any_name, typos=typos)
+            self._source = FilePredictions(self.treebanks[1], any_name=any_name, typos=typos)
 
     def __iter__(self) -> Iterator[tuple[str, Alignment]]:
         paired = False
@@ -142,22 +168,26 @@ class Pairs:
             raise RstError("No document could be scored.")
 
     def unused(self) -> list[Document]:
-        """The documents of the other side that were paired with none."""
-        return self._source.unused() if isinstance(self._source, Files) else []
+        """Return the documents of the other side that were paired with none."""
+        return self._source.unused() if isinstance(self._source, FilePredictions) else []
 
     def left_out(self) -> list[tuple[str, str]]:
-        """The name and cause of everything, on either side, that was not paired."""
+        """Return the name and cause of everything, on either side, that was not paired."""
         unused = [(other.name, "Only the second side has it.") for other in self.unused()]
         broken = [item for treebank in self.treebanks for item in treebank.left_out]
         return broken + [item for item in unused if item[0] not in dict(broken)]
 
     def exit_if_any_failed(self) -> None:
+        """Exit with status 1 if a file or document on either side was reported as a failure."""
         for treebank in self.treebanks:
             treebank.failures.exit_if_any()
 
 
 def _keys(document: Document) -> list[tuple[str, str]]:
-    """What it is paired by, the most telling first. macOS may decompose a name's letters."""
+    """Return the keys that a document is paired by, the most specific first.
+
+    They are normalised, because macOS may decompose the letters of a file's name.
+    """
     keys = [("id", document.identifier)]
     if document.fills_file:
         keys = [("file", document.name), *keys, ("untagged", document.untagged)]
@@ -169,7 +199,8 @@ def _check_annotated(gold: Doc) -> None:
         raise RstError("the gold document has no EDUs or connectives to score against.")
 
 
-def _lacks(predicted: Doc, gold: Doc) -> Iterator[str]:
+def _missing_layers(predicted: Doc, gold: Doc) -> Iterator[str]:
+    """Yield the end of a warning for each layer that only the gold has."""
     if TREE.get(gold) and not TREE.get(predicted):
         yield "tree, so it misses every node"
     if CONNECTIVES.get(gold) and CONNECTIVES.get(predicted) is None:

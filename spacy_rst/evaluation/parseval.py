@@ -22,7 +22,12 @@ MEASURES = ("span", "nuclearity", "relation", "full", "relation_class", "full_cl
 
 
 class Constituent(NamedTuple):
-    """Positions count non-space characters, so any two segmentations of a text compare."""
+    """A labelled span, as Parseval scores it.
+
+    start, end: by default these count non-space characters, so that any two tokenisations of a text
+        can be compared.
+    nuclearity: its children's roles, such as "NS"; in RST-Parseval, its own role.
+    """
 
     start: int
     end: int
@@ -32,13 +37,14 @@ class Constituent(NamedTuple):
 
 @dataclass
 class Tally:
-    """Micro-averaged precision, recall and F1."""
+    """The counts behind micro-averaged precision, recall and F1. An undefined score is 0."""
 
     shared: int = 0
     predicted: int = 0
     gold: int = 0
 
     def add(self, predicted: Set[object], gold: Set[object]) -> None:
+        """Count one document's predicted and gold items."""
         self.shared += len(predicted & gold)
         self.predicted += len(predicted)
         self.gold += len(gold)
@@ -48,50 +54,58 @@ class Tally:
 
     @property
     def precision(self) -> float:
+        """The share of the predicted items that are in the gold."""
         return self.shared / self.predicted if self.predicted else 0.0
 
     @property
     def recall(self) -> float:
+        """The share of the gold items that were predicted."""
         return self.shared / self.gold if self.gold else 0.0
 
     @property
     def f1(self) -> float:
+        """The harmonic mean of precision and recall."""
         return 2 * self.shared / (self.predicted + self.gold) if self.shared else 0.0
 
 
-ExtentOf = Callable[[Span], tuple[int, int]]
+ExtentOf = Callable[[Span], tuple[int, int]]  # from a span to its start and end on some scale
 
 
-def solid_extent(doc: Doc) -> ExtentOf:
-    """A function from a span of `doc` to its start and end in non-space characters."""
+def nonspace_extent(doc: Doc) -> ExtentOf:
+    """Return a function from a span of `doc` to its start and end in non-space characters."""
     before = [0, *accumulate(len("".join(token.text.split())) for token in doc)]
     return lambda span: (before[span.start], before[span.end])
 
 
 def constituents(root: Node | None, extent: ExtentOf | None = None) -> dict[str, list[Constituent]]:
-    """What each variant scores in a tree."""
-    found: dict[str, list[Constituent]] = {variant: [] for variant in VARIANTS}
+    """Return the constituents that each variant of Parseval scores in the binarized tree.
+
+    Those of "parseval" are in pre-order.
+    extent: locates a span; by default it counts non-space characters.
+    """
+    by_variant: dict[str, list[Constituent]] = {variant: [] for variant in VARIANTS}
     if root is None:
-        return found
-    extent = extent or solid_extent(root.span.doc)
+        return by_variant
+    extent = extent or nonspace_extent(root.span.doc)
     for node in root.binarize().walk():
         if node.nuclearity:
             inner = Constituent(*extent(node.span), node.nuclearity, label_of(node) or "")
-            found["parseval"].append(inner)
+            by_variant["parseval"].append(inner)
         for child in node.children:
             part = Constituent(*extent(child.span), child.role, child.relation or "")
-            found["rst_parseval"].append(part)
-    return found
+            by_variant["rst_parseval"].append(part)
+    return by_variant
 
 
-ClassOf = Callable[[str], str]
+ClassOf = Callable[[str], str]  # from a relation to its class
 Label = tuple[str, str]  # nuclearity, and the relation in lower case
 
 
 class TreeScores:
-    """Counts how each constituent is labelled on both sides. None: that side lacks it.
+    """Counts how the predicted and the gold trees label each span. Every measure follows from that.
 
-    `class_of` defaults to the classes of the relations that were seen.
+    pairs: for each variant, the count of each (predicted, gold) pair of labels. None stands for a
+        side that lacks the span.
     """
 
     def __init__(self) -> None:
@@ -105,48 +119,64 @@ class TreeScores:
         gold: Node | None,
         extents: tuple[ExtentOf, ExtentOf] | tuple[None, None] = (None, None),
     ) -> None:
-        """`extents` locate each side's spans, where the two texts are not quite the same."""
+        """Count one document's two trees. A missing tree has no constituents.
+
+        extents: locate the predicted and the gold spans, where the texts are not quite the same.
+        """
         sides = constituents(predicted, extents[0]), constituents(gold, extents[1])
         for variant, pairs in self.pairs.items():
-            ours, theirs = (
-                {found[:2]: (found.nuclearity, found.relation.lower()) for found in side[variant]}
+            in_predicted, in_gold = (
+                {node[:2]: (node.nuclearity, node.relation.lower()) for node in side[variant]}
                 for side in sides
             )
-            pairs.update((ours.get(extent), theirs.get(extent)) for extent in {*ours, *theirs})
+            pairs.update((in_predicted.get(at), in_gold.get(at)) for at in in_predicted | in_gold)
 
     def update(self, other: "TreeScores") -> None:
+        """Add another object's counts to these."""
         for variant, pairs in self.pairs.items():
             pairs.update(other.pairs[variant])
 
     def inventory(self, *, gold_only: bool = False) -> Inventory:
+        """Return the relations that were seen on both sides, or in the gold alone."""
         pairs = self.pairs["parseval"]
         return Inventory.of(label[1] for pair in pairs for label in pair[gold_only:] if label)
 
     def class_rule(self, scheme: str | None = None) -> ClassOf:
-        """Unless a scheme is named, the gold labels decide it."""
+        """Return a function from a relation to its class.
+
+        scheme: "prefix" or "rstdt". By default the gold relations decide.
+        """
         scheme = scheme or self.inventory(gold_only=True).scheme
         return partial(self.inventory().class_of, scheme=scheme)
 
     def tally(self, variant: str, measure: str, class_of: ClassOf | None = None) -> Tally:
+        """Return the counts for one of `VARIANTS` and one of `MEASURES`.
+
+        class_of: groups relations for the measures over classes; by default it is `class_rule()`.
+        """
         name_of = (class_of or self.class_rule()) if measure.endswith("_class") else str
 
-        def seen(label: Label) -> object:
+        def compared(label: Label) -> object:
             nuclearity = measure.startswith(("nuclearity", "full")) and label[0]
             return nuclearity, measure.startswith(("relation", "full")) and name_of(label[1])
 
-        return sum(self._tallies(variant, seen).values(), Tally())
+        return sum(self._tallies(variant, compared).values(), Tally())
 
     def by_label(self, name_of: ClassOf = str) -> dict[str, Tally]:
-        """Original Parseval's "relation" measure, split by relation or by class."""
+        """Return original Parseval's "relation" measure for each relation.
+
+        name_of: groups the relations, such as into classes.
+        """
         return self._tallies("parseval", lambda label: name_of(label[1]))
 
     def _tallies(self, variant: str, key: Callable[[Label], Any]) -> dict[Any, Tally]:
+        """Return a tally for each value of `key`. Two labels match if their keys are equal."""
         tallies: dict[Any, Tally] = defaultdict(Tally)
-        for (ours, theirs), count in self.pairs[variant].items():
-            if ours:
-                tallies[key(ours)].predicted += count
-            if theirs:
-                tallies[key(theirs)].gold += count
-            if ours and theirs and key(ours) == key(theirs):
-                tallies[key(ours)].shared += count
+        for (predicted, gold), count in self.pairs[variant].items():
+            if predicted:
+                tallies[key(predicted)].predicted += count
+            if gold:
+                tallies[key(gold)].gold += count
+            if predicted and gold and key(predicted) == key(gold):
+                tallies[key(predicted)].shared += count
         return tallies

@@ -1,19 +1,21 @@
-"""Precision, recall and F1 of one side against the gold, as JSON and as tables."""
+"""Build the report of `evaluate`: precision, recall and F1, as JSON and as tables."""
 
 from dataclasses import dataclass, field
 
 from ..doc.annotations import CONNECTIVES, get_connectives, get_tree
 from ..doc.record import Json
-from .alignment import Alignment, Extent, Ruler
+from .alignment import AlignedDoc, Alignment, Extent
 from .parseval import MEASURES, VARIANTS, ClassOf, Tally, TreeScores
 from .tables import Table, percent
 
-VERSION = 1
+VERSION = 1  # of the JSON report
 TITLES = {"parseval": "Parseval", "rst_parseval": "RST-Parseval"}
 
 
 @dataclass
 class Scoreboard:
+    """The counts for EDU starts, connectives and trees, over any number of documents."""
+
     documents: int = 0
     edus: Tally = field(default_factory=Tally)
     connectives: Tally = field(default_factory=Tally)
@@ -21,7 +23,7 @@ class Scoreboard:
 
     @classmethod
     def of(cls, alignment: Alignment) -> "Scoreboard":
-        """One document's counts, for the layers that its gold has."""
+        """Score one document's side B against its side A, for the layers that side A has."""
         board, gold, predicted = cls(documents=1), alignment.a, alignment.b
         if starts := gold.edu_starts():
             board.edus.add(predicted.edu_starts(), starts)
@@ -32,12 +34,14 @@ class Scoreboard:
         return board
 
     def update(self, other: "Scoreboard") -> None:
+        """Add another scoreboard's counts to these."""
         self.documents += other.documents
         self.edus += other.edus
         self.connectives += other.connectives
         self.trees.update(other.trees)
 
     def scores(self, class_of: ClassOf) -> Json:
+        """Return the scores of EDUs, of connectives, and of each Parseval variant and measure."""
         trees = self.trees
         return {
             "edus": _scores(self.edus),
@@ -46,6 +50,11 @@ class Scoreboard:
         }
 
     def to_json(self, classes: str, class_of: ClassOf, skipped: int) -> Json:
+        """Return the whole report, with the scores by class and by relation.
+
+        classes, class_of: the name and the function that `Classes.rule_for` returns.
+        skipped: how many gold documents or files could not be used.
+        """
         return {
             "version": VERSION,
             "documents": self.documents,
@@ -58,6 +67,7 @@ class Scoreboard:
 
 
 def totals(report: Json) -> list[Table | str]:
+    """Return a line that counts a report's documents, and a table for each layer's scores."""
     skipped = f" ({report['skipped']} skipped)" if report["skipped"] else ""
     has_trees = report["parseval"]["span"]["gold"]
     classes = f" Relation classes: {report['classes']}." if has_trees else ""
@@ -72,6 +82,7 @@ def totals(report: Json) -> list[Table | str]:
 
 
 def by_label(report: Json) -> list[Table]:
+    """Return a report's tables of scores by class and by relation."""
     return [_table("By class", report["by_class"]), _table("By relation", report["by_relation"])]
 
 
@@ -92,5 +103,5 @@ def _commonest_first(tallies: dict[str, Tally]) -> dict[str, dict[str, float]]:
     return {name: _scores(tallies[name]) for name in names}
 
 
-def _connectives(ruler: Ruler) -> set[Extent]:
-    return set(map(ruler.extent, get_connectives(ruler.doc)))
+def _connectives(aligned: AlignedDoc) -> set[Extent]:
+    return set(map(aligned.extent, get_connectives(aligned.doc)))

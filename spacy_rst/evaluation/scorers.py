@@ -1,4 +1,8 @@
-"""Scorers for `spacy evaluate` and the training log. Positions count non-space characters."""
+"""The components' scorers, for `spacy evaluate` and the training log.
+
+Positions count non-space characters, so the two Docs may be tokenised differently. An example whose
+reference lacks the annotation is skipped, and a score is None if there is no gold at all.
+"""
 
 from collections.abc import Callable, Iterable
 from typing import Any
@@ -7,14 +11,14 @@ from spacy.tokens import Doc, Span
 from spacy.training import Example
 
 from ..doc.annotations import CONNECTIVES, get_connectives, get_edus, get_tree
-from .parseval import MEASURES, VARIANTS, Tally, TreeScores, solid_extent
+from .parseval import MEASURES, VARIANTS, Tally, TreeScores, nonspace_extent
 
 Scores = dict[str, float | None]
-Items = Callable[[Doc], set[Any] | None]  # None: the Doc does not have the annotation
+Items = Callable[[Doc], set[Any] | None]  # what to score in a Doc; None if it lacks the annotation
 
 
 def score_sentences(examples: Iterable[Example], **_: Any) -> Scores:
-    """Precision, recall and F1 of sentence starts."""
+    """Score sentence starts, as "sentence_p", "sentence_r" and "sentence_f"."""
 
     def starts(doc: Doc) -> set[int] | None:
         return _starts(doc, doc.sents) if doc.has_annotation("SENT_START") else None
@@ -23,23 +27,23 @@ def score_sentences(examples: Iterable[Example], **_: Any) -> Scores:
 
 
 def score_edus(examples: Iterable[Example], **_: Any) -> Scores:
-    """Precision, recall and F1 of EDU starts."""
+    """Score EDU starts, as "edu_p", "edu_r" and "edu_f"."""
     return _score(examples, "edu", lambda doc: _starts(doc, get_edus(doc)) or None)
 
 
 def score_connectives(examples: Iterable[Example], **_: Any) -> Scores:
-    """Precision, recall and F1 of whole connectives."""
+    """Score whole connectives, as "connective_p", "connective_r" and "connective_f"."""
 
     def extents(doc: Doc) -> set[tuple[int, int]] | None:
         if CONNECTIVES.get(doc) is None:
             return None
-        return set(map(solid_extent(doc), get_connectives(doc)))
+        return set(map(nonspace_extent(doc), get_connectives(doc)))
 
     return _score(examples, "connective", extents)
 
 
 def score_trees(examples: Iterable[Example], **_: Any) -> Scores:
-    """F1 under keys such as "parseval_span" and "rst_parseval_full_class"."""
+    """Score trees by F1, under keys such as "parseval_span" and "rst_parseval_full_class"."""
     scores = TreeScores()
     for example in examples:
         if (gold := get_tree(example.reference)) is not None:
@@ -49,7 +53,7 @@ def score_trees(examples: Iterable[Example], **_: Any) -> Scores:
 
 
 def _starts(doc: Doc, spans: Iterable[Span]) -> set[int]:
-    return {start for start, end in map(solid_extent(doc), spans) if start < end}
+    return {start for start, end in map(nonspace_extent(doc), spans) if start < end}
 
 
 def _score(examples: Iterable[Example], name: str, items: Items) -> Scores:

@@ -1,4 +1,4 @@
-"""A report's tables, as text for the terminal or as rows for CSV."""
+"""Lay out a report's tables, as text for the terminal or as rows for CSV."""
 
 import unicodedata
 from collections.abc import Iterable, Sequence
@@ -16,30 +16,37 @@ WIDTH = 5
 
 @dataclass(frozen=True)
 class Table:
+    """A header and rows of the same length. In text, a cell that is None shows as a dash."""
+
     header: Sequence[str]
     rows: Sequence[Sequence[Cell]]
 
     def all_rows(self) -> list[Sequence[Cell]]:
+        """Return the header followed by the rows."""
         return [self.header, *self.rows]
 
     def text(self) -> str:
-        """Words stand to the left of their column, and numbers to the right."""
+        """Return the table as lines of text, with words aligned left and numbers aligned right."""
         first, *rest = zip(*self.all_rows(), strict=True)
         columns = [_column(first, FIRST_WIDTH), *(_column(cells, WIDTH) for cells in rest)]
         return "\n".join("   ".join(line).rstrip() for line in zip(*columns, strict=True))
 
 
 def percent(share: float | None) -> Decimal | None:
+    """Return a share between 0 and 1 as a percentage with one decimal place."""
     return None if share is None else rounded(100 * share, 1)
 
 
 def rounded(number: float | None, places: int) -> Decimal | None:
-    """Unlike a float it keeps its zeros, and unlike a str it is a number in CSV."""
+    """Round a number for a cell.
+
+    A Decimal keeps its trailing zeros, unlike a float, and is a number in CSV, unlike a string.
+    """
     return None if number is None else Decimal(f"{number:.{places}f}")
 
 
 def text_of(blocks: Iterable[Table | str]) -> str:
-    """A table without rows is left out."""
+    """Join tables and strings with blank lines. A table without rows is left out."""
     shown = (block for block in blocks if isinstance(block, str) or block.rows)
     return "\n\n".join(block if isinstance(block, str) else block.text() for block in shown)
 
@@ -53,5 +60,6 @@ def _column(cells: Sequence[Cell], least: int) -> list[str]:
 
 
 def _width(text: str) -> int:
+    """Return how many columns of a terminal a text takes."""
     shown = (character for character in text if not unicodedata.combining(character))
     return sum(1 + (unicodedata.east_asian_width(character) in "WF") for character in shown)

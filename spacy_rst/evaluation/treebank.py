@@ -1,4 +1,4 @@
-"""The documents of a file or folder, with the names that reports know them by."""
+"""Read the documents of a file or folder, with the names that reports give them."""
 
 import os
 import re
@@ -20,20 +20,36 @@ TAG = re.compile(r"[-_.][^-_.]+$")
 
 @dataclass(eq=False)
 class Document:
+    """One document of a treebank.
+
+    name: the file's path below the folder, without its extension, and with the id if the file holds
+        several documents.
+    identifier: the id in the Doc's metadata.
+    untagged: the name without an ending that all the files share, such as "_ann".
+    fills_file: whether it is its file's only document.
+    """
+
     doc: Doc
     file: Path
-    name: str  # the file's path below the folder, and the id if the file holds several
+    name: str
     identifier: str
-    untagged: str  # the name without an ending that all the files share, such as _ann
+    untagged: str
     fills_file: bool
 
     @property
     def place(self) -> str:
+        """Where the document is, for a message: its file and, among several, its id."""
         return str(self.file) if self.fills_file else f"{self.file}, document {self.identifier}"
 
 
 class Treebank:
-    """Reads one file at a time. What cannot be used is reported at once, and the rest goes on."""
+    """Iterates over the Documents of a file or folder, reading one file at a time.
+
+    A file that cannot be read is reported at once and listed in `left_out`, and the rest go on.
+
+    encoding: that of the files, if it is neither UTF-8 nor declared in them.
+    lang: the language whose tokenizer to use; by default English.
+    """
 
     def __init__(self, root: Path, encoding: str | None = None, lang: str | None = None) -> None:
         check_encoding(encoding)
@@ -44,7 +60,7 @@ class Treebank:
         self.files = list_files(root)
         self._tag = _shared_tag(self.files)
         self.failures = Failures()
-        self.left_out: list[tuple[str, str]] = []  # names and causes
+        self.left_out: list[tuple[str, str]] = []  # the name and cause of each failure
 
     def __iter__(self) -> Iterator[Document]:
         for file in self.files:
@@ -61,18 +77,19 @@ class Treebank:
                 yield Document(doc, file, name, identifier, name.removesuffix(self._tag), alone)
 
     def path_of(self, file: Path) -> Path:
-        """A file's path below the folder, fit to be written as text."""
+        """Return a file's path below the folder, in characters that can be written as text."""
         path = Path(file.name) if file == self.root else file.relative_to(self.root)
         return Path(shown(path))
 
     def leave_out(self, name: str, problem: Exception | str) -> None:
+        """Report why a file or document cannot be used, and add it to `left_out`."""
         self.failures.add(problem)
         folder = self.root if self.root.is_dir() else self.root.parent
-        # Reports are passed on, and the folders above mean nothing to their readers.
+        # Reports are shared with others, so their paths start at the treebank's folder.
         self.left_out.append((name, str(problem).replace(f"{folder}{os.sep}", "")))
 
 
 def _shared_tag(files: list[Path]) -> str:
-    """The last part of every file's name, if it is the same: often the annotator."""
+    """Return the last part of the files' names, often an annotator's, if all share it."""
     tags = {found[0] if (found := TAG.search(file.stem)) else "" for file in files}
     return tags.pop() if len(tags) == 1 else ""

@@ -1,15 +1,16 @@
-"""The shared task's measure: F1 over words, where a hit is a word with the right nonzero label."""
+"""The measure of the DISRPT shared task, for labels on words."""
 
 from collections.abc import Sequence
 
 import numpy
 from numpy.typing import NDArray
 
+Labels = Sequence[NDArray[numpy.integer]]  # for each document, an array of shape (words,)
 
-def f_score(
-    gold: Sequence[NDArray[numpy.integer]], guessed: Sequence[NDArray[numpy.integer]]
-) -> float:
-    truth, guesses = numpy.concatenate(gold), numpy.concatenate(guessed)
-    hits = numpy.count_nonzero((truth == guesses) & (truth > 0))
-    total = int(numpy.count_nonzero(truth) + numpy.count_nonzero(guesses))
+
+def f_score(gold: Labels, predicted: Labels) -> float:
+    """Return F1 over words, where a hit is a word with the right label, other than 0."""
+    expected, actual = numpy.concatenate(gold), numpy.concatenate(predicted)
+    hits = numpy.count_nonzero((expected == actual) & (expected > 0))
+    total = int(numpy.count_nonzero(expected) + numpy.count_nonzero(actual))
     return 2 * int(hits) / max(total, 1)

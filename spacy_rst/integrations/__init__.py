@@ -1,1 +1,4 @@
-"""Chunks for other libraries. None of them is required: each module imports its own."""
+"""The chunker as a text splitter for LangChain and LlamaIndex.
+
+Neither library is required: each is imported only by its own module.
+"""

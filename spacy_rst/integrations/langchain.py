@@ -12,7 +12,9 @@ from .splitting import pipeline, split
 class RstTextSplitter(TextSplitter):
     """Splits as `spacy_rst.chunks` does, and adds "headings" to each document's metadata.
 
-    `model` and `paragraphs` are those of `spacy_rst.load`. The rest is TextSplitter's.
+    chunk_size, chunk_overlap: in characters, unless `length_function` measures something else.
+    model, paragraphs: as for `spacy_rst.load`.
+    settings: passed on to LangChain's TextSplitter.
     """
 
     def __init__(
@@ -28,11 +30,13 @@ class RstTextSplitter(TextSplitter):
         self._model, self._paragraphs = model, paragraphs
 
     def split_text(self, text: str) -> list[str]:
+        """Return the text of each chunk."""
         return [document.page_content for document in self.create_documents([text])]
 
     def create_documents(
         self, texts: list[str], metadatas: list[dict[Any, Any]] | None = None
     ) -> list[Document]:
+        """Return a Document for each chunk, with a copy of its text's metadata and its headings."""
         nlp, documents = pipeline(self._model, self._paragraphs), []
         sizes = self._chunk_size, self._chunk_overlap, self._length_function
         for text, given in zip(texts, metadatas or [{}] * len(texts), strict=True):

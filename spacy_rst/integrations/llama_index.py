@@ -15,8 +15,9 @@ from .splitting import pipeline, split
 class RstNodeParser(NodeParser):
     """Splits as `spacy_rst.chunks` does, and adds "headings" to each node's metadata.
 
-    `model` and `paragraphs` are those of `spacy_rst.load`. Sizes count the tokens of a node's
-    text, by `tokenizer` or else by LlamaIndex's global one.
+    chunk_size, chunk_overlap: in tokens of a node's text. Its metadata is not counted.
+    model, paragraphs: as for `spacy_rst.load`.
+    tokenizer: gives the tokens to count; by default it is LlamaIndex's global tokenizer.
     """
 
     chunk_size: int = Field(default=1024, gt=0)
@@ -27,6 +28,7 @@ class RstNodeParser(NodeParser):
 
     @classmethod
     def class_name(cls) -> str:
+        """Return the name under which LlamaIndex serializes this class."""
         return "RstNodeParser"
 
     def _parse_nodes(
@@ -36,9 +38,10 @@ class RstNodeParser(NodeParser):
         sizes = self.chunk_size, self.chunk_overlap, lambda text: len(tokenize(text))
         parsed: list[BaseNode] = []
         for node in get_tqdm_iterable(nodes, show_progress, "Parsing nodes"):
-            found = split(nlp, node.get_content(), *sizes)
-            parts = build_nodes_from_splits([c.text for c, _ in found], node, id_func=self.id_func)
-            for part, (_, headings) in zip(parts, found, strict=True):
+            chunks = split(nlp, node.get_content(), *sizes)
+            texts = [chunk.text for chunk, _ in chunks]
+            parts = build_nodes_from_splits(texts, node, id_func=self.id_func)
+            for part, (_, headings) in zip(parts, chunks, strict=True):
                 if self.include_metadata:
                     part.metadata["headings"] = headings
             parsed += parts

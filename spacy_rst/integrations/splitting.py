@@ -1,4 +1,4 @@
-"""From a string to its chunks."""
+"""What both splitters share: loading a pipeline, and going from a string to its chunks."""
 
 from collections.abc import Callable
 from functools import lru_cache
@@ -13,15 +13,22 @@ from ..pipeline.loading import load
 
 @lru_cache(maxsize=2)
 def pipeline(model: str, paragraphs: str) -> Language:
-    """Splitters hold only its name, so that they can be copied and sent to other processes."""
+    """Load a pipeline, or reuse one that was loaded recently.
+
+    Splitters hold only the model's name, so that they can be copied and sent to other processes.
+    """
     return load(model, paragraphs=paragraphs)
 
 
 def split(
     nlp: Language, text: str, limit: int, overlap: int, length: Callable[[str], int]
 ) -> list[tuple[Span, str]]:
-    """Each chunk with its path of headings, as one string: vector stores take no lists."""
-    found = chunks(
+    """Parse a text, and return each chunk with the path of headings above it.
+
+    The path is one string, such as "Guide > Install", because vector stores take no lists.
+    length: measures a string, in the unit of `limit` and `overlap`.
+    """
+    spans = chunks(
         nlp(text), limit, size=lambda span: length(span.text), overlap=overlap, split_tokens=True
     )
-    return list(zip(found, map(SEPARATOR.join, heading_paths(found)), strict=True))
+    return list(zip(spans, map(SEPARATOR.join, heading_paths(spans)), strict=True))

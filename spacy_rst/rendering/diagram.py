@@ -1,4 +1,4 @@
-"""The classic RST diagram: EDUs in columns, span bars, and arcs from satellite to nucleus."""
+"""Lay out the classic RST diagram: EDUs in columns, span bars, and arcs to each nucleus."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Set
@@ -22,18 +22,25 @@ from .shapes import (
     label_lines,
 )
 
+# Lengths are in pixels.
 LEVEL = 54  # the least distance between two rows of bars
 NUMBER_HEIGHT = 16  # between a bar and the lines that end on it
 ARC_HEIGHT = 13
 LANDING = 9  # between an arc's end and its nucleus's upright line
 OVERHANG = 26  # how far a label may reach back beyond its satellite
-LEAST_ROOM, MOST_ROOM = 84, 150  # for a label
+LEAST_ROOM, MOST_ROOM = 84, 150  # the width of a label
 OPEN_MARGIN = 36  # for lines that lead to EDUs outside the figure
 
 
 @dataclass(frozen=True)
 class Arc:
-    """`rise` is how far above the bars it runs, and `room` how wide its label may be."""
+    """The arrow from a satellite to its nucleus, in pixels.
+
+    start, end: the x at the satellite and at the nucleus.
+    rise: how far above the bars it runs.
+    room: how wide its label may be.
+    lands: whether the nucleus is in the figure. If not, the arc runs to the figure's edge.
+    """
 
     satellite: Entry
     start: int
@@ -45,11 +52,18 @@ class Arc:
 
     @property
     def height(self) -> int:
+        """How far above the bars the arc reaches, with its label."""
         return self.rise + LABEL_LEADING * len(self.label) + 7
 
 
 class Diagram:
-    """`entries` are the nodes to draw. Their children may lie outside the figure."""
+    """The layout of a tree, or of a part of it.
+
+    entries: the nodes to draw, in pre-order. Their children may lie outside the figure.
+    width: as for `Columns`.
+    doubt: whether to mark the model's doubtful decisions.
+    connectives, signals: the indices of the tokens to mark as such.
+    """
 
     def __init__(
         self,
@@ -79,6 +93,7 @@ class Diagram:
         self._rows = self._row_positions()
 
     def shapes(self) -> Iterator[Line | Text]:
+        """Yield the diagram's lines and texts."""
         for entry in self.entries:
             yield from self._bar(entry)
             if entry.children:
@@ -89,14 +104,14 @@ class Diagram:
                 yield from self._arc(arc)
 
     def extent(self, entry: Entry) -> tuple[int, int]:
-        """The left and right of a node's bar. One that is cut off runs to the figure's edge."""
+        """Return the left and right end of a node's bar, which is the figure's edge if cut off."""
         first, last = max(entry.first, self._first), min(entry.last, self._last)
         ends = [*self.columns.extent(first - self._first, last - self._first)]
         ends += [self._edge(number) for number in {entry.first, entry.last} - {first, last}]
         return min(ends), max(ends)
 
     def _edge(self, number: int) -> int:
-        """The side of the figure beyond which an EDU lies."""
+        """Return the x of the side of the figure beyond which the EDU with this number lies."""
         return 0 if (number < self._first) == (self._direction == "ltr") else self.columns.width
 
     def _x_of(self, entry: Entry) -> int:
@@ -106,6 +121,7 @@ class Diagram:
         return self._rows[entry.depth + below - self.entries[0].depth]
 
     def _row_positions(self) -> list[int]:
+        """Return the y of the bars at each depth, with room for the arcs between them."""
         gaps: dict[int, int] = defaultdict(lambda: LEVEL)
         for parent in (entry for entry in self.entries if entry.children):
             heights = (arc.height + 4 for arc in self._arcs[parent])
@@ -113,7 +129,10 @@ class Diagram:
         return list(accumulate((gaps[d] for d in sorted(gaps)), initial=MARGIN + LABEL_SIZE))
 
     def _arcs_among(self, parent: Entry) -> Iterator[Arc]:
-        """On each side of a nucleus, a farther satellite's arc runs above a nearer one's label."""
+        """Yield the arcs between a node's children.
+
+        On each side of a nucleus, a farther satellite's arc runs above a nearer one's label.
+        """
         sides: dict[tuple[Entry, bool], list[Entry]] = defaultdict(list)
         nucleus = parent.nuclei[0] if parent.nuclei else parent
         for child in parent.children:
@@ -138,6 +157,7 @@ class Diagram:
         yield Text("number", (self._x[entry], y - 4), [[Run(entry.numbers)]], "faint")
 
     def _stems(self, parent: Entry) -> Iterator[Line | Text]:
+        """Yield the lines from a node down to its nuclei, and a multinuclear relation's labels."""
         x, foot = self._x[parent], self._y(parent, below=1) - NUMBER_HEIGHT
         shown = [nucleus for nucleus in parent.nuclei if nucleus in self._x]
         feet = {self._x_of(nucleus): nucleus for nucleus in parent.nuclei} if shown else {}

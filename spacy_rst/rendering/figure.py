@@ -1,4 +1,4 @@
-"""`render`: a tree as a figure, in SVG or LaTeX."""
+"""Draw a tree as a figure, in SVG or LaTeX."""
 
 import re
 import warnings
@@ -22,7 +22,7 @@ from .svg import to_svg
 WRITERS = {"svg": to_svg, "latex": to_latex}
 PIXELS_IN = {"px": 1, "pt": 96 / 72, "mm": 96 / 25.4, "cm": 96 / 2.54, "in": 96}
 LENGTH = re.compile(rf"\s*(\d*\.?\d+)\s*({'|'.join(PIXELS_IN)})?\s*")
-WIDTHS = 40, 1_000_000  # pixels
+WIDTHS = 40, 1_000_000  # the least and the greatest, in pixels
 
 
 def render(
@@ -35,22 +35,24 @@ def render(
     color: bool = True,
     signals: bool = True,
 ) -> str:
-    """Draw a Doc's tree, or any node of it.
+    """Draw a Doc's tree, or any node of it, and return the figure's source.
 
     format: "svg", or "latex" for TikZ that compiles alone and can be \\input.
-    width: pixels, a length such as "12cm", or "page": at most 16 cm while the text stays
-        legible. By default SVG takes 140 pixels for each EDU, and LaTeX takes "page".
+    width: pixels, a length such as "12cm", or "page": at most 16 cm while the text stays legible.
+        By default SVG takes 140 pixels for each EDU, and LaTeX takes "page".
     edus: the first and last EDU to draw, counted from 1 in the Doc.
     doubt: whether to mark the model's doubtful decisions.
     color: False for black and white.
     signals: whether to mark eRST's signals and list them below.
+    Raises RstError if the Doc has text but no EDUs, if the format, width or range is not valid, or
+    if the figure is too large for LaTeX.
     """
     if format not in WRITERS:
         raise RstError(f"Unknown format {format!r} for a figure. Choose {' or '.join(WRITERS)}.")
     width = _checked_width(FIT_PAGE if width is None and format == "latex" else width)
     entries = outline(source)
     if not entries:
-        root_of(source)  # refuses text that nobody has parsed
+        root_of(source)  # raises RstError unless the Doc is blank
         return WRITERS[format](Drawing(1, 1, 1, [], []), COLOURS)
     if edus is not None:
         entries = within(entries, *_checked_range(edus))
@@ -83,10 +85,11 @@ def _bottom(shapes: list[Line | Text]) -> int:
 
 
 def _checked_width(width: float | str | None) -> float | str | None:
+    """Return a width in pixels, or None or "page" unchanged."""
     if width is None or width == FIT_PAGE:
         return width
-    found = LENGTH.fullmatch(width.lower()) if isinstance(width, str) else None
-    pixels = float(found[1]) * PIXELS_IN[found[2] or "px"] if found else width
+    length = LENGTH.fullmatch(width.lower()) if isinstance(width, str) else None
+    pixels = float(length[1]) * PIXELS_IN[length[2] or "px"] if length else width
     if not isinstance(pixels, Real) or not WIDTHS[0] <= float(pixels) <= WIDTHS[1]:
         raise RstError(
             f"A figure cannot be {width!r} wide. Give {WIDTHS[0]} to {WIDTHS[1]:,} pixels, a "

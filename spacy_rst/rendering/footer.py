@@ -1,4 +1,4 @@
-"""eRST below the diagram, where it crosses no text: secondary edges, and a key to the signals."""
+"""Lay out eRST's secondary edges and a key to its signals below the diagram, clear of its text."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from spacy.tokens import Span
 
-from ..doc.erst import SecondaryEdge, Signal, get_secondary_edges, get_signals
+from ..doc.erst import SecondaryEdge, Signal, extent_of, get_secondary_edges, get_signals
 from ..doc.outline import Entry
 from ..text.display import printable, width_of
 from ..tree.node import Node
@@ -15,13 +15,13 @@ from .diagram import Diagram
 from .marks import tokens_of
 from .shapes import LABEL_LEADING, LABEL_SIZE, Line, Text, label_lines
 
-GAP = 14
-DROP = 18  # of a secondary edge below the two spans that it joins
-QUOTED = 6  # tokens
+GAP = 14  # pixels above each secondary edge, and above the key
+DROP = 18  # how far a secondary edge runs below the two spans that it joins
+QUOTED = 6  # the most tokens of a signal to quote
 
 
 class Link(NamedTuple):
-    """A relation that the figure shows, with a name that says where it is."""
+    """A relation that the figure shows. Its name has its EDUs' numbers, as in "cause (2-3)"."""
 
     source: Entry
     target: Entry
@@ -29,11 +29,17 @@ class Link(NamedTuple):
 
 
 class Footer:
-    """Holds only what belongs to the relations among `entries`."""
+    """The secondary edges and signals of the relations that a figure shows.
+
+    `signal_tokens` holds the indices of those signals' tokens, for the diagram to mark.
+
+    entries: the nodes in the figure, in pre-order.
+    signals: whether to list the signals.
+    """
 
     def __init__(self, entries: list[Entry], *, signals: bool) -> None:
         self._top, doc = entries[0], entries[0].node.span.doc
-        self._entries = {_tokens(entry.node): entry for entry in entries}
+        self._entries = {extent_of(entry.node): entry for entry in entries}
         self._edges = list(filter(None, map(self._edge, get_secondary_edges(doc))))
         self.signal_tokens: set[int] = set()
         self._key: dict[tuple[int, str], list[str]] = defaultdict(list)
@@ -43,7 +49,7 @@ class Footer:
                 self.signal_tokens |= tokens_of(signal.tokens)
 
     def shapes(self, diagram: Diagram, y: int) -> Iterator[Line | Text]:
-        """`y` is the diagram's bottom."""
+        """Yield the footer's lines and texts, below the diagram's bottom at `y`."""
         room = diagram.columns.width - 2 * MARGIN
         for source, target, name in self._edges:
             y += GAP
@@ -60,27 +66,25 @@ class Footer:
             at = x, y + DROP + LABEL_LEADING
             yield (label := Text("relation", at, label_lines(name, room), "secondary"))
             y = label.bottom
-        rows = [f"{name}: {'; '.join(found)}" for (_, name), found in sorted(self._key.items())]
+        rows = [f"{name}: {'; '.join(texts)}" for (_, name), texts in sorted(self._key.items())]
         lines = [line for row in ["Signals", *rows] for line in label_lines(printable(row), room)]
         if rows:
             yield Text("key", (MARGIN, y + GAP + LABEL_LEADING), lines, "signal")
 
     def _link(self, node: Node | None) -> Link | None:
-        entry = node and self._entries.get(_tokens(node))
+        """Return a node's relation to its parent, or None unless the figure shows both."""
+        entry = node and self._entries.get(extent_of(node))
         if not entry or not entry.parent or entry is self._top:
             return None
         return Link(entry, entry.parent, f"{entry.relation} ({entry.numbers})")
 
     def _edge(self, edge: SecondaryEdge) -> Link | None:
-        source, target = (self._entries.get(_tokens(node)) for node in (edge.source, edge.target))
+        """Return a secondary edge as a Link, or None unless the figure shows both its ends."""
+        source, target = (self._entries.get(extent_of(node)) for node in (edge.source, edge.target))
         if not source or not target:
             return None
         name = f"{printable(edge.relation)} ({source.numbers} to {target.numbers})"
         return Link(source, target, name)
-
-
-def _tokens(node: Node) -> tuple[int, int]:
-    return node.span.start, node.span.end
 
 
 def _described(signal: Signal) -> str:

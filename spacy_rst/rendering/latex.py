@@ -1,4 +1,4 @@
-"""A drawing as TikZ, in a file that compiles by itself and that a paper can also \\input."""
+"""Write a drawing as TikZ, in a file that compiles by itself and that a paper can also \\input."""
 
 import re
 import unicodedata
@@ -26,11 +26,15 @@ ESCAPES = {
     "'": r"\textquotesingle{}",
     '"': r"\texttt{\char34}",  # LaTeX's default encoding has it in no other font
 }
-LIGATURE = re.compile("(?<=[-–,!?‘’])(?=[-,‘’])")  # such as two hyphens, which make a dash
+LIGATURE = re.compile("(?<=[-–,!?‘’])(?=[-,‘’])")  # where TeX would merge two marks, as in --
 BEYOND_PDFLATEX = re.compile("[^ -\u017e\u0218-\u021b–—‘’‚“”„†‡•…‰‹›€™←↑→↓]|[ĦħĸĿŀŉŦŧ]")
 
 
 def to_latex(drawing: Drawing, palette: Palette) -> str:
+    """Return a drawing as LaTeX source, and warn of any characters that pdflatex cannot show.
+
+    Raises RstError if the figure is larger than a PDF page can be.
+    """
     unit = POINTS_PER_PIXEL * drawing.scale
     if unit * max(drawing.width, drawing.height) > LARGEST:
         raise RstError(

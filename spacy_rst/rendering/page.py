@@ -1,4 +1,4 @@
-"""One self-contained HTML page: the documents as JSON, and the scripts in `web/` that draw them."""
+"""Build one self-contained HTML page: documents as JSON, and the scripts in `web/` to draw them."""
 
 import json
 import re
@@ -18,7 +18,7 @@ from ..tree.node import SPAN
 from .page_records import compared_records, page_record
 
 STYLES = ["base", "card", "reading", "outline", "diagram", "corpus", "comparison"]
-# They become one script, in this order.
+# These files are joined into one script, in this order.
 SCRIPTS = """
     dom glosses analysis passages text choice card controls folding reading outline
     zoom diagram-layout diagram-drawing diagram search corpus comparison title main
@@ -38,10 +38,11 @@ def render_page(
     unreadable: Iterable[tuple[str, str]] = (),
     parsed_by: Mapping[str, str] | None = None,
 ) -> str:
-    """A page to read and explore Docs in.
+    """Return the HTML of a page in which to read and explore Docs.
 
+    named_docs: each Doc, after the name to list it under.
     unreadable: the name of each file that was left out, and the cause.
-    parsed_by: the model's name, for each document that a model has just parsed.
+    parsed_by: the model's name, by the name of each document that a model has just parsed.
     """
     documents = []
     for name, doc in named_docs:
@@ -57,7 +58,12 @@ def render_comparison(
     sides: tuple[str, str],
     unreadable: Iterable[tuple[str, str]] = (),
 ) -> str:
-    """A page with two analyses of each named text side by side. `sides` says whose they are."""
+    """Return the HTML of a page that shows two analyses of each text side by side.
+
+    pairs: each text's name, and its two Docs.
+    sides: whose analyses they are, such as the two annotators' names.
+    unreadable: the name of each file that was left out, and the cause.
+    """
     documents = [_Document(name, compared_records(a, b)) for name, a, b in pairs]
     return _page(documents, title, unreadable, [printable(side) for side in sides])
 
@@ -90,7 +96,7 @@ def _page(
 
 
 def _entry(document: _Document) -> Json:
-    """What the list of documents shows before it reads their records."""
+    """Return what the page's list of documents shows of one, before it reads the full record."""
     first = document.records[0]
     return {
         "name": printable(document.name),
@@ -107,7 +113,7 @@ def _relation_counts(records: list[Json]) -> list[tuple[str, int]]:
 
 
 def _natural_order(name: str) -> list[tuple[int, str]]:
-    """doc2 comes before doc10."""
+    """Return a sort key by which doc2 comes before doc10."""
     parts = re.split(r"([0-9]+)", name.casefold())
     return [
         (len(part.lstrip("0")), part.lstrip("0")) if index % 2 else (0, part)
@@ -116,7 +122,7 @@ def _natural_order(name: str) -> list[tuple[int, str]]:
 
 
 def _data(attribute: str, content: Json) -> str:
-    """Without a "<", no text can end the element."""
+    """Return a script element that holds JSON. Each "<" is escaped, so no text can end it."""
     dumped = json.dumps(content, ensure_ascii=False, separators=(",", ":")).replace("<", r"\u003c")
     return f'<script type="application/json" {attribute}>{dumped}</script>'
 

@@ -1,4 +1,4 @@
-"""What the page is given of a Doc: the parts of its JSON that it draws, and a few facts more."""
+"""Turn a Doc into the JSON record that the page's scripts draw."""
 
 import re
 from dataclasses import asdict
@@ -6,12 +6,11 @@ from dataclasses import asdict
 from spacy.tokens import Doc, Span
 
 from ..doc.annotations import get_edus, get_tree
-from ..doc.blocks import PARAGRAPHS, STAND_INS, get_blocks, kind_and_level, structure_of
+from ..doc.blocks import BLOCKS, PARAGRAPHS, STAND_INS, get_blocks, kind_and_level, structure_of
 from ..doc.erst import SIGNALS
 from ..doc.record import Json
-from ..doc.spans import extent_to_json
 from ..evaluation.alignment import align
-from ..evaluation.differences import differences_in
+from ..evaluation.differences import find_differences
 from ..extracts.sentences import sentence_starts
 from ..extracts.summary import ranked_sentences
 from ..formats.jsonl import doc_to_json
@@ -27,12 +26,19 @@ DRAWN = {
     "secondary_edges": ("source", "target", "relation"),
 }
 FENCE = re.compile(r"\A(```|~~~).*\n|\n[ \t]*(```|~~~)\S*\Z")
-DIRECTION_SAMPLE = 5000  # characters
+DIRECTION_SAMPLE = 5000  # how many characters decide the text's direction
 
 
 def page_record(doc: Doc, *, is_parsed: bool = False) -> Json:
+    """Return the parts of a Doc's JSON that the page draws, and what its scripts cannot work out.
+
+    The additions include each EDU's rank by centrality, the blocks, the markup and the direction.
+
+    is_parsed: whether a model has just parsed the Doc. Only then is English trusted as its
+        language.
+    """
     whole = doc_to_json(doc)
-    whole["signals"] = SIGNALS.json_form().write(doc)  # with those of predicted connectives
+    whole["signals"] = SIGNALS.json_form().write(doc)  # includes those of predicted connectives
     record: Json = {
         layer: [_drawn(item, fields) for item in whole.get(layer) or ()]
         for layer, fields in DRAWN.items()
@@ -45,7 +51,7 @@ def page_record(doc: Doc, *, is_parsed: bool = False) -> Json:
     return record | {
         "text": UNPRINTABLE.sub(_visible, whole["text"]),
         "has_sentences": whole["sentences"] is not None,
-        "blocks": [{**extent_to_json(span), "label": span.label_} for span in get_blocks(doc)],
+        "blocks": BLOCKS.json_form().write(doc),
         "markup": _markup(doc),
         "direction": direction_of(whole["text"][:DIRECTION_SAMPLE]),
         # Files are read as English whatever they hold. To HTML, "" means unknown.
@@ -54,17 +60,21 @@ def page_record(doc: Doc, *, is_parsed: bool = False) -> Json:
 
 
 def compared_records(a: Doc, b: Doc) -> list[Json]:
-    """Each has its own side of every difference, and its EDUs' positions on a common scale."""
+    """Return the records of two analyses of one text.
+
+    Each also has its side of every difference, and its EDUs' positions on a common scale.
+    """
     alignment = align(a, b)
-    found = differences_in(alignment)
+    differences = find_differences(alignment)
     records = []
-    for ruler, sides in ((alignment.a, [d.a for d in found]), (alignment.b, [d.b for d in found])):
-        record = page_record(ruler.doc)
-        for edu, span in zip(record["edus"], get_edus(ruler.doc), strict=True):
-            edu["position"] = ruler.extent(span)[0]
+    sides_a, sides_b = [diff.a for diff in differences], [diff.b for diff in differences]
+    for aligned, sides in ((alignment.a, sides_a), (alignment.b, sides_b)):
+        record = page_record(aligned.doc)
+        for edu, span in zip(record["edus"], get_edus(aligned.doc), strict=True):
+            edu["position"] = aligned.extent(span)[0]
         record["differences"] = [
-            {**asdict(side), "kind": one.kind, "relation": printable(side.relation or "")}
-            for one, side in zip(found, sides, strict=True)
+            {**asdict(side), "kind": diff.kind, "relation": printable(side.relation or "")}
+            for diff, side in zip(differences, sides, strict=True)
         ]
         records.append(record)
     return records
@@ -76,24 +86,27 @@ def _drawn(item: Json, fields: tuple[str, ...]) -> Json:
 
 
 def _most_central_first(doc: Doc, edus: list[Span]) -> list[int]:
-    """The page explains the tree, so nuclearity decides. A summary's order breaks the ties."""
+    """Return the EDUs' indices, the most central first.
+
+    The page explains the tree, so nuclearity decides. A summary's order only breaks ties.
+    """
     root = get_tree(doc)
     if root is None:
         return []
     places = [len(edus)] * len(doc)
     for place, sentence in enumerate(ranked_sentences(root)):
         places[sentence.start : sentence.end] = [place] * len(sentence)
-    found = sorted(standings(root), key=lambda s: (s.satellites, places[edus[s.position].start], s))
-    return [standing.position for standing in found]
+    order = sorted(standings(root), key=lambda s: (s.satellites, places[edus[s.position].start], s))
+    return [standing.position for standing in order]
 
 
-def _visible(found: re.Match[str]) -> str:
-    """One character for one, so that offsets hold."""
-    return found[0] if found[0] in "\t\n" else " " if found[0].isspace() else "\ufffd"
+def _visible(match: re.Match[str]) -> str:
+    """Replace an unprintable character by exactly one printable one, so that offsets still hold."""
+    return match[0] if match[0] in "\t\n" else " " if match[0].isspace() else "\ufffd"
 
 
 def _markup(doc: Doc) -> list[Json]:
-    """Where Markdown's source is not what its reader should see, and the `reading` for it."""
+    """Return the stretches of Markdown source to hide, each with the `reading` to show instead."""
     if PARAGRAPHS.get(doc) != "markdown":
         return []
     blocks, edits = structure_of(doc)

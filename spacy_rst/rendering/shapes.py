@@ -1,4 +1,4 @@
-"""A figure as lines and text, which SVG and LaTeX each write in their own way."""
+"""The lines and texts that a figure consists of, before it is written as SVG or LaTeX."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 from ..text.display import Direction, wrap
 
 Point = tuple[int, int]  # in pixels, from the top left
+# What a shape stands for, which decides its colour and its dashes.
 Ink = Literal["plain", "faint", "relation", "doubt", "connective", "signal", "secondary"]
 Palette = Mapping[Ink, str]  # RGB in hexadecimal
 
@@ -20,14 +21,15 @@ COLOURS: Palette = {
     "secondary": "00707a",
 }
 BLACKS: Palette = dict.fromkeys(COLOURS, "000000")
-DASHES: dict[Ink, tuple[int, int]] = {"doubt": (4, 3), "secondary": (1, 2)}  # on, off
-CORNER = 9
+DASHES: dict[Ink, tuple[int, int]] = {"doubt": (4, 3), "secondary": (1, 2)}  # dash and gap
+CORNER = 9  # the radius of a line's corners
+# Font sizes, and distances between baselines.
 EDU_SIZE, EDU_LEADING = 13, 16
 LABEL_SIZE, LABEL_LEADING = 11, 12
 
 
 class Run(NamedTuple):
-    """A stretch of a line of text. A connective is underlined, and a signal slanted."""
+    """A stretch of text in one style. A connective is underlined, and a signal is slanted."""
 
     text: str
     is_connective: bool = False
@@ -35,12 +37,13 @@ class Run(NamedTuple):
 
     @property
     def ink(self) -> Ink | None:
+        """The run's own ink, or None if it takes that of the text around it."""
         return "connective" if self.is_connective else "signal" if self.is_signal else None
 
 
 @dataclass(frozen=True)
 class Line:
-    """Its corners are rounded, and its ink says whether it is dashed."""
+    """A line through some points, with rounded corners. Its ink decides whether it is dashed."""
 
     points: Sequence[Point]
     ink: Ink
@@ -48,14 +51,20 @@ class Line:
     has_arrow: bool = False
 
     def arrowhead(self) -> list[Point]:
-        (x, y), (across, down) = self.points[-1], heading(*self.points[-2:])
+        """Return the three corners of an arrowhead at the line's last point."""
+        (x, y), (across, down) = self.points[-1], bearing(*self.points[-2:])
         back = x - 7 * across, y - 7 * down
         return [(x, y), *((back[0] + n * down, back[1] + n * across) for n in (3, -3))]
 
 
 @dataclass(frozen=True)
 class Text:
-    """`at` is on the first baseline: at its middle, or at its start for a "key"."""
+    """Some lines of text.
+
+    kind: an EDU's text, a relation's label, a span's EDU numbers, or the key to the signals.
+    at: the middle of the first baseline, or its start for a "key".
+    hint: what SVG shows when the pointer rests on a relation.
+    """
 
     kind: Literal["edu", "relation", "number", "key"]
     at: Point
@@ -66,20 +75,26 @@ class Text:
 
     @property
     def size(self) -> int:
+        """The font size, in pixels."""
         return EDU_SIZE if self.kind == "edu" else LABEL_SIZE
 
     @property
     def leading(self) -> int:
+        """The distance between two baselines, in pixels."""
         return EDU_LEADING if self.kind == "edu" else LABEL_LEADING
 
     @property
     def bottom(self) -> int:
+        """The y of the last baseline."""
         return self.at[1] + self.leading * (len(self.lines) - 1)
 
 
 @dataclass(frozen=True)
 class Drawing:
-    """Everything in it, text too, is shown at `scale` times its size. Text lies over lines."""
+    """A whole figure, in which the texts lie over the lines.
+
+    Everything in it, text too, is shown at `scale` times its size.
+    """
 
     width: int
     height: int
@@ -88,11 +103,12 @@ class Drawing:
     texts: Sequence[Text]
 
 
-def heading(start: Point, end: Point) -> Point:
-    """The signs of the way from one point to another."""
+def bearing(start: Point, end: Point) -> Point:
+    """Return the direction from one point to another, as -1, 0 or 1 on each axis."""
     return (end[0] > start[0]) - (end[0] < start[0]), (end[1] > start[1]) - (end[1] < start[1])
 
 
 def label_lines(text: str, room: float) -> list[list[Run]]:
+    """Wrap a label to a width in pixels. Returns at least one line, each of a single run."""
     lines = [text[start:end] for start, end in wrap(text, room / LABEL_SIZE)]
     return [[Run(line)] for line in lines or [""]]

@@ -1,4 +1,4 @@
-"""A drawing as SVG.
+"""Write a drawing as SVG.
 
 Styles are attributes and nothing has an id, so any number of figures can share a page.
 """
@@ -6,19 +6,20 @@ Styles are attributes and nothing has an id, so any number of figures can share 
 from collections.abc import Iterator, Sequence
 from html import escape
 
-from .shapes import CORNER, DASHES, LABEL_SIZE, Drawing, Line, Palette, Point, Run, Text, heading
+from .shapes import CORNER, DASHES, LABEL_SIZE, Drawing, Line, Palette, Point, Run, Text, bearing
 
-PAPER = "#ffffff"
-HALO = f'stroke="{PAPER}" stroke-width="3" stroke-linejoin="round" paint-order="stroke"'
+BACKGROUND = "#ffffff"
+HALO = f'stroke="{BACKGROUND}" stroke-width="3" stroke-linejoin="round" paint-order="stroke"'
 
 
 def to_svg(drawing: Drawing, palette: Palette) -> str:
+    """Return a drawing as an `svg` element, which can be a file or stand inside HTML."""
     width, height = (round(drawing.scale * size) for size in (drawing.width, drawing.height))
     return "\n".join([
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
         f'viewBox="0 0 {drawing.width} {drawing.height}" direction="ltr" text-anchor="middle" '
         f'font-family="Helvetica, Arial, sans-serif" font-size="{LABEL_SIZE}">',
-        f'<rect width="{drawing.width}" height="{drawing.height}" rx="6" fill="{PAPER}"/>',
+        f'<rect width="{drawing.width}" height="{drawing.height}" rx="6" fill="{BACKGROUND}"/>',
         *(element for line in drawing.lines for element in _line(line, palette)),
         *(_text(text, palette) for text in drawing.texts),
         "</svg>\n",
@@ -39,7 +40,8 @@ def _line(line: Line, palette: Palette) -> Iterator[str]:
 
 
 def _corner(before: Point, corner: Point, after: Point) -> str:
-    ways = heading(corner, before), heading(corner, after)
+    """Return the path commands that lead up to a corner and round it."""
+    ways = bearing(corner, before), bearing(corner, after)
     start, end = ((corner[0] + CORNER * x, corner[1] + CORNER * y) for x, y in ways)
     return f"L{_pair(start)}Q{_pair(corner)} {_pair(end)}"
 

@@ -1,4 +1,4 @@
-"""The tree as indented lines of text."""
+"""Draw a tree as indented lines of text."""
 
 from spacy.tokens import Doc
 
@@ -11,7 +11,10 @@ LEVELS_ACROSS = 24
 
 
 def draw_tree(doc: Doc) -> str:
-    """A line a node: its role, its relation, its EDU numbers and, for an EDU, its text."""
+    """Return a Doc's tree as text, with a line for each node.
+
+    A line has the node's role, its relation, its EDU numbers and, for an EDU, its text.
+    """
     lines = []
     guides: list[str] = []
     for entry in outline(doc):

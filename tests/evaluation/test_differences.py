@@ -1,3 +1,5 @@
+"""Aligning two analyses of a text, and listing where they differ."""
+
 import pytest
 import spacy
 from hypothesis import given
@@ -7,9 +9,14 @@ from strategies import VOCAB, deep_doc, doc_from, docs_with_trees
 
 from spacy_rst import RstError
 from spacy_rst.doc.annotations import TREE, set_flat_tree
-from spacy_rst.evaluation.differences import differences
+from spacy_rst.evaluation.alignment import align
+from spacy_rst.evaluation.differences import find_differences
 
 TREE_A = "[N:span we left early] [S:cause [N:list the rain fell] [N:list the wind blew]]"
+
+
+def differences(a, b):
+    return find_differences(align(a, b))
 
 
 def listed(a, b):

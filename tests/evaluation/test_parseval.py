@@ -1,3 +1,5 @@
+"""Parseval's variants and measures, and the classes of relations."""
+
 import pytest
 from hypothesis import given
 from strategies import deep_doc, doc_from, docs_with_trees

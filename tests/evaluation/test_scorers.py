@@ -1,3 +1,5 @@
+"""The components' scorers, and gold annotation on other tokens."""
+
 import pytest
 import toy
 from spacy.tokens import Doc

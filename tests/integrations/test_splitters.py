@@ -1,3 +1,5 @@
+"""The splitters for LangChain and LlamaIndex."""
+
 import pickle
 import socket
 

@@ -1,3 +1,5 @@
+"""Figures in LaTeX."""
+
 import shutil
 import subprocess
 from dataclasses import replace

@@ -1,3 +1,5 @@
+"""Figures in SVG."""
+
 import re
 from dataclasses import replace
 from xml.etree import ElementTree

@@ -1,3 +1,5 @@
+"""Trees as indented text."""
+
 from spacy.tokens import Doc
 from strategies import VOCAB, deep_doc, doc_from
 
