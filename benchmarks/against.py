@@ -60,6 +60,7 @@ def cost(task: str, checkout: Path, folder: str) -> Cost:
         with subprocess.Popen(
             command, cwd=folder, env=env, stdin=text, stdout=subprocess.PIPE
         ) as process:
+            assert process.stdout
             printed = process.stdout.read()
             _, status, usage = os.wait4(process.pid, 0)
         clock_seconds = time.perf_counter() - started
@@ -82,6 +83,7 @@ def comparison(task: str, before: Cost, now: Cost) -> str:
 
 
 def main() -> None:
+    """Run each task in both checkouts in turn, and compare their best rounds."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("other", type=Path)
     parser.add_argument("--tasks", nargs="+", choices=TASKS, default=list(TASKS))

@@ -15,6 +15,7 @@ from spacy_rst.training.corpora.ud import syntax_of
 
 
 def main(folder: Path, split: str) -> None:
+    """Print the precision, recall and F1 of the rule's EDU starts on one split."""
     tally = Tally()
     for name in split_names(folder, split):
         if MASKED_GENRE in name:

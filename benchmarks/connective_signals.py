@@ -1,4 +1,4 @@
-"""How many of GUM's discourse markers go to the relation that GUM gives them, on gold trees.
+"""Count how many of GUM's discourse markers we attach to the relation that GUM does, on gold trees.
 
 Usage: python benchmarks/connective_signals.py GUM_FOLDER [SPLIT]
 """
@@ -21,10 +21,10 @@ if __name__ == "__main__":
         [doc] = spacy_rst.read(folder / "rst" / "rstweb" / f"{name}.rs4")
         markers = [signal for signal in doc._.signals if signal.type == DM and signal.tokens]
         doc._.connectives = filter_spans([span for signal in markers for span in signal.tokens])
-        found = {signal.tokens[0].start: signal.node for signal in connective_signals(doc)}
+        node_at = {signal.tokens[0].start: signal.node for signal in connective_signals(doc)}
         # A marker in several parts is right only if all of them are.
         right += sum(
-            all(span.start in found and found[span.start] == signal.node for span in signal.tokens)
+            all(s.start in node_at and node_at[s.start] == signal.node for s in signal.tokens)
             for signal in markers
         )
         total += len(markers)

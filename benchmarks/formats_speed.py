@@ -1,4 +1,4 @@
-"""CPU seconds to write, read and score a tree that is as deep as it is long."""
+"""Time writing, reading and scoring a tree that is as deep as it is long, in CPU seconds."""
 
 import gc
 import time
@@ -15,11 +15,12 @@ SIZES = (500, 5_000, 50_000)
 
 
 def seconds(work: Callable[[], object]) -> float:
-    """The best of three runs, with the garbage collector on."""
+    """Return the least CPU time of three runs, with the garbage collector on."""
     return min(timeit.repeat(work, gc.enable, time.process_time, repeat=3, number=1))
 
 
 def measure(size: int, folder: Path) -> dict[str, float]:
+    """Return the time of each operation on a chain of `size` EDUs, whose files go in `folder`."""
     rows = (f"{n + 1}\tunit {n}\t0\t_\t_\t_\t{n}\telaboration_r\t_\t_\n" for n in range(size))
     (chain := folder / "chain.rsd").write_text("".join(rows))
     [doc] = spacy_rst.read(chain)

@@ -21,7 +21,10 @@ COMPARED = (1, 2, 11, 12, 13, 14)  # the columns of .rels for units, direction, 
 
 
 def annotations(doc: Doc, tokens: Tokens) -> Counter[object]:
-    """By the numbers of their nodes and tokens, which do not depend on spacing."""
+    """Count a Doc's signals and secondary edges, in a form that does not depend on spacing.
+
+    Nodes and tokens are given by their numbers.
+    """
     nodes = {(n.span.start, n.span.end): i for i, n in enumerate(doc._.rst_tree.walk())}
 
     def of(owner: spacy_rst.Node | spacy_rst.SecondaryEdge) -> object:
@@ -36,11 +39,17 @@ def annotations(doc: Doc, tokens: Tokens) -> Counter[object]:
 
 
 def copied(doc: Doc, path: Path) -> str:
+    """Write a Doc to a file, and return the file's text."""
     spacy_rst.write(doc, path)
     return path.read_text("utf-8")
 
 
 def check(folder: Path, name: str, scratch: Path, *, is_dev: bool) -> dict[str, int]:
+    """Return the result of each check on one document, as a count or as true or false.
+
+    scratch: a folder for the copies.
+    is_dev: whether to compare the rows of .rels files too.
+    """
     rs4, conllu = folder / "rst" / "rstweb" / f"{name}.rs4", folder / "dep" / f"{name}.conllu"
     rsd, lines = folder / "rst" / "dependencies" / f"{name}.rsd", conllu.read_text("utf-8")
     doc, from_rsd, parsed = (spacy_rst.read(path)[0] for path in (rs4, rsd, conllu))
@@ -52,7 +61,7 @@ def check(folder: Path, name: str, scratch: Path, *, is_dev: bool) -> dict[str, 
     )
     words = [token for token in parsed if not token.is_space]
     rows = Tokens(parsed, [word.idx for word in words], [word.idx + len(word) for word in words])
-    found = {
+    results = {
         "signals in the copy": len(copy._.signals),
         "secondary edges in the copy": len(copy._.secondary_edges),
         "copy has the same": again == expected,
@@ -66,8 +75,8 @@ def check(folder: Path, name: str, scratch: Path, *, is_dev: bool) -> dict[str, 
         theirs = make_rels(chains, lines, name, outmode="standoff_reltype")
         ours = copied(parsed, scratch / "copy.rels").splitlines()
         a, b = ({tuple(r.split("\t")[i] for i in COMPARED) for r in t[1:]} for t in (theirs, ours))
-        found |= {"dev .rels, theirs": len(a), "dev .rels, ours": len(b), "in both": len(a & b)}
-    return found
+        results |= {"dev .rels, theirs": len(a), "dev .rels, ours": len(b), "in both": len(a & b)}
+    return results
 
 
 if __name__ == "__main__":

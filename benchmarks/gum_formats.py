@@ -12,10 +12,12 @@ from spacy_rst import Node
 
 
 def shape(root: Node) -> list[tuple[object, ...]]:
+    """Return a tree's labels and branching, without its text."""
     return [(node.role, node.relation, len(node.children)) for node in root.walk()]
 
 
 def check(rs4: Path) -> dict[str, bool]:
+    """Return for each check whether a document's other forms agree with its .rs4 file."""
     forms = {"lisp_nary": "dis", "lisp_binary": "dis", "dependencies": "rsd"}
     paths = [rs4.parent.parent / folder / f"{rs4.stem}.{end}" for folder, end in forms.items()]
     doc, nary, binary, rsd = (spacy_rst.read(path)[0] for path in (rs4, *paths))

@@ -1,4 +1,4 @@
-"""The connective stack, trained on GUM with gold syntax, and tested on GUM and TED-MDB.
+"""Train the connective stack on GUM with gold syntax, and test it on GUM and TED-MDB.
 
 The transformer member is a bundled model's head, which learnt from the same training documents.
 
@@ -7,6 +7,7 @@ Usage: python benchmarks/gumdrop_connectives.py GUM_FOLDER TEDM_FOLDER [MODEL]
 
 import sys
 from pathlib import Path
+from typing import Any
 
 import spacy
 from spacy.language import Language
@@ -28,32 +29,41 @@ Split = tuple[list[Features], list[WordLabels]]
 
 
 def labelled(docs: list[Doc], references: list[Doc]) -> Split:
+    """Return each Doc's features, and the connective labels that its reference gives its words."""
     words = [Words.of(with_syntax(doc)) for doc in docs]
-    return list(map(Features, words)), list(map(Connectives().gold, words, references))
+    labels = [row for row in map(Connectives().gold, words, references) if row is not None]
+    if len(labels) < len(docs):
+        sys.exit("Every document must be annotated with connectives.")
+    return list(map(Features, words)), labels
 
 
 def gum_split(folder: Path, split: str, nlp: Language) -> Split:
+    """Read the features and labels of one of GUM's splits."""
     names = [name for name in gum.split_names(folder, split) if gum.MASKED_GENRE not in name]
     docs = [spacy_rst.read(folder / "dep" / f"{name}.conllu", nlp=nlp)[0] for name in names]
     return labelled(docs, [gum.read_document(folder, name, nlp) for name in names])
 
 
-def heads(nlp: Language, docs: list[Features]) -> list[Floats]:
-    encode, head = nlp.get_pipe("transformer"), nlp.get_pipe("connective_tagger").model
+def predict_with_head(nlp: Language, docs: list[Features]) -> list[Floats]:
+    """Return the connective head's probabilities for each Doc, of shape (words, labels)."""
+    encode = nlp.get_pipe("transformer")
+    tagger: Any = nlp.get_pipe("connective_tagger")
     words = (Words.of(encode(unlabelled(doc.doc))) for doc in docs)
-    return [head.predict([each])[0].softmax(1).numpy() for each in words]
+    return [tagger.model.predict([each])[0].softmax(1).numpy() for each in words]
 
 
-def scores(stack: Stack, split: Split, said: list[Floats]) -> dict[str, float]:
+def scores(stack: Stack, split: Split, head_outputs: list[Floats]) -> dict[str, float]:
+    """Return the F1 of each member, of the stack, of the head, and of "both" stack and head."""
     docs, gold = split
     opinions = [
         {**stack.opinions(doc), HEAD: head, "both": stack.opinions(doc, head)[STACK]}
-        for doc, head in zip(docs, said, strict=True)
+        for doc, head in zip(docs, head_outputs, strict=True)
     ]
     return {name: f_score(gold, [o[name].argmax(1) for o in opinions]) for name in opinions[0]}
 
 
 def main(gum_folder: str, tedm_folder: str, model: str = "en_rst_small") -> None:
+    """Fit the stack on GUM train and the head's weight on GUM dev, and print the scores."""
     nlp = spacy.blank("en")
     config = spacy.util.load_config(Path(__file__).parent.parent / "configs" / "gumdrop.cfg")
     members = spacy.registry.resolve(config["components"]["connective_tagger"]["members"])
@@ -66,10 +76,10 @@ def main(gum_folder: str, tedm_folder: str, model: str = "en_rst_small") -> None
     ]
     splits["TED-MDB"] = labelled(talks, talks)
     bundled = spacy_rst.load(model)
-    said = {name: heads(bundled, docs) for name, (docs, _) in splits.items()}
-    stack.fit_head(*splits["GUM dev"], said["GUM dev"])
-    figures = {name: {"connectives": scores(stack, splits[name], said[name])} for name in splits}
-    print(format_scores(figures))
+    head_outputs = {name: predict_with_head(bundled, docs) for name, (docs, _) in splits.items()}
+    stack.fit_head(*splits["GUM dev"], head_outputs["GUM dev"])
+    figures = {name: scores(stack, splits[name], head_outputs[name]) for name in splits}
+    print(format_scores({name: {"connectives": figures[name]} for name in splits}))
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Tables of the `gumdrop` workflow's scores over several corpora.
+"""Tabulate the `gumdrop` workflow's scores over several corpora.
 
 Usage: python benchmarks/gumdrop_table.py training/gumdrop
 """
@@ -10,6 +10,7 @@ from statistics import mean
 
 
 def main(folder: str) -> None:
+    """Print a Markdown table each for dev and test, with a column for each finished run."""
     runs = {
         path.parent.name: json.loads(path.read_text("utf-8"))
         for path in sorted(Path(folder).glob("*/scores.json"))

@@ -1,8 +1,12 @@
-"""How long a page of `spacy-rst view` takes in Chromium: python benchmarks/page_speed.py PAGE"""
+"""Time a page of `spacy-rst view` in Chromium.
+
+Usage: python benchmarks/page_speed.py PAGE
+"""
 
 import shutil
 import sys
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 from playwright.sync_api import sync_playwright
@@ -11,7 +15,8 @@ QUIET = "--disable-gpu --disable-quic --disable-background-networking --disable-
 PAINTED = "new Promise(done => requestAnimationFrame(() => setTimeout(done)))"
 
 
-def main(file):
+def main(file: Path) -> None:
+    """Time opening the page's list of documents, opening one of them, and the first search."""
     with sync_playwright() as playwright:
         chromium = shutil.which("chromium") or shutil.which("google-chrome")
         browser = playwright.chromium.launch(executable_path=chromium, args=QUIET.split())
@@ -22,19 +27,19 @@ def main(file):
         tab = page.context.new_cdp_session(page)
         tab.send("Performance.enable")
 
-        def clocks():
-            """CPU seconds of the page's process and of the whole browser, and the time."""
+        def clocks() -> tuple[float, float, float]:
+            """Return the CPU seconds of the page's process and of the browser, and the time."""
             metrics = {m["name"]: m["value"] for m in tab.send("Performance.getMetrics")["metrics"]}
             processes = system.send("SystemInfo.getProcessInfo")["processInfo"]
             return metrics["ProcessTime"], sum(p["cpuTime"] for p in processes), time.perf_counter()
 
-        def measure(name, action, result):
+        def measure(name: str, action: Callable[[], object], result: str) -> None:
             before = clocks()
             action()
             page.wait_for_selector(result)
             page.evaluate(PAINTED)
-            own, whole, wall = (now - then for now, then in zip(clocks(), before, strict=True))
-            print(f"{name}: CPU {own:.2f} s (whole browser {whole:.2f} s), {wall:.2f} s in all")
+            cpu, whole, wall = (now - then for now, then in zip(clocks(), before, strict=True))
+            print(f"{name}: CPU {cpu:.2f} s (whole browser {whole:.2f} s), {wall:.2f} s in all")
 
         page.wait_for_timeout(20_000)  # Chromium is busy for a while after it starts
         measure("open the list", lambda: page.goto(file.resolve().as_uri()), ".point:not(:empty)")

@@ -6,6 +6,7 @@ Usage: python benchmarks/paper_cost.py corpus/gum/dev.spacy [MODEL...]
 import sys
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from spacy.training import Example
@@ -18,12 +19,14 @@ CONFIG = Path(__file__).parent.parent / "configs" / "paper" / "parser.cfg"
 
 
 def cpu_seconds(work: Callable[[], object]) -> float:
+    """Return the CPU time of one call."""
     started = time.process_time()
     work()
     return time.process_time() - started
 
 
 def main(corpus: str, *models: str) -> None:
+    """Print the times to learn from, and to parse, the corpus's shortest document."""
     doc = min(spacy_rst.read(corpus), key=lambda doc: len(doc._.edus))
     print(f"The shortest document: {len(doc)} tokens, {len(doc._.edus)} EDUs")
     paper = load_model_from_config(merged_config([CONFIG], {}), auto_fill=True)
@@ -35,7 +38,7 @@ def main(corpus: str, *models: str) -> None:
     for name in models or ["en_rst_small", "en_rst_base"]:
         nlp = spacy_rst.load(name)
         nlp("The first call prepares the encoder.")
-        print(f"{name} parses it in {cpu_seconds(lambda nlp=nlp: nlp(doc.copy())):.2f} s")
+        print(f"{name} parses it in {cpu_seconds(partial(nlp, doc.copy())):.2f} s")
 
 
 if __name__ == "__main__":

@@ -1,8 +1,9 @@
-"""What the default's rounding costs in F1, and how many nodes survive a change of CPU instructions.
+"""Measure what the default's rounding costs in F1, and how many nodes survive a change of CPU.
 
     python benchmarks/precise.py corpus/gum/dev.spacy en_rst_small [--cap VNNI|AVX2|SSE41]
 
-Each run is a process of its own, because the libraries choose their kernels as they load.
+`--cap` limits the CPU instructions that the libraries may use. Each run is a process of its own,
+because they choose their kernels as they load.
 """
 
 import argparse
@@ -36,6 +37,7 @@ CAPS = {
 
 
 def measure(corpus: str, model: str, precise: str) -> None:
+    """Parse the corpus in this process, and print the scores and the nodes as JSON."""
     import spacy_rst
     from spacy_rst.evaluation.parseval import constituents
     from spacy_rst.evaluation.pipelines import dev_examples
@@ -45,6 +47,7 @@ def measure(corpus: str, model: str, precise: str) -> None:
     for example, doc in zip(examples, nlp.pipe(e.predicted for e in examples), strict=True):
         example.predicted = doc
     scores: dict[str, float] = {}
+    component: Any
     for _, component in nlp.pipeline[1:-1]:
         scores |= component.score(examples)
     trees = [constituents(example.predicted._.rst_tree)["parseval"] for example in examples]
@@ -53,12 +56,14 @@ def measure(corpus: str, model: str, precise: str) -> None:
 
 
 def run(corpus: str, model: str, precise: bool, cap: str | None) -> Any:
+    """Call `measure` in a new process, under one of `CAPS` or none, and return what it prints."""
     capped = dict(zip(VARIABLES, CAPS[cap], strict=True)) if cap else {}
     command = [sys.executable, __file__, corpus, model, "--measure", str(precise)]
     return json.loads(subprocess.check_output(command, env={**os.environ, **capped}))
 
 
 def main() -> None:
+    """Print the scores with and without `precise`, and the share of nodes that survive a cap."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus")
     parser.add_argument("model")
@@ -69,11 +74,12 @@ def main() -> None:
         return measure(args.corpus, args.model, args.measure)
     print(*KEYS)
     for precise in (False, True):
-        own = run(args.corpus, args.model, precise, None)
-        print("precise" if precise else "default", *own["scores"], flush=True)
+        result = run(args.corpus, args.model, precise, None)
+        print("precise" if precise else "default", *result["scores"], flush=True)
         if args.cap:
-            same = set(own["nodes"]) & set(run(args.corpus, args.model, precise, args.cap)["nodes"])
-            print(f"  the same at {args.cap}: {len(same) / len(own['nodes']):.1%} of the nodes")
+            nodes, capped = result["nodes"], run(args.corpus, args.model, precise, args.cap)
+            same = set(nodes) & set(capped["nodes"])
+            print(f"  the same at {args.cap}: {len(same) / len(nodes):.1%} of the nodes")
     return None
 
 

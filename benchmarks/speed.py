@@ -43,6 +43,7 @@ class Stopwatch:
 
 
 def load_ours(name: str) -> tuple[Prepare, Stopwatch]:
+    """Load one of our models, and return a way to prepare its work and its encoder's stopwatch."""
     import spacy_rst
 
     nlp = spacy_rst.load(name)
@@ -50,12 +51,12 @@ def load_ours(name: str) -> tuple[Prepare, Stopwatch]:
     def prepare(documents: list[Document]) -> Callable[[], object]:
         return lambda: list(nlp.pipe(document["text"] for document in documents))
 
-    return prepare, Stopwatch(
-        type(nlp.get_pipe("transformer").model.shims[0].backend()), "__call__"
-    )
+    transformer: Any = nlp.get_pipe("transformer")
+    return prepare, Stopwatch(type(transformer.model.shims[0].backend()), "__call__")
 
 
 def load_dipo() -> tuple[Prepare, Stopwatch]:
+    """Build dipo's parser, and return a way to prepare its work and its encoder's stopwatch."""
     from dipo.rst.data.tree import RstTree
     from dipo.rst.parsers.dmrst.configuration_dmrst import DMRSTConfig
     from dipo.rst.parsers.dmrst.modeling_dmrst import DMRSTParser
@@ -80,6 +81,7 @@ def load_dipo() -> tuple[Prepare, Stopwatch]:
 
 
 def measure(system: str, documents: list[Document]) -> dict[str, float]:
+    """Return a system's speed, start-up time, peak memory and encoder's share, in this process."""
     started = time.perf_counter()
     prepare, encoder = load_dipo() if system == "dipo" else load_ours(system)
     prepare([FIRST])()
@@ -98,6 +100,7 @@ def measure(system: str, documents: list[Document]) -> dict[str, float]:
 
 
 def in_own_process(system: str, documents: list[Document], threads: int) -> dict[str, float]:
+    """Call `measure` in a new process that has this many threads."""
     limits = dict.fromkeys(THREAD_VARIABLES, str(threads))
     output = subprocess.check_output(
         [sys.executable, __file__, "--measure", system],
@@ -108,17 +111,20 @@ def in_own_process(system: str, documents: list[Document], threads: int) -> dict
 
 
 def read_documents(corpus: Path) -> list[Document]:
+    """Read the text and the EDUs of each document in a corpus."""
     import spacy_rst
 
     return [{"text": d.text, "edus": [e.text for e in d._.edus]} for d in spacy_rst.read(corpus)]
 
 
 def long_text(documents: list[Document], size: int) -> str:
+    """Return one text of `size` words, repeating the documents as often as that takes."""
     words = re.findall(r"\S+\s*", "".join(d["text"] + "\n\n" for d in documents))
     return "".join(words[index % len(words)] for index in range(size))
 
 
 def cpu_type() -> str:
+    """Return the CPU's name and, on Linux, those of its instruction sets that matter for speed."""
     info = Path("/proc/cpuinfo")
     if not info.exists():
         return platform.processor()
@@ -128,10 +134,12 @@ def cpu_type() -> str:
 
 
 def show(name: str, figures: dict[str, float]) -> None:
+    """Print one system's figures on a line."""
     print(f"{name:28}", "   ".join(f"{key} {value:,.1f}" for key, value in figures.items()))
 
 
 def main() -> None:
+    """Time each system on the corpus or, with --long, the first system on two long texts."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path, nargs="?")
     parser.add_argument("--threads", type=int, default=1)

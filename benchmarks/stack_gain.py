@@ -1,4 +1,4 @@
-"""Would a bundled model gain from the members that need no syntax, and at what cost in time?
+"""Measure what a bundled model would gain from the members that need no syntax, and their time.
 
 The members train on GUM with two folds. Dev is split in halves, and each half is scored with the
 head's weight from the other.
@@ -9,6 +9,7 @@ Usage: python benchmarks/stack_gain.py CORPUS_FOLDER [MODEL]
 import sys
 from pathlib import Path
 from time import process_time
+from typing import Any
 
 import spacy
 from spacy.tokens import Doc, DocBin
@@ -22,7 +23,7 @@ from spacy_rst.ml.gumdrop.stack import STACK, Stack
 from spacy_rst.pipeline.stacked import STACK_TASKS, unlabelled
 from spacy_rst.pipeline.tasks import TASKS
 
-MEMBERS = {
+MEMBERS: dict[str, dict[str, dict[str, Any]]] = {
     "ensemble_sentencer": {"Logistic": {}, "MLP": {"windows": [5], "epochs": 2}},
     "edu_segmenter": {"Counter": {}, "BiLSTM": {"epochs": 4}},
     "connective_tagger": {"Frequency": {}, "BiLSTM": {"epochs": 4, "best_paths": 5}},
@@ -30,19 +31,23 @@ MEMBERS = {
 
 
 def labelled(factory: str, docs: list[Doc], gold: list[Doc]) -> tuple[list, list]:
+    """Return each Doc's features and its gold labels, for one component's task."""
     given = [] if factory == "ensemble_sentencer" else ["SENT_START"]
     words = [Words.of(unlabelled(doc, given)) for doc in docs]
     return list(map(Features, words)), list(map(TASKS[factory].gold, words, gold))
 
 
 def written(factory: str, doc: Features, probabilities: Floats) -> WordLabels:
-    """The labels after the component's own rules, such as that a paragraph starts a sentence."""
+    """Return the labels after the component's rules, such as that a paragraph starts a sentence."""
     copy = doc.doc.copy()
     TASKS[factory].annotate(Words.of(copy), probabilities.argmax(1), overwrite=True)
-    return TASKS[factory].gold(doc.words, copy)
+    labels = TASKS[factory].gold(doc.words, copy)
+    assert labels is not None  # the copy has just been annotated
+    return labels
 
 
 def main(folder: str, model: str = "en_rst_small") -> None:
+    """Print each component's F1 with its head alone and with a stack, and the stack's time."""
     nlp = spacy_rst.load(model)
     train, dev = (
         list(DocBin().from_disk(Path(folder, f"{split}.spacy")).get_docs(nlp.vocab))
@@ -53,13 +58,14 @@ def main(folder: str, model: str = "en_rst_small") -> None:
     print(f"the whole pipeline: {process_time() - start:.1f} s")
     for factory, settings in MEMBERS.items():
         members = {
-            name: spacy.registry.misc.get(f"spacy_rst.{name}Member.v1")(**own)
-            for name, own in settings.items()
+            name: spacy.registry.misc.get(f"spacy_rst.{name}Member.v1")(**options)
+            for name, options in settings.items()
         }
         stack = Stack(STACK_TASKS[factory], members, metalearners=["xgboost"], folds=2)
         stack.fit(*labelled(factory, train, train))
         docs, gold = labelled(factory, parsed, dev)
-        logits = nlp.get_pipe(factory).model.predict([Words.of(doc) for doc in parsed])
+        tagger: Any = nlp.get_pipe(factory)
+        logits = tagger.model.predict([Words.of(doc) for doc in parsed])
         heads = [rows.softmax(1).numpy() for rows in logits]
         start = process_time()
         for doc in docs:

@@ -1,6 +1,6 @@
-"""The multilingual model's EDUs or connectives on DISRPT `.tok` files, given the files' tokens.
+"""Score the multilingual model's EDUs or connectives on DISRPT `.tok` files, given their tokens.
 
-python benchmarks/unseen_languages.py INVENTORY spa.rst.rststb_test.tok ...
+Usage: python benchmarks/unseen_languages.py INVENTORY spa.rst.rststb_test.tok ...
 """
 
 import sys
@@ -16,7 +16,5 @@ if __name__ == "__main__":
     nlp.disable_pipe("rst_parser")
     for path in map(Path, sys.argv[2:]):
         scores = nlp.evaluate([Example(unlabelled(d), d) for d in spacy_rst.read(path, nlp=nlp)])
-        found = {
-            key: scores[key] for key in scores if key.startswith(("edu", "conn")) and scores[key]
-        }
-        print(path.name, *(f"{key} {100 * score:.1f}" for key, score in found.items()))
+        keys = [key for key in scores if key.startswith(("edu", "conn")) and scores[key]]
+        print(path.name, *(f"{key} {100 * scores[key]:.1f}" for key in keys))

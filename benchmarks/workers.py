@@ -19,6 +19,7 @@ from spacy_rst.batch.items import BATCH_DOCUMENTS
 
 
 def seconds(corpus: Path, output: Path, model: str, workers: int) -> float:
+    """Return the time on the clock of one whole `spacy-rst parse` command."""
     options = ["--output", str(output), "--model", model, "--workers", str(workers)]
     start = time.perf_counter()
     subprocess.run([sys.executable, "-m", "spacy_rst", "parse", str(corpus), *options], check=True)
@@ -26,11 +27,13 @@ def seconds(corpus: Path, output: Path, model: str, workers: int) -> float:
 
 
 def count_words(output: Path) -> int:
+    """Count the words between spaces in the texts of a JSONL file."""
     with output.open(encoding="utf-8") as lines:
         return sum(len(json.loads(line)["text"].split()) for line in lines)
 
 
 def main() -> None:
+    """Time both settings, check that their outputs are identical, and print the speed-up."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path, help='JSONL with a "text" in each line')
     parser.add_argument("--model", default="en_rst_small")
@@ -38,12 +41,12 @@ def main() -> None:
     whole, start_up = {}, {}
     with TemporaryDirectory() as name:
         folder = Path(name)
-        trifle = folder / "trifle.jsonl"
-        trifle.write_text('{"text": "Yes."}\n' * (BATCH_DOCUMENTS + 1))  # two batches
-        seconds(trifle, folder / "unused.jsonl", arguments.model, 1)  # fills the disk cache
+        warm_up = folder / "warm-up.jsonl"
+        warm_up.write_text('{"text": "Yes."}\n' * (BATCH_DOCUMENTS + 1))  # two batches
+        seconds(warm_up, folder / "unused.jsonl", arguments.model, 1)  # fills the disk cache
         for workers in (1, 2):
             output = folder / f"{workers}.jsonl"
-            start_up[workers] = seconds(trifle, folder / "unused.jsonl", arguments.model, workers)
+            start_up[workers] = seconds(warm_up, folder / "unused.jsonl", arguments.model, workers)
             whole[workers] = seconds(arguments.corpus, output, arguments.model, workers)
         if not filecmp.cmp(folder / "1.jsonl", folder / "2.jsonl", shallow=False):
             sys.exit("The two outputs differ.")

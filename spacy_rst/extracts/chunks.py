@@ -1,4 +1,7 @@
-"""Chunks within a size limit."""
+"""Split a parsed text into chunks within a size limit.
+
+`costs` gives a cost to every place where a chunk could start, and `cutter` finds the cheapest cuts.
+"""
 
 from functools import cache
 from itertools import pairwise
@@ -15,7 +18,7 @@ from ..tree.node import Node, leaves
 from .costs import cut_costs
 from .cutter import Cutter, Size
 
-PARTS = 64  # of an overlong token; any that is still too long is split again
+PARTS = 64  # an overlong token is split into this many; one that is still too long is split again
 
 
 def chunks(
@@ -27,12 +30,18 @@ def chunks(
     overlap: float = 0,
     split_tokens: bool = False,
 ) -> list[Span]:
-    """Spans of at most `limit` that cover the text in order, cut where its subject changes.
+    """Split a text into chunks of at most `limit`, preferably where its subject changes.
 
-    minimum: chunks under this, or under a tenth of the limit, are avoided.
+    source: a parsed Doc, or any node of its tree.
+    limit: the largest size of a chunk.
+    minimum: chunks under this size, or under a tenth of the limit, are avoided.
     size: measures a span; by default it counts tokens.
     overlap: a chunk repeats up to this much of the one before, unless it starts a section.
-    split_tokens: cut a token that is over the limit. The chunks then belong to a new Doc.
+    split_tokens: whether to split a token that is over the limit. If one is split, the chunks
+        belong to a new Doc.
+    Returns Spans that cover the text in order, or an empty list for a blank Doc.
+    Raises RstError if the Doc has no tree, a size is not a number of 0 or more, the overlap is not
+    under the limit, or a token is over the limit and cannot be split.
     """
     for name, value in {"limit": limit, "minimum": minimum, "overlap": overlap}.items():
         check_size(name, value)
@@ -48,8 +57,8 @@ def chunks(
         pieces = cutter.pieces(root.span)
         overlong = [piece for piece in pieces if measure(piece) > limit]
         if not overlong:
-            found = cutter.chunks(pieces)
-            return [found[0], *(cutter.overlapping(*pair) for pair in pairwise(found))]
+            spans = cutter.chunks(pieces)
+            return [spans[0], *(cutter.overlapping(*pair) for pair in pairwise(spans))]
         for token in overlong:
             if not split_tokens or len(token.text) == 1:
                 raise RstError(
@@ -57,12 +66,12 @@ def chunks(
                     f"{measure(token)}. Raise the limit of {limit}"
                     + ("." if split_tokens else ", or pass split_tokens=True.")
                 )
-        root = _with_split(root, overlong)
+        root = _with_tokens_split(root, overlong)
     return []
 
 
-def _with_split(root: Node, overlong: list[Span]) -> Node | None:
-    """The same tree on a new Doc, in which each overlong token is several."""
+def _with_tokens_split(root: Node, overlong: list[Span]) -> Node | None:
+    """Return the same tree on a new Doc, in which each overlong token has become several."""
     old, indices = root.span.doc, {span.start for span in overlong}
     words, spaces, starts = [], [], []
     for token in old:

@@ -1,4 +1,4 @@
-"""Clauses that say something else when they are parted, and the most central ones that fit."""
+"""Summaries made of EDUs, which keep together the clauses that would mislead if parted."""
 
 import re
 from collections import defaultdict
@@ -12,18 +12,24 @@ from ..tree.centrality import standings
 from ..tree.node import Node, fold, leaves
 from .sentences import prose_flags
 
-# As GUM, RST-DT and the treebanks in Mann and Thompson's tradition spell them.
+# The relations whose parts must stay together, as GUM, RST-DT and the treebanks in Mann and
+# Thompson's tradition spell them.
 BINDING = re.compile(
     r"attribut|condition|contingency|hypothetical|unless|otherwise|disjunction|^same|^e-|-e$", re.I
 )
 
 
 def is_bound(child: Node) -> bool:
-    """Whether the rest of its parent would be misread without it."""
+    """Return whether the rest of a node's parent would be misread without the node.
+
+    That holds for an attribution, a condition, a restrictive clause, one side of a disjunction and
+    a part of an interrupted clause.
+    """
     relation = child.relation or ""
     if BINDING.search(relation):
         return True
-    # Not every inventory names restrictive clauses. Nothing sets them off from what they restrict.
+    # Not every inventory has a name for restrictive clauses. They show as elaborations that no
+    # punctuation sets off from what they restrict.
     doc, start = child.span.doc, child.span.start
     return (
         "elaboration" in relation.lower()
@@ -35,10 +41,14 @@ def is_bound(child: Node) -> bool:
 
 
 def central_clauses(root: Node, budget: float, size: Callable[[Span], float]) -> list[Span]:
-    """A satellite is taken only after its nucleus, and bound EDUs only together."""
+    """Return the most central EDUs whose sizes add up to at most `budget`, in text order.
+
+    A satellite is taken only after its nucleus, and EDUs that `is_bound` ties together are taken
+    all or not at all. EDUs outside prose cost nothing and are left out of the result.
+    """
     edus = [leaf.span for leaf in leaves(root)]
-    bound, nucleus_of = _links(root, len(edus))
-    groups = defaultdict(list)  # most central first
+    bound, nucleus_of = _constraints(root, len(edus))
+    groups = defaultdict(list)  # the positions in each bound group; both are most central first
     for standing in sorted(standings(root)):
         groups[bound[standing.position]].append(standing.position)
     is_prose = prose_flags(root.span.doc)
@@ -53,23 +63,27 @@ def central_clauses(root: Node, budget: float, size: Callable[[Span], float]) ->
     return [edus[p] for p in sorted(taken) if is_prose[edus[p].start]]
 
 
-def _links(root: Node, edu_count: int) -> tuple[DisjointSet, dict[int, int]]:
-    """The EDUs that go together, and for each EDU the one that it needs to make sense."""
+def _constraints(root: Node, edu_count: int) -> tuple[DisjointSet, dict[int, int]]:
+    """Return the groups of EDUs that go together, and for each satellite's head its nucleus.
+
+    EDUs are given by their positions, counted from 0.
+    """
     bound = DisjointSet(range(edu_count))
     nucleus_of: dict[int, int] = {}
     positions = count()
 
     def heads_of(node: Node, below: list[list[int]]) -> list[int]:
-        """The EDUs that only nuclei lead to. One stands for all that are bound to it."""
+        """Return the EDUs that only nuclei lead to. One stands for all that are bound to it."""
         if not node.children:
             return [next(positions)]
-        parts = list(zip(node.children, below, strict=True))
-        heads = [head for child, own in parts if child.role == "nucleus" for head in own]
-        satellites = [(child, own) for child, own in parts if child.role == "satellite"]
-        nucleus_of.update((head, heads[0]) for _, own in satellites for head in own)
+        parts = zip(node.children, below, strict=True)
+        pairs = [(child, head) for child, child_heads in parts for head in child_heads]
+        heads = [head for child, head in pairs if child.role == "nucleus"]
+        satellites = [(child, head) for child, head in pairs if child.role == "satellite"]
+        nucleus_of.update((head, heads[0]) for _, head in satellites)
         if not any(map(is_bound, node.children)):
             return heads
-        for head in heads + [head for child, own in satellites if is_bound(child) for head in own]:
+        for head in heads + [head for child, head in satellites if is_bound(child)]:
             bound.merge(heads[0], head)
         return heads[:1]
 

@@ -1,4 +1,4 @@
-"""What it costs to start a chunk at each token.
+"""The cost of starting a chunk at each token.
 
 The whole part of a cost says what kind of place it is, and the fraction ranks places of one kind.
 """
@@ -19,38 +19,47 @@ from .topics import section_probabilities
 
 Costs = NDArray[numpy.float64]
 
-# From a sentence on, one cut costs more than two of the kind before.
-SECTION = -1  # a gain, so that a chunk keeps to one subject
+# The cost of a cut at each kind of place. From SENTENCE on, one cut costs more than two of the kind
+# before it.
+SECTION = -1  # negative, so a chunk ends here even if more would fit, and keeps to one subject
 PARAGRAPH = 0
 ITEM = 1
 SENTENCE = 3
 LEAD_IN = 5  # after a colon or a likely title, and at a blank line in code
-CLAUSE = 11  # and at a line of code or a row of a table
+CLAUSE = 11  # between EDUs, lines of code or rows of a table
 WORD = 25
 INSIDE_WORD = 55
 HEADING = 120  # in a heading, or right after it
 
-WORTH_A_CUT = 0.3  # a paragraph that is likelier than this to start a section is a gain too
+SECTION_THRESHOLD = 0.3  # above this probability of a new section, a cut's cost is negative
 LONGEST_TITLE = 12  # tokens
 
 
 def cut_costs(root: Node, size: Callable[[Span], float], limit: float) -> Costs:
-    """A cost for each token of the Doc. Code and tables that fit cannot be cut at any price."""
+    """Return the cost of a cut before each token of the Doc, as an array of shape (tokens,).
+
+    The cost is infinite before whitespace, and inside code or a table whose `size` is within
+    `limit`.
+    """
     doc = root.span.doc
     is_space = numpy.array([token.text.isspace() for token in doc])
     after_space = numpy.roll(is_space | doc.to_array("SPACY").astype(bool), 1)
     costs = numpy.where(after_space, WORD, INSIDE_WORD).astype(float)
-    _price_tree(costs, root)
+    _set_edu_costs(costs, root)
     blocks = [b for b in get_blocks(doc) if b.start < root.span.end and root.span.start < b.end]
     for block in blocks:
-        _price_inside(costs, block, lambda block: size(block) <= limit)
-    _price_between(costs, blocks, root)
+        _set_costs_inside(costs, block, lambda block: size(block) <= limit)
+    _set_costs_between(costs, blocks, root)
     costs[is_space] = inf
     return costs
 
 
-def _price_tree(costs: Costs, root: Node) -> None:
-    """The larger the subtree that a cut parts, the less the parts belong together."""
+def _set_edu_costs(costs: Costs, root: Node) -> None:
+    """Set the costs between EDUs.
+
+    A cut is cheaper in a larger subtree, whose parts belong together less, and dearer beside a
+    bound clause.
+    """
     edus = [leaf.span for leaf in leaves(root)]
     starts_sentence = dict(zip((edu.start for edu in edus), sentence_starts(edus), strict=True))
     for node in root.flatten().walk():
@@ -60,7 +69,8 @@ def _price_tree(costs: Costs, root: Node) -> None:
             costs[after.span.start] = kind + (is_binding + 1 / log2(2 + len(node.span))) / 2
 
 
-def _price_inside(costs: Costs, block: Span, fits: Callable[[Span], bool]) -> None:
+def _set_costs_inside(costs: Costs, block: Span, fits: Callable[[Span], bool]) -> None:
+    """Set the costs inside a heading, code, a table or front matter."""
     kind, _ = kind_and_level(block.label_)
     if kind == "heading":
         costs[block.start + 1 : block.end] += HEADING
@@ -72,13 +82,14 @@ def _price_inside(costs: Costs, block: Span, fits: Callable[[Span], bool]) -> No
                 costs[token.i + 1] = LEAD_IN if breaks > 1 else CLAUSE
 
 
-def _price_between(costs: Costs, blocks: list[Span], root: Node) -> None:
+def _set_costs_between(costs: Costs, blocks: list[Span], root: Node) -> None:
+    """Set the cost at the start of each block after the first."""
     probabilities = section_probabilities(root, blocks)
     has_headings = any(block.label_.startswith("heading") for block in blocks)
     for before, block in pairwise(blocks):
         kind, level = kind_and_level(block.label_)
         kind_before, level_before = kind_and_level(before.label_)
-        chance = probabilities.get(block.start, 0)
+        probability = probabilities.get(block.start, 0)
         if kind_before == "heading" and not (kind == "heading" and level <= level_before):
             cost: float = HEADING
         elif kind == "heading":
@@ -89,13 +100,13 @@ def _price_between(costs: Costs, blocks: list[Span], root: Node) -> None:
             depth = level + (kind != "item") / 2  # what continues an item lies inside it
             cost = ITEM + depth / (2 + depth)
         elif has_headings:
-            cost = PARAGRAPH + (1 - chance) / 2
+            cost = PARAGRAPH + (1 - probability) / 2
         else:
-            cost = PARAGRAPH + WORTH_A_CUT - (1 if _is_title(block) else chance)
+            cost = PARAGRAPH + SECTION_THRESHOLD - (1 if _is_title(block) else probability)
         costs[block.start] = cost
 
 
 def _is_title(block: Span) -> bool:
-    """In plain text, a short paragraph that no punctuation ends."""
+    """Return whether a block looks like a title: a short paragraph with no final punctuation."""
     is_short = block.label_ == "paragraph" and len(block) <= LONGEST_TITLE
     return is_short and block[-1].text[-1].isalnum()

@@ -1,4 +1,4 @@
-"""A tree's relations as the rows of a table."""
+"""List a tree's relations as the rows of a table."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -16,11 +16,13 @@ from .sentences import sentence_starts
 class RelationRow(NamedTuple):
     """One relation between two spans, which are in text order. Offsets count characters.
 
+    name: the relation.
     nuclearity: "NS", "SN" or "NN": the roles of the first span and the second.
     score: the model's probability; None in a gold tree.
     same_sentence: whether the two head EDUs lie in one sentence.
     connective: the words that signal the relation, or None.
-    first_head, second_head: the EDU that a span's first nuclei lead to.
+    first, second: the texts of the two spans.
+    first_head, second_head: the text of the EDU that a span's first nuclei lead to.
     """
 
     name: str
@@ -43,20 +45,27 @@ class RelationRow(NamedTuple):
 
 
 class _Side(NamedTuple):
+    """One of a relation's two spans, with its head EDU."""
+
     span: Span
     head: Span
 
 
 def relations(source: Doc | Node) -> list[RelationRow]:
-    """A row for each satellite, with its nucleus, and for each nucleus, with the one before it.
+    """Return a row for each relation in a Doc's tree, or below a node.
 
-    The rows are in the order of their second spans.
+    Each satellite is paired with its nucleus, and each further nucleus with the one before it. The
+    rows are in the order of their second spans.
+    Raises RstError if the Doc has text but no tree.
     """
     return list(relation_rows(source))
 
 
 def relation_rows(source: Doc | Node) -> Iterator[RelationRow]:
-    """One at a time: the rows of a deep tree hold its text many times over."""
+    """Yield the rows of `relations` one at a time.
+
+    This saves memory, because the rows of a deep tree hold its text many times over.
+    """
     root = root_of(source)
     if root is None:
         return
@@ -84,7 +93,7 @@ def relation_rows(source: Doc | Node) -> Iterator[RelationRow]:
 
 
 def _links(root: Node) -> list[tuple[Node, Node, _Side, _Side]]:
-    """A node, its child that carries a relation, and the relation's two sides."""
+    """Return each relation as a node, its child that carries the relation, and the two sides."""
     links = []
 
     def head_of(node: Node, heads: list[Span]) -> Span:
@@ -108,9 +117,12 @@ def _links(root: Node) -> list[tuple[Node, Node, _Side, _Side]]:
 
 
 def _connectives(doc: Doc) -> dict[tuple[int, int], list[str]]:
-    """By the tokens of the node that carries the relation. A treebank's own signals come first."""
-    found: dict[tuple[int, int], list[str]] = defaultdict(list)
+    """Return each relation's connectives, by the token offsets of the node that carries it.
+
+    A treebank's discourse markers are used if the Doc has any, and otherwise its connectives.
+    """
+    words: dict[tuple[int, int], list[str]] = defaultdict(list)
     for signal in [s for s in get_signals(doc) if s.type == DM] or connective_signals(doc):
         if node := signal.node:
-            found[node.span.start, node.span.end] += [span.text for span in signal.tokens]
-    return found
+            words[node.span.start, node.span.end] += [span.text for span in signal.tokens]
+    return words

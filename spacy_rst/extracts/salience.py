@@ -1,4 +1,4 @@
-"""Sentences, and how likely each of their words is to be in a summary."""
+"""Choose a summary's sentences by how likely their words are to appear in a summary."""
 
 import heapq
 from collections import defaultdict
@@ -7,58 +7,70 @@ from itertools import pairwise
 from math import log, log1p
 from typing import NamedTuple
 
-import numpy
-from scipy.special import expit
 from spacy.tokens import Span
 
 from ..tree.centrality import standings
 from ..tree.node import Node, leaves
+from .logistic import predict, read_weights
 from .sentences import prose_flags, sentence_starts, words_of
 
 
-class Cues(NamedTuple):
-    """What is known of a word in a text, in any language. The counts are logarithms."""
+class WordFeatures(NamedTuple):
+    """The features of a word in a text, which suit any language. All counts are logarithms.
+
+    bias: always 1.
+    sentences_with_it: how many sentences have the word.
+    sentences_before_it: how many sentences come before its first use.
+    satellites_above_it: how many satellites lie above the most central sentence that has it.
+    letters: its length.
+    sentences_in_all: how many sentences the text has.
+    """
 
     bias: float
     sentences_with_it: float
     sentences_before_it: float
-    satellites_above_it: float  # where it stands highest
+    satellites_above_it: float
     letters: float
     sentences_in_all: float
 
 
-# A logistic regression on GUM train: `python benchmarks/summaries.py fit`.
-WEIGHTS = Cues(-1.36, 1.1, -0.5, -0.31, 0.45, -0.34)
-LONGEST_WORD = 12  # a URL is no weightier than a long word
-REPEAT_WORTH = 0.4  # what is left of a word's worth each time that the summary has it
-SENTENCE_COST = 10  # in tokens, beside its own: keeps fragments from coming first
+LONGEST_WORD = 12  # a word's length is capped here, so that a URL counts no more than a long word
+REDUNDANCY_DECAY = 0.4  # multiplies a word's salience each time that the summary takes the word
+SENTENCE_COST = 10  # tokens added to each sentence's length, so that fragments do not come first
 
 
 class Sentence(NamedTuple):
+    """A candidate for a summary.
+
+    words: its distinct words, in lower case.
+    satellites: how many satellites lie between the root and its most central EDU.
+    """
+
     span: Span
-    words: list[str]  # each once
-    satellites: int  # above its most central EDU
+    words: list[str]
+    satellites: int
 
 
 def sentences_of(root: Node) -> list[Sentence]:
-    """Those of its prose. Sentences that share an EDU count as one."""
+    """Return the sentences of a tree's prose. Sentences that share an EDU count as one."""
     edus, standing = [leaf.span for leaf in leaves(root)], standings(root)
     firsts = [index for index, starts in enumerate(sentence_starts(edus)) if starts]
-    found = []
+    sentences = []
     for first, end in pairwise([*firsts, len(edus)]):
         span = root.span.doc[edus[first].start : edus[end - 1].end]
-        found.append(Sentence(span, words_of(span), min(standing[first:end]).satellites))
+        sentences.append(Sentence(span, words_of(span), min(standing[first:end]).satellites))
     is_prose = prose_flags(root.span.doc)
-    return [sentence for sentence in found if is_prose[sentence.span.start]]
+    return [sentence for sentence in sentences if is_prose[sentence.span.start]]
 
 
-def word_cues(sentences: list[Sentence]) -> dict[str, Cues]:
+def word_features(sentences: list[Sentence]) -> dict[str, WordFeatures]:
+    """Return the features of each distinct word in the sentences."""
     places = defaultdict(list)
     for index, sentence in enumerate(sentences):
         for word in sentence.words:
             places[word].append(index)
     return {
-        word: Cues(
+        word: WordFeatures(
             bias=1,
             sentences_with_it=log(len(indices)),
             sentences_before_it=log1p(indices[0]),
@@ -70,17 +82,21 @@ def word_cues(sentences: list[Sentence]) -> dict[str, Cues]:
     }
 
 
-def best_first(
+def select_greedily(
     sentences: list[Sentence], budget: float, size: Callable[[Span], float]
 ) -> Iterator[Span]:
-    """Each is the one that adds most for its length, of those that still fit."""
-    cues = word_cues(sentences)
-    logits = numpy.reshape(list(cues.values()), (-1, len(WEIGHTS))) @ WEIGHTS
-    worth = dict(zip(cues, expit(logits).tolist(), strict=True))
+    """Yield sentences within a budget, each time the one that adds most salience for its length.
+
+    A word's salience is its probability of being in a summary, and falls each time that the word is
+    taken. Since scores only fall, they are updated lazily: a sentence that still leads once its
+    score is updated is the best. A sentence whose `size` no longer fits is skipped.
+    """
+    weights = read_weights("summarizer.json", WordFeatures._fields)
+    salience = predict(word_features(sentences), weights)
 
     def rank(index: int) -> tuple[float, int]:
         span, words, _ = sentences[index]
-        return -sum(map(worth.__getitem__, words)) / (len(span) + SENTENCE_COST), index
+        return -sum(map(salience.__getitem__, words)) / (len(span) + SENTENCE_COST), index
 
     sizes = [size(sentence.span) for sentence in sentences]
     queue = sorted(map(rank, range(len(sentences))))
@@ -88,11 +104,11 @@ def best_first(
         _, index = heapq.heappop(queue)
         if sizes[index] > budget:
             continue
-        # Worth only falls, so a sentence that still leads when it is judged anew is the best.
-        if queue and (now := rank(index)) > queue[0]:
-            heapq.heappush(queue, now)
+        # Put the sentence back if its score has fallen behind the next one's.
+        if queue and (current := rank(index)) > queue[0]:
+            heapq.heappush(queue, current)
             continue
         budget -= sizes[index]
         for word in sentences[index].words:
-            worth[word] *= REPEAT_WORTH
+            salience[word] *= REDUNDANCY_DECAY
         yield sentences[index].span

@@ -1,4 +1,4 @@
-"""Where a text's sentences are, also in a treebank that marks none."""
+"""Find a text's sentences, prose and words, also in a treebank that marks no sentences."""
 
 import re
 from itertools import pairwise
@@ -16,7 +16,10 @@ PROSE = ("paragraph", "item", "quote")
 
 
 def sentence_starts(edus: list[Span]) -> list[bool]:
-    """A flag an EDU. A Doc without sentences has them after full stops and at paragraphs."""
+    """Return for each EDU whether it starts a sentence. There must be at least one EDU.
+
+    In a Doc without sentence boundaries, a sentence starts after a full stop or at a new block.
+    """
     doc = edus[0].doc
     if doc.has_annotation("SENT_START"):
         return [True, *(starts_sentence(*pair) for pair in pairwise(edus))]
@@ -25,12 +28,15 @@ def sentence_starts(edus: list[Span]) -> list[bool]:
 
 
 def has_full_stop(span: Span) -> bool:
-    """Or whatever else ends a sentence, in any script."""
+    """Return whether a span ends in a mark that ends a sentence, in any script.
+
+    Closing quotes, brackets and emphasis may follow the mark.
+    """
     return bool(FULL_STOP.search(span[-4:].text))
 
 
 def prose_flags(doc: Doc) -> list[bool]:
-    """A flag a token: false in headings, code, tables and front matter."""
+    """Return for each token whether it is prose: not a heading, code, a table or front matter."""
     flags = [False] * len(doc)
     for block in get_blocks(doc):
         flags[block.start : block.end] = [kind_and_level(block.label_)[0] in PROSE] * len(block)
@@ -38,5 +44,5 @@ def prose_flags(doc: Doc) -> list[bool]:
 
 
 def words_of(span: Span) -> list[str]:
-    """Each once, in lower case."""
+    """Return a span's distinct words in lower case, in the order of their first use."""
     return list(dict.fromkeys(token.text.lower() for token in span if token.text[0].isalnum()))

@@ -1,4 +1,4 @@
-"""An extractive summary."""
+"""Extractive summaries, of whole sentences or of clauses."""
 
 from collections.abc import Callable
 from math import inf
@@ -8,18 +8,21 @@ from spacy.tokens import Doc, Span
 from ..tree.arguments import check_size, root_of
 from ..tree.node import Node, leaves
 from .clauses import central_clauses
-from .salience import best_first, sentences_of
+from .salience import select_greedily, sentences_of
 from .sentences import has_full_stop
 
 
 def summarize(
     source: Doc | Node, budget: float, *, size: Callable[[Span], float] = len, clauses: bool = False
 ) -> list[Span]:
-    """The most telling sentences whose sizes add up to at most `budget`, in text order.
+    """Return the most telling sentences whose sizes add up to at most `budget`, in text order.
 
+    source: a parsed Doc, or any node of its tree.
     size: measures a sentence or a clause; by default it counts tokens.
     clauses: take the most central EDUs instead. An attribution, a condition, a restrictive clause
-        and the rest of an interrupted clause stay with their nucleus, or all go.
+        and the rest of an interrupted clause stay with their nucleus, or all go. A text with
+        neither sentence boundaries nor full stops always gives clauses.
+    Raises RstError if the Doc has text but no tree, or the budget is not a number of 0 or more.
     """
     check_size("budget", budget)
     root = root_of(source)
@@ -27,13 +30,13 @@ def summarize(
         return []
     if clauses or not _shows_sentences(root):
         return central_clauses(root, budget, size)
-    return sorted(best_first(sentences_of(root), budget, size), key=lambda span: span.start)
+    return sorted(select_greedily(sentences_of(root), budget, size), key=lambda span: span.start)
 
 
 def ranked_sentences(source: Doc | Node) -> list[Span]:
-    """The sentences in the order in which a summary takes them."""
+    """Return the sentences of the prose in the order in which a summary would take them."""
     root = root_of(source)
-    return list(best_first(sentences_of(root), inf, len)) if root else []
+    return list(select_greedily(sentences_of(root), inf, len)) if root else []
 
 
 def _shows_sentences(root: Node) -> bool:

@@ -1,3 +1,5 @@
+"""Where `chunks` cuts a text, and that it keeps to its limit."""
+
 from itertools import pairwise
 
 import pytest
@@ -83,7 +85,7 @@ def test_a_lead_in_stays_with_what_it_announces():
     assert split(f"{PROSE} Run:\n\n{CODE}", 90) == [PROSE, f"Run:\n\n{CODE}"]
 
 
-def test_no_crumb_is_left():
+def test_no_tiny_chunk_is_left():
     assert split(f"{PROSE}\n\nDone.", len(PROSE))[-1].endswith("ones.\n\nDone.")
 
 

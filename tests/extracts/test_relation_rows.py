@@ -1,3 +1,5 @@
+"""The rows that `relations` returns."""
+
 from dataclasses import replace
 
 import pandas

@@ -1,3 +1,5 @@
+"""The sentences and clauses that `summarize` chooses."""
+
 import pytest
 from flat_docs import flat_doc
 from hypothesis import given
