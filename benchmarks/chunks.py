@@ -21,7 +21,8 @@ from spacy.tokens import Doc
 import spacy_rst
 from spacy_rst.doc.blocks import kind_and_level
 from spacy_rst.evaluation.parseval import Tally
-from spacy_rst.training.extracts import cut_positions, nonspace_length, read_sections
+from spacy_rst.formats.treebanks.segments import non_space_length
+from spacy_rst.training.extracts import cut_positions, read_sections
 
 Splitter = Callable[[str], list[str]]
 
@@ -53,7 +54,7 @@ def faults(doc: Doc, parts: list[str], limit: int) -> Counter[str]:
     """Count a text's chunks, the tiny ones, the stranded headings, and needless cuts in blocks."""
     blocks, cuts = doc._.blocks, cut_positions(parts)
     count = Counter(chunks=len(parts), tiny_chunks=sum(10 * len(part) < limit for part in parts))
-    edges = pairwise(accumulate((nonspace_length(block.text) for block in blocks), initial=0))
+    edges = pairwise(accumulate((non_space_length(block.text) for block in blocks), initial=0))
     for block, (start, end) in zip(blocks, edges, strict=True):
         kind, _ = kind_and_level(block.label_)
         is_cut = any(start < cut < end for cut in cuts) and len(block.text) <= limit

@@ -14,7 +14,7 @@ import numpy
 
 import spacy_rst
 from spacy_rst.doc.annotations import INVENTORY
-from spacy_rst.evaluation.parseval import Tally, constituents, nonspace_extent
+from spacy_rst.evaluation.parseval import Tally, constituents, non_space_extent
 from spacy_rst.evaluation.pipelines import dev_examples
 from spacy_rst.training.calibration import wholly_right
 from spacy_rst.tree.inventory import Inventory
@@ -37,7 +37,7 @@ def main(model: str, corpus: str) -> None:
         judged[INVENTORY.get(doc)] += [
             (node.score, right) for node, right in nodes if node.children
         ]
-        starts = numpy.array([start for start, _ in map(nonspace_extent(gold), gold.sents)])
+        starts = numpy.array([start for start, _ in map(non_space_extent(gold), gold.sents)])
         sides: list[dict] = [defaultdict(set), defaultdict(set)]
         for side, source in zip(sides, (doc, gold), strict=True):
             for start, end, _, relation in constituents(source._.rst_tree)["parseval"]:

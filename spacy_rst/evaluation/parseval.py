@@ -71,7 +71,7 @@ class Tally:
 ExtentOf = Callable[[Span], tuple[int, int]]  # from a span to its start and end on some scale
 
 
-def nonspace_extent(doc: Doc) -> ExtentOf:
+def non_space_extent(doc: Doc) -> ExtentOf:
     """Return a function from a span of `doc` to its start and end in non-space characters."""
     before = [0, *accumulate(len("".join(token.text.split())) for token in doc)]
     return lambda span: (before[span.start], before[span.end])
@@ -86,7 +86,7 @@ def constituents(root: Node | None, extent: ExtentOf | None = None) -> dict[str,
     by_variant: dict[str, list[Constituent]] = {variant: [] for variant in VARIANTS}
     if root is None:
         return by_variant
-    extent = extent or nonspace_extent(root.span.doc)
+    extent = extent or non_space_extent(root.span.doc)
     for node in root.binarize().walk():
         if node.nuclearity:
             inner = Constituent(*extent(node.span), node.nuclearity, label_of(node) or "")

@@ -11,7 +11,7 @@ from spacy.tokens import Doc, Span
 from spacy.training import Example
 
 from ..doc.annotations import CONNECTIVES, get_connectives, get_edus, get_tree
-from .parseval import MEASURES, VARIANTS, Tally, TreeScores, nonspace_extent
+from .parseval import MEASURES, VARIANTS, Tally, TreeScores, non_space_extent
 
 Scores = dict[str, float | None]
 Items = Callable[[Doc], set[Any] | None]  # what to score in a Doc; None if it lacks the annotation
@@ -37,7 +37,7 @@ def score_connectives(examples: Iterable[Example], **_: Any) -> Scores:
     def extents(doc: Doc) -> set[tuple[int, int]] | None:
         if CONNECTIVES.get(doc) is None:
             return None
-        return set(map(nonspace_extent(doc), get_connectives(doc)))
+        return set(map(non_space_extent(doc), get_connectives(doc)))
 
     return _score(examples, "connective", extents)
 
@@ -53,7 +53,7 @@ def score_trees(examples: Iterable[Example], **_: Any) -> Scores:
 
 
 def _starts(doc: Doc, spans: Iterable[Span]) -> set[int]:
-    return {start for start, end in map(nonspace_extent(doc), spans) if start < end}
+    return {start for start, end in map(non_space_extent(doc), spans) if start < end}
 
 
 def _score(examples: Iterable[Example], name: str, items: Items) -> Scores:

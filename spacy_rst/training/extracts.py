@@ -13,6 +13,7 @@ from ..errors import RstError
 from ..formats.files import read
 from ..formats.output import write_whole
 from ..formats.source import Source
+from ..formats.treebanks.segments import non_space_length
 
 # A paragraph counts as a heading unless it has this many characters or ends in one of these marks.
 SHORTEST_PARAGRAPH = 70
@@ -21,14 +22,9 @@ PARAGRAPH_ENDINGS = tuple('.:!"”)')
 SUMMARY = re.compile(r"^# meta::summary\d* = (?:\(\S+\) )?(.*)", re.M)
 
 
-def nonspace_length(text: str) -> int:
-    """Return how many of a text's characters are not whitespace."""
-    return len("".join(text.split()))
-
-
 def cut_positions(parts: Sequence[str]) -> set[int]:
     """Return where a text's parts meet, in non-space characters, since splitters drop spaces."""
-    return set(accumulate(map(nonspace_length, parts[:-1])))
+    return set(accumulate(map(non_space_length, parts[:-1])))
 
 
 def without_headings(text: str) -> tuple[str, set[int]]:

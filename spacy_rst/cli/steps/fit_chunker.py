@@ -7,8 +7,9 @@ import typer
 
 from ...extracts.topics import BreakFeatures, break_features
 from ...formats.output import Inputs
+from ...formats.treebanks.segments import non_space_length
 from ...pipeline.loading import load
-from ...training.extracts import fit_and_write, nonspace_length, read_sections
+from ...training.extracts import fit_and_write, read_sections
 from . import run_step
 
 
@@ -31,7 +32,7 @@ def fit_chunker(
             doc = nlp(text)
             features = break_features(doc._.rst_tree, doc._.blocks) if doc._.rst_tree else {}
             rows += features.values()
-            labels += [nonspace_length(text[: doc[at].idx]) in section_starts for at in features]
+            labels += [non_space_length(text[: doc[at].idx]) in section_starts for at in features]
     fit_and_write(output, BreakFeatures._fields, rows, labels, inverse_penalty=10)
 
 
