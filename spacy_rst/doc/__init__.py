@@ -1,4 +1,4 @@
-"""All that is stored on a Doc: the record, its layers and their extensions.
+"""All that is stored on a Doc: the record, its layers, and the extensions that show them.
 
-It also gives the view of a Doc that the models read.
+This package also gives the view of a Doc that the models read.
 """

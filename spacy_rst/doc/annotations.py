@@ -1,4 +1,7 @@
-"""The discourse layers of a Doc, and the extensions that are views of them."""
+"""The main layers of a Doc's record: EDUs, connectives, the tree and metadata.
+
+The getters and setters here implement `doc._.edus`, `doc._.connectives` and `doc._.rst_tree`.
+"""
 
 from collections.abc import Callable, Iterable
 from itertools import chain
@@ -16,20 +19,26 @@ from .tree_json import check_tree, tree_from_json, tree_to_json
 
 
 def get_meta(doc: Doc) -> dict[str, Any]:
-    """Facts about the document that files carry, such as its "id". The values are JSON."""
+    """Return a copy of the document's metadata, such as its "id". The values are JSON values."""
     return dict(META.get(doc) or {})
 
 
 def update_meta(doc: Doc, **facts: Any) -> None:
+    """Add entries to the document's metadata, or replace them."""
     META.set(doc, {**get_meta(doc), **facts})
 
 
 def get_edus(doc: Doc) -> list[Span]:
+    """Return the Doc's EDUs in text order, or an empty list if it has none."""
     return [edu for edu in spans_at(doc, EDUS.get(doc)) if edu is not None]
 
 
 def set_edus(doc: Doc, edus: Iterable[Span] | None) -> None:
-    """Store EDUs that cover the text. New EDUs drop the tree that stood on the old ones."""
+    """Store the Doc's EDUs. If they differ from the old ones, the tree is removed.
+
+    edus: Spans of this Doc in any order. None or an empty list removes the EDUs.
+    Raises RstError if they overlap, or leave out any text but whitespace.
+    """
     spans = ordered(doc, edus or [], "EDU")
     edges = [0, *(edge for span in spans for edge in (span.start, span.end)), len(doc)]
     for start, end in zip(edges[::2], edges[1::2], strict=True):
@@ -44,22 +53,35 @@ def set_edus(doc: Doc, edus: Iterable[Span] | None) -> None:
 
 
 def get_connectives(doc: Doc) -> list[Span]:
+    """Return the Doc's connectives in text order, or an empty list if it has none."""
     return [span for span in spans_at(doc, CONNECTIVES.get(doc)) if span is not None]
 
 
 def set_connectives(doc: Doc, connectives: Iterable[Span] | None) -> None:
-    """An empty list says that there are none; None says that nobody has looked."""
+    """Store the Doc's connectives.
+
+    connectives: Spans of this Doc. An empty list records that the text has none, and None that it
+        has not been annotated.
+    Raises RstError if they overlap or hold no text.
+    """
     spans = None if connectives is None else offsets_of(ordered(doc, connectives, "connective"))
     CONNECTIVES.set(doc, spans)
 
 
 def get_tree(doc: Doc) -> Node | None:
+    """Build the Doc's tree from its stored form, or return None if it has none.
+
+    Each call makes new Nodes.
+    """
     tree = TREE.get(doc)
     return None if tree is None else from_flat(tree, spans_at(doc, EDUS.get(doc)))
 
 
 def set_tree(doc: Doc, root: Node | None) -> None:
-    """Store a tree. Its leaves become the Doc's EDUs."""
+    """Store a tree, whose leaves become the Doc's EDUs. None removes the tree and keeps the EDUs.
+
+    Raises RstError if the tree is malformed or does not cover the text.
+    """
     if root is None:
         TREE.set(doc, None)
         return
@@ -69,7 +91,7 @@ def set_tree(doc: Doc, root: Node | None) -> None:
 
 
 def set_flat_tree(doc: Doc, tree: FlatTree) -> None:
-    """Store a well-formed tree over `doc._.edus` without building its nodes."""
+    """Store a tree over the Doc's present EDUs, without building or checking its nodes."""
     EDUS.set(doc, offsets_of(get_edus(doc)))
     TREE.set(doc, tree)
 
@@ -81,6 +103,7 @@ def _spans_from_json(doc: Doc, document: Json, name: str) -> list[Any]:
 def _spans_form(
     name: str, get: Callable[[Doc], list[Span]], set: Callable[[Doc, list[Span]], None]
 ) -> JsonForm:
+    """Return the JSON form of a layer of spans, given its getter and setter."""
     return JsonForm(
         lambda doc: [{**extent_to_json(span), "text": span.text} for span in get(doc)],
         lambda doc, document: set(doc, _spans_from_json(doc, document, name)),
@@ -91,13 +114,12 @@ def _spans_form(
 def _read_tree(doc: Doc, document: Json) -> None:
     if document["tree"]:
         extents = extents_from_json(document, "edus")
-        by_extent = dict(
-            zip(sorted(extents), get_edus(doc), strict=True)
-        )  # the Doc has sorted them
+        # The tree counts EDUs in the file's order, and the Doc has sorted them.
+        by_extent = dict(zip(sorted(extents), get_edus(doc), strict=True))
         set_tree(doc, tree_from_json(document["tree"], [by_extent[extent] for extent in extents]))
 
 
-# Spans are stored as the start and end of each in turn.
+# A layer of spans is a flat list of character offsets: start, end, start, end, ...
 EDUS: Layer[list[int]] = Layer(
     "edus", formats=("json",), json=_spans_form("edus", get_edus, set_edus)
 )
@@ -124,10 +146,12 @@ META: Layer[dict[str, Any]] = Layer(
 RELATIONS: Layer[Inventory] = Layer(
     "relations", formats=("json",), pack=Inventory.to_lists, unpack=Inventory.from_lists
 )
-# What a file held that a Doc cannot, to tell whoever writes the Doc again.
+# The kinds of things that the Doc's file held and a Doc cannot. Writing the Doc warns of them.
 UNREAD: Layer[list[str]] = Layer("unread")
-# Of a training document: its language, and its treebank if that is not the model's default one.
+# A training document's language, and the name of its treebank if that has another relation
+# inventory than the model's default one.
 LANGUAGE: Layer[str] = Layer("language")
 INVENTORY: Layer[str] = Layer("inventory")
-# The name of a treebank that shares the default inventory. A model accepts it for that one.
+# The name of a treebank that shares the default inventory. The trained model accepts it as
+# another name for that inventory.
 INVENTORY_ALIAS: Layer[str] = Layer("inventory_alias")

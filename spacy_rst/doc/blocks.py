@@ -21,12 +21,15 @@ Paragraphs = Literal["auto", "blank_lines", "line_breaks", "markdown", "none"]
 STAND_INS = {"code": "This is an example.", "table": "This is a table.", "front_matter": "Metadata"}
 
 # Every component asks for the structure, and a Doc's text never changes.
-_READ: WeakKeyDictionary[Doc, dict[str, Structure]] = WeakKeyDictionary()
+_CACHE: WeakKeyDictionary[Doc, dict[str, Structure]] = WeakKeyDictionary()
 
 
 def get_blocks(doc: Doc) -> list[Span]:
-    """Labelled Spans that cover the text."""
-    blocks = BLOCKS.get(doc) or _read(doc).blocks
+    """Return the Doc's blocks as labelled Spans that cover its text.
+
+    Unless blocks are stored, they are detected according to the Doc's `paragraphs` setting.
+    """
+    blocks = BLOCKS.get(doc) or _cached_structure(doc).blocks
     edges = pairwise([*(block.start for block in blocks), _length(doc)])
     spans = spans_at(doc, list(chain.from_iterable(edges)))
     return [
@@ -37,7 +40,11 @@ def get_blocks(doc: Doc) -> list[Span]:
 
 
 def set_blocks(doc: Doc, blocks: Iterable[Span] | None) -> None:
-    """The text between them keeps the blocks that the `paragraphs` setting finds in it."""
+    """Store labelled Spans as the Doc's blocks. None or an empty list removes the stored ones.
+
+    The text between the given Spans keeps the blocks that the `paragraphs` setting finds in it.
+    Raises RstError if the Spans overlap, or if one has no valid block label.
+    """
     given = [] if blocks is None else list(blocks) if isinstance(blocks, Iterator) else blocks
     spans = ordered(doc, given, "block")
     labels = {}
@@ -51,19 +58,19 @@ def set_blocks(doc: Doc, blocks: Iterable[Span] | None) -> None:
     for span in spans:
         is_free[span.start : span.end] = [False] * len(span)
     resumes = {span.end for span in spans}
-    for found in get_blocks(doc):
+    for detected in get_blocks(doc):
         starts_block = True
-        for token in found:
+        for token in detected:
             starts_block |= token.i in resumes
             if starts_block and is_free[token.i]:
-                labels[token.idx] = found.label_ if token.i == found.start else "paragraph"
+                labels[token.idx] = detected.label_ if token.i == detected.start else "paragraph"
                 starts_block = False
     BLOCKS.set(doc, [Block(*item) for item in sorted(labels.items())])
 
 
 def structure_of(doc: Doc) -> Structure:
-    """The Doc's blocks, and where the models read something else than its text."""
-    blocks, edits = _read(doc)
+    """Return the Doc's blocks, and the edits by which the models read other text than it has."""
+    blocks, edits = _cached_structure(doc)
     blocks = BLOCKS.get(doc) or blocks
     ends = [*(block.start for block in blocks), _length(doc)][1:]
     stand_ins = [
@@ -75,6 +82,7 @@ def structure_of(doc: Doc) -> Structure:
 
 
 def check_paragraphs(paragraphs: str) -> str:
+    """Return a `paragraphs` setting unchanged. Raises RstError if it is not a valid one."""
     if paragraphs not in get_args(Paragraphs):
         choices = ", ".join(get_args(Paragraphs))
         raise RstError(f"Unknown `paragraphs` setting {paragraphs!r}. Choose from: {choices}.")
@@ -82,30 +90,35 @@ def check_paragraphs(paragraphs: str) -> str:
 
 
 def mark_paragraphs(doc: Doc, paragraphs: str) -> None:
-    """Note the layout on the Doc, for every later reader of it. What it says already wins."""
+    """Record a `paragraphs` setting on the Doc, so that all components divide it in one way.
+
+    A setting that the Doc already has is kept, and "auto" is not recorded. For Markdown, the blocks
+    are stored as well.
+    """
     if paragraphs != "auto" and PARAGRAPHS.get(doc) is None:
         PARAGRAPHS.set(doc, paragraphs)
     if PARAGRAPHS.get(doc) == "markdown" and BLOCKS.get(doc) is None:
-        BLOCKS.set(doc, _read(doc).blocks)
+        BLOCKS.set(doc, _cached_structure(doc).blocks)
 
 
-def _read(doc: Doc) -> Structure:
-    if not len(doc):  # it may yet be filled, by `from_bytes`
+def _cached_structure(doc: Doc) -> Structure:
+    if not len(doc):  # not cached, since `from_bytes` may yet fill an empty Doc
         return Structure([], [])
-    paragraphs, known = PARAGRAPHS.get(doc) or "auto", _READ.setdefault(doc, {})
-    if paragraphs not in known:
-        known[paragraphs] = _read_anew(doc, paragraphs)
-    return known[paragraphs]
+    paragraphs, cached = PARAGRAPHS.get(doc) or "auto", _CACHE.setdefault(doc, {})
+    if paragraphs not in cached:
+        cached[paragraphs] = _detect_structure(doc, paragraphs)
+    return cached[paragraphs]
 
 
-def _read_anew(doc: Doc, paragraphs: str) -> Structure:
+def _detect_structure(doc: Doc, paragraphs: str) -> Structure:
     text = doc.text
     if paragraphs == "markdown":
         from ..text.markdown import read_markdown
 
         return read_markdown(text)
     blocks, edits = read_plain(text, paragraphs)
-    # The models know the abbreviations that the tokenizer knows, which keep their stop.
+    # An abbreviation that the tokenizer knows keeps its full stop in its token, and the models
+    # know it too. So only a full stop that is a token of its own is hidden from them.
     stops = [stop for stop in abbreviation_stops(text) if doc.char_span(stop.start, stop.end)]
     return Structure(blocks, [*footnote_numbers(text), *stops, *edits])
 
@@ -126,18 +139,19 @@ def _from_json(doc: Doc, document: Json) -> None:
     set_blocks(doc, [span for span in spans if span is not None])
 
 
+def _json_edges(document: Json) -> Iterator[int]:
+    return chain.from_iterable(extents_from_json(document, "blocks"))
+
+
+# The `paragraphs` setting by which the Doc's text is divided into blocks.
 PARAGRAPHS: Layer[str] = Layer("paragraphs", formats=("json",), unpack=check_paragraphs)
-# Only blocks that were set or read from Markdown are stored, and only these bind the tree.
+# Only blocks that were set or read from Markdown are stored, and only these constrain the tree.
 BLOCKS: Layer[list[Block]] = Layer(
     "blocks",
     title="blocks",
     formats=("json",),
     pack=lambda blocks: [list(block) for block in blocks],
     unpack=lambda stored: [Block(*block) for block in stored],
-    json=JsonForm(
-        _to_json,
-        _from_json,
-        lambda document: chain.from_iterable(extents_from_json(document, "blocks")),
-    ),
+    json=JsonForm(_to_json, _from_json, _json_edges),
     is_notable=lambda blocks: any(block.label != "paragraph" for block in blocks),
 )

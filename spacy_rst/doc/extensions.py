@@ -10,7 +10,7 @@ from . import annotations, erst, headings  # isort: skip
 
 
 def register_extensions() -> None:
-    """Add our attributes to `Doc._` and `Span._`."""
+    """Add spacy-rst's attributes to `Doc._` and `Span._`."""
     views: dict[str, Any] = {
         "blocks": (blocks.get_blocks, blocks.set_blocks),
         "edus": (annotations.get_edus, annotations.set_edus),

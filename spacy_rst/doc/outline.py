@@ -1,4 +1,4 @@
-"""What every picture needs to know of each node, in one flat list."""
+"""A tree as a flat list of entries, each with what a picture needs to know of its node."""
 
 from dataclasses import dataclass, field
 
@@ -14,7 +14,12 @@ DOUBTFUL_BELOW = 0.5  # the model thinks the decision more likely wrong than rig
 
 @dataclass(eq=False, repr=False)
 class Entry:
-    """A node in its place. `first` and `last` number the Doc's EDUs from 1."""
+    """A node, with its place in the tree.
+
+    depth: 0 for a root.
+    first, last: the numbers of its first and last EDU, counted through the Doc from 1.
+    nuclei: those of its children that are nuclei.
+    """
 
     node: Node
     parent: "Entry | None"
@@ -26,10 +31,12 @@ class Entry:
 
     @property
     def numbers(self) -> str:
+        """The EDU numbers as a label, such as "3" or "3-7"."""
         return f"{self.first}-{self.last}" if self.children else str(self.first)
 
     @property
     def relation(self) -> str:
+        """The node's relation in printable form, or "" if it has none."""
         return printable(self.node.relation or "")
 
     @property
@@ -39,11 +46,16 @@ class Entry:
 
     @property
     def doubtful(self) -> bool:
+        """Whether the model thinks that this node is more likely attached wrongly than rightly."""
         return self.score is not None and self.score < DOUBTFUL_BELOW
 
 
 def outline(source: Doc | Node) -> list[Entry]:
-    """The nodes in pre-order. EDUs that have no tree stand side by side, as roots."""
+    """Return an Entry for each node of a Doc's tree, or under a Node, in pre-order.
+
+    If a Doc has EDUs and no tree, each EDU is a root.
+    Raises RstError if `source` is neither a Doc nor a Node.
+    """
     if isinstance(source, Node):
         roots = [source]
         number = 1 + sum(edu.end <= source.span.start for edu in get_edus(source.span.doc))
@@ -71,20 +83,25 @@ def outline(source: Doc | Node) -> list[Entry]:
 
 
 def within(entries: list[Entry], first: int, last: int) -> list[Entry]:
-    """The nodes that hold any of these EDUs, from the lowest that holds them all."""
+    """Restrict an outline to the nodes that hold any of the EDUs `first` to `last`, inclusive.
+
+    The result starts at the lowest node that holds them all. The depths and children of the given
+    entries are changed in place.
+    Raises RstError if the outline does not have these EDUs.
+    """
     if not entries[0].first <= first <= last <= entries[-1].last:
         raise RstError(
             f"There are no EDUs {first}-{last} to draw. "
             f"Choose a first and a last from {entries[0].first} to {entries[-1].last}."
         )
-    touching = [entry for entry in entries if entry.first <= last and first <= entry.last]
-    top = max((e.depth for e in touching if e.first <= first and last <= e.last), default=0)
+    overlapping = [entry for entry in entries if entry.first <= last and first <= entry.last]
+    top = max((e.depth for e in overlapping if e.first <= first and last <= e.last), default=0)
     kept = []
-    pending = [entry for entry in reversed(touching) if entry.depth == top]
+    pending = [entry for entry in reversed(overlapping) if entry.depth == top]
     while pending:
         kept.append(entry := pending.pop())
         inside = [child for child in entry.children if child.first <= last and first <= child.last]
-        if len(inside) == 1 and _is_bare_link(inside[0], first, last):
+        if len(inside) == 1 and _is_cut_nucleus(inside[0], first, last):
             entry.children, entry.nuclei = inside[0].children, inside[0].nuclei
             pending.append(kept.pop())
             continue
@@ -94,6 +111,9 @@ def within(entries: list[Entry], first: int, last: int) -> list[Entry]:
     return kept
 
 
-def _is_bare_link(entry: Entry, first: int, last: int) -> bool:
-    """A nucleus that is cut off, and whose satellites are out of sight, would be an empty row."""
+def _is_cut_nucleus(entry: Entry, first: int, last: int) -> bool:
+    """Tell whether this is a satellite's nucleus that reaches beyond the EDUs to be shown.
+
+    If its satellites are out of sight too, it would be drawn as an empty row.
+    """
     return entry.node.relation == SPAN and (entry.first < first or last < entry.last)

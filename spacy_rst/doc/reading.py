@@ -1,4 +1,4 @@
-"""The words as the models read them: without markup, and mended where a line broke them."""
+"""The words as the models read them: without markup, and rejoined where a line break split them."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -11,30 +11,42 @@ from .words import Flags, Indices, Words
 
 @dataclass(frozen=True)
 class Reading:
-    """Each array has an entry for each word that is read, and counts among all the words."""
+    """The words that the models read, and the mapping between them and all words of the Doc.
 
-    words: Words  # those that are read, with the texts that are read
-    size: int  # the number of all words
+    Each array has the shape (words read,), and its values are indices among all the words.
+
+    words: the words that are read, with their edited texts.
+    size: the number of all words.
+    places: where each word that is read stands.
+    firsts: where a unit that begins with this word starts. That includes opening markup, such as
+        the `[` of a link.
+    ends: the index after the last word that it stands for.
+    """
+
+    words: Words
+    size: int
     places: Indices
-    firsts: Indices  # where a unit starts that starts with the word: at the `[` of a link, say
-    ends: Indices  # after the last word that it stands for
+    firsts: Indices
+    ends: Indices
 
     @classmethod
     def of(cls, words: Words) -> "Reading":
+        """Apply the edits of `words`, and leave out the words of which nothing remains."""
         size = len(words)
         if not (words.edits and size):
             return cls(words, size, numpy.arange(size), numpy.arange(size), numpy.arange(size) + 1)
         texts, is_spaced, ends = _edited(words)
-        opens = numpy.flatnonzero(words.paragraph_starts)
+        block_starts = numpy.flatnonzero(words.paragraph_starts)
         is_read = numpy.fromiter(map(bool, texts), bool, size)
-        if len(opens):  # a block of markup alone is read as its first word
-            is_read[opens] |= ~numpy.logical_or.reduceat(is_read, opens)
+        if len(block_starts):  # a block of markup alone is read as its first word
+            is_read[block_starts] |= ~numpy.logical_or.reduceat(is_read, block_starts)
         places = numpy.flatnonzero(is_read)
-        # Between two words, markup closes the first up to a new block or else up to a space.
+        # Markup between two words belongs to the first of them up to the start of a new block,
+        # or else up to the next space. The rest belongs to the second.
         after_previous = numpy.append(0, places[:-1] + 1)
         space, block = (
-            numpy.append(found, size)[numpy.searchsorted(found, after_previous)]
-            for found in (numpy.flatnonzero(is_spaced), opens)
+            numpy.append(marked, size)[numpy.searchsorted(marked, after_previous)]
+            for marked in (numpy.flatnonzero(is_spaced), block_starts)
         )
         firsts = numpy.where(block <= places, block, numpy.minimum(space, places))
         read = Words(
@@ -49,19 +61,26 @@ class Reading:
         return cls(read, size, places, firsts, ends)
 
     def gather(self, values: NDArray[Any]) -> NDArray[Any]:
-        """From a value for every word: the highest of each read word and its opening markup."""
+        """Map values of shape (all words,) to the shape (words read,).
+
+        Each word that is read gets the highest value among itself and its opening markup.
+        """
         edges = numpy.column_stack([self.firsts, self.places + 1]).ravel()
         return numpy.maximum.reduceat(numpy.append(values, values[:1]), edges)[::2]
 
     def scatter(self, values: NDArray[Any]) -> NDArray[Any]:
-        """A value for every word: 0 for those that are not read."""
+        """Map values of shape (words read,) to (all words,), with 0 for words that are not read."""
         spread = numpy.zeros(self.size, values.dtype)
         spread[self.places] = values
         return spread
 
 
 def _edited(words: Words) -> tuple[list[str], Flags, Indices]:
-    """For each word: what is read of it, whether a space is read before it, and where it ends."""
+    """Apply the edits to each word.
+
+    Returns, for every word, the text that is read of it ("" for none), whether a space is read
+    before it, and the index after the last word that it stands for.
+    """
     starts = words.offsets
     stops = starts + numpy.fromiter(map(len, words.texts), int, len(words))
     edit_at = numpy.full(stops[-1], -1)

@@ -1,7 +1,8 @@
-"""The discourse record on a Doc, and how its layers are declared.
+"""The record that holds all of spacy-rst's annotations on a Doc, and how its layers are declared.
 
-The record holds character offsets in the `attrs` of an empty SpanGroup. Real spans would go
-stale when tokens merge, and `user_data` is left out of a default DocBin.
+The record is a dict in the `attrs` of an empty SpanGroup, and it refers to the text by character
+offsets. Real spans would go stale when tokens are merged, and a default DocBin leaves out
+`user_data`.
 """
 
 import io
@@ -20,28 +21,36 @@ VERSIONS = Versions("This Doc's discourse record")
 T = TypeVar("T")
 Json = dict[str, Any]
 
-LAYERS: dict[str, "Layer[Any]"] = {}  # each after those that it stands on
+LAYERS: dict[str, "Layer[Any]"] = {}  # by name, each after the layers that it stands on
 
 
 class JsonForm(NamedTuple):
-    """For a layer that JSON does not hold as it is stored. `read` gets the whole document."""
+    """How a layer is written to JSON and read from it, where that differs from its stored form.
+
+    write: returns the value of the layer's field for a Doc.
+    read: sets the layer on a Doc, given the whole JSON document.
+    edges: returns the character offsets at which the layer needs token boundaries, given the whole
+        JSON document.
+    """
 
     write: Callable[[Doc], Any]
     read: Callable[[Doc, Json], None]
-    edges: Callable[[Json], Iterable[int]] = lambda document: ()  # no token may run across these
+    edges: Callable[[Json], Iterable[int]] = lambda document: ()
 
 
 @dataclass(frozen=True, eq=False)
 class Layer(Generic[T]):
-    """One thing that a Doc's record holds. Creating it declares it.
+    """One kind of annotation in a Doc's record. Creating a Layer registers it in LAYERS.
 
     name: its key in the record and in JSON.
-    title: what a warning calls it when a format drops it; None for a setting or scratch.
-    formats: those that hold it. "json" stands for .jsonl too, and .spacy holds every layer.
-    stands_on: a change to any of these layers removes this one.
-    pack, unpack: between its type and its stored form, which is plain JSON values, or
-        bytes too if no format holds it.
-    is_notable: whether a value holds anything to warn of.
+    title: what a warning calls it when a format drops it. Settings and temporary layers have None,
+        and get no warning.
+    formats: the formats that hold it. "json" stands for .jsonl too, and .spacy holds every layer.
+    stands_on: the layers that it depends on. A change to any of them removes this one.
+    pack, unpack: convert a value to and from its stored form. That form is made of JSON values, and
+        may also hold bytes if `formats` is empty.
+    json: its form in JSON, if that is not the stored form.
+    is_notable: tells whether the loss of a value deserves a warning.
     """
 
     name: str
@@ -57,11 +66,19 @@ class Layer(Generic[T]):
         LAYERS[self.name] = self
 
     def get(self, doc: Doc) -> T | None:
+        """Return the layer's value, or None if the Doc does not have it.
+
+        Raises RstError if a newer version of spacy-rst wrote the record.
+        """
         stored = _record(doc).get(self.name)
         return None if stored is None else self.unpack(stored)
 
     def set(self, doc: Doc, value: T | None) -> None:
-        """None removes the layer. Copies of a Doc never share the change."""
+        """Store a value, or remove the layer if it is None.
+
+        If this changes an earlier value, the layers that stand on this one are removed. The record
+        is replaced and not modified, so copies of the Doc never share the change.
+        """
         record, stored = _record(doc), None if value is None else self.pack(value)
         if record.get(self.name) == stored:
             return
@@ -74,14 +91,17 @@ class Layer(Generic[T]):
         doc.spans[RECORD_KEY] = SpanGroup(doc, name=RECORD_KEY, attrs=attrs)
 
     def copy(self, source: Doc, target: Doc) -> None:
+        """Give `target` the value that `source` has, or none if that has none."""
         self.set(target, self.get(source))
 
     def is_lost_in(self, format: str, doc: Doc) -> bool:
+        """Tell whether writing the Doc in a format would lose a notable value of this layer."""
         if not self.title or format == "spacy" or format.replace("jsonl", "json") in self.formats:
             return False
         return (value := self.get(doc)) is not None and bool(self.is_notable(value))
 
     def json_form(self) -> JsonForm:
+        """Return how the layer is written to JSON and read back, by default as it is stored."""
         return self.json or JsonForm(
             lambda doc: _record(doc).get(self.name),
             lambda doc, document: self.set(doc, self.unpack(document[self.name])),
@@ -89,11 +109,13 @@ class Layer(Generic[T]):
 
 
 def pack_array(array: numpy.ndarray) -> bytes:
+    """Return an array as the bytes of a .npy file, which a record can hold."""
     numpy.save(buffer := io.BytesIO(), array, allow_pickle=False)
     return buffer.getvalue()
 
 
 def unpack_array(stored: bytes) -> numpy.ndarray:
+    """Return the array that `pack_array` stored."""
     return numpy.load(io.BytesIO(stored), allow_pickle=False)
 
 

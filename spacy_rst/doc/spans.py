@@ -1,4 +1,4 @@
-"""Spans as the record and JSON hold them: by character offsets."""
+"""Conversion between Spans and the character offsets that the record and JSON hold."""
 
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
@@ -12,11 +12,16 @@ from .record import Json
 
 
 def offsets_of(spans: Sequence[Span]) -> list[int]:
+    """Return the spans' character offsets as one flat list: start, end, start, end and so on."""
     return [offset for span in spans for offset in (span.start_char, span.end_char)]
 
 
 def spans_at(doc: Doc, offsets: Sequence[int] | None) -> list[Span | None]:
-    """A token merged across a boundary goes to the first span; one that loses all is None."""
+    """Return the Spans at a flat list of character offsets, without whitespace at their ends.
+
+    Tokens may have been merged since the offsets were stored. A token that now lies across a
+    boundary goes to the first of the two spans, and a span left with no token is None.
+    """
     if not offsets:
         return []
     starts, lengths = doc.to_array([IDX, LENGTH]).astype(numpy.int64).T
@@ -35,6 +40,11 @@ def _trimmed(doc: Doc, start: int, end: int) -> Span | None:
 
 
 def ordered(doc: Doc, spans: Iterable[Span], kind: str) -> list[Span]:
+    """Check the Spans that a user gave, and return them in text order, trimmed of whitespace.
+
+    kind: what messages call one of them, such as "EDU".
+    Raises RstError if they are not Spans of this Doc, if one holds no text, or if two overlap.
+    """
     if isinstance(spans, Span) or not isinstance(spans, Iterable):
         raise RstError(f"The {kind}s must be a list of Spans, not {type(spans).__name__}.")
     kept = []
@@ -56,16 +66,23 @@ def ordered(doc: Doc, spans: Iterable[Span], kind: str) -> list[Span]:
 
 
 def quoted(span: Span) -> str:
+    """Describe a span for a message, by the start of its text and its token range."""
     return f"{span[:10].text[:60]!r} (tokens {span.start} to {span.end})"
 
 
 def extent_to_json(span: Span) -> Json:
+    """Return a span's character offsets as a JSON object with "start" and "end"."""
     return {"start": span.start_char, "end": span.end_char}
 
 
-def extents_from_json(record: Json, layer: str) -> list[tuple[int, int]]:
-    text, extents = record["text"], []
-    for index, item in enumerate(record.get(layer) or ()):
+def extents_from_json(document: Json, layer: str) -> list[tuple[int, int]]:
+    """Return the start and end of each item in the field `layer` of a JSON document.
+
+    Raises RstError if an item's offsets are not integers within the text, or if its "text" differs
+    from the text at them.
+    """
+    text, extents = document["text"], []
+    for index, item in enumerate(document.get(layer) or ()):
         start, end = item["start"], item["end"]
         if not (type(start) is type(end) is int and 0 <= start < end <= len(text)):
             raise RstError(

@@ -1,4 +1,4 @@
-"""What a teacher model leaves on a silver document, for distillation."""
+"""The layers that hold a teacher model's outputs on a silver document, for distillation."""
 
 from typing import NamedTuple
 
@@ -10,12 +10,25 @@ from .words import Indices
 
 
 class TeacherProbabilities(NamedTuple):
-    foci: Indices  # with the character offset of each EDU for its number
-    probabilities: numpy.ndarray  # a row a focus: of shift, then of each label
+    """The teacher parser's distribution over actions in each state that it visited.
+
+    foci: the `Focus` of each state, of shape (states, 5). As stored, each EDU is given by its
+        character offset instead of its number.
+    probabilities: of shape (states, 1 + labels), for a shift and then for each label.
+    labels: the names of those labels.
+    """
+
+    foci: Indices
+    probabilities: numpy.ndarray
     labels: list[str]
 
     def counted_in(self, offsets: Indices) -> "TeacherProbabilities":
-        """With EDU numbers again. A state is dropped if the text of a subtree is gone."""
+        """Return a copy whose foci hold EDU numbers in place of character offsets.
+
+        A state is dropped if the text of one of its subtrees has been removed from the Doc.
+
+        offsets: the character offset of each of the Doc's present EDUs, then of the text's end.
+        """
         foci = numpy.searchsorted(offsets, self.foci)
         s2_start, s1_start, front, _, s1_nucleus = foci.T
         kept = (s2_start < s1_start) & (s1_start < front) & (s1_nucleus < front)
@@ -23,13 +36,9 @@ class TeacherProbabilities(NamedTuple):
 
 
 TEACHER_PROBABILITIES: Layer[TeacherProbabilities] = Layer(
-    "advice",
+    "advice",  # the name that stored silver corpora have
     stands_on=(EDUS, TREE),
-    pack=lambda teacher: [
-        pack_array(teacher.foci),
-        pack_array(teacher.probabilities),
-        teacher.labels,
-    ],
+    pack=lambda teacher: [*map(pack_array, (teacher.foci, teacher.probabilities)), teacher.labels],
     unpack=lambda stored: TeacherProbabilities(
         unpack_array(stored[0]), unpack_array(stored[1]), stored[2]
     ),
@@ -37,7 +46,13 @@ TEACHER_PROBABILITIES: Layer[TeacherProbabilities] = Layer(
 
 
 class WordVectors(NamedTuple):
-    offsets: Indices  # of each word's first character
+    """The teacher encoder's vector for each word.
+
+    offsets: the offset of each word's first character, of shape (words,).
+    values: the vectors, of shape (words, width).
+    """
+
+    offsets: Indices
     values: numpy.ndarray
 
 

@@ -1,4 +1,4 @@
-"""Trees that come from a user, as Nodes or as JSON's flat list, and their checks."""
+"""A tree's form in JSON, and the checks on a tree that comes from a user."""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -14,6 +14,7 @@ from .spans import extent_to_json, quoted
 
 
 def tree_to_json(root: Node) -> list[Json]:
+    """Return a JSON object for each node, in pre-order. Each names its parent by index."""
     nodes = list(root.walk())
     parents = {id(child): index for index, node in enumerate(nodes) for child in node.children}
     edus = {id(leaf): index for index, leaf in enumerate(leaves(root))}
@@ -31,6 +32,11 @@ def tree_to_json(root: Node) -> list[Json]:
 
 
 def tree_from_json(items: list[Json], edus: list[Span]) -> Node:
+    """Build a tree from its JSON objects, in which each parent must come before its children.
+
+    edus: the Spans that the leaves refer to by index.
+    Raises RstError if a parent or an EDU index is not valid.
+    """
     children: list[list[Node]] = [[] for _ in items]
     for index, item in reversed(list(enumerate(items))):
         parent, edu, score = item["parent"], item.get("edu"), item.get("score")
@@ -49,6 +55,11 @@ def tree_from_json(items: list[Json], edus: list[Span]) -> Node:
 
 
 def check_tree(root: Node) -> None:
+    """Raise RstError unless a tree is well-formed.
+
+    Each inner node needs two or more children, a nucleus among them, and a role and a relation on
+    each. Scores must be probabilities or None, and the leaves must be in text order.
+    """
     if not isinstance(root, Node):
         raise RstError(f"A tree must be a spacy_rst.Node or None, not {type(root).__name__}.")
     for node in root.walk():
@@ -70,6 +81,7 @@ def _is_probability(score: Any) -> bool:
 
 
 def _fault(children: Sequence[Node]) -> str | None:
+    """Return what is wrong with a node's children, as the end of a message, or None."""
     if len(children) == 1:
         return "has one child. Use the child in its place"
     if any(child.role not in ("nucleus", "satellite") for child in children):

@@ -11,19 +11,32 @@ Stored = dict[str, Any]
 
 @dataclass(frozen=True)
 class Versions:
-    """To change a format, append the step that turns the last version into the new one."""
+    """The version history of one stored format.
 
-    subject: str  # as a message names the data
+    To change the format, append to `upgrades` a function that turns the last version into the new
+    one.
+
+    subject: what messages call the data.
+    upgrades: the steps from version 1 to 2, from 2 to 3, and so on.
+    """
+
+    subject: str
     upgrades: tuple[Callable[[Stored], Stored], ...] = ()
 
     @property
     def current(self) -> int:
+        """The number of the newest version."""
         return len(self.upgrades) + 1
 
     def stamped(self, stored: Stored) -> Stored:
+        """Return a copy of the data that is marked with the current version."""
         return {**stored, "version": self.current}
 
     def upgraded(self, stored: Stored) -> Stored:
+        """Return the data in the current version's format.
+
+        Raises RstError if its "version" is missing, invalid or newer than the current one.
+        """
         version = stored.get("version")
         if not isinstance(version, int) or version < 1:
             raise RstError(f'{self.subject} has no valid "version", but {version!r}.')

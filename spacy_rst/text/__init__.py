@@ -1,1 +1,4 @@
-"""From a text to its blocks, and to what the models should read of it. It knows no Doc."""
+"""Analysis of raw text: its blocks, its language, and what the models should read of it.
+
+Nothing here knows what spacy-rst stores on a Doc.
+"""

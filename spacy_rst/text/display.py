@@ -1,4 +1,4 @@
-"""A user's text made fit to show: printable, in its own direction, and wrapped to a width."""
+"""Preparing a user's text for display: safe characters, writing direction and line wrapping."""
 
 import re
 import unicodedata
@@ -16,42 +16,51 @@ NEVER_ENDS_LINE = set("([（《「『【“‘")
 
 
 def printable(text: str) -> str:
-    """One line, with U+FFFD for each character that would act instead of show."""
+    """Return the text on one line, with U+FFFD for each control character and the like."""
     return UNPRINTABLE.sub("\ufffd", " ".join(text.split()))
 
 
 def direction_of(text: str, default: Direction = "ltr") -> Direction:
-    """The way most letters run. The first letter misleads when a text opens on a foreign name."""
+    """Return the direction in which most of the letters run, or `default` in a tie.
+
+    The first letter alone would mislead where a text opens with a foreign name.
+    """
     kinds = [unicodedata.bidirectional(character) for character in text]
     lead = kinds.count("R") + kinds.count("AL") - kinds.count("L")
     return default if not lead else "rtl" if lead > 0 else "ltr"
 
 
 def width_of(text: str) -> float:
-    """In ems, for a sans-serif font. An estimate on the wide side: the reader picks the font."""
+    """Estimate the width of a text in ems, for a sans-serif font.
+
+    The estimate errs on the wide side, because the viewer chooses the font.
+    """
     return sum(map(_character_width, text))
 
 
 def wrap(text: str, width: float) -> Iterator[tuple[int, int]]:
-    """The offsets of lines of at most `width` ems. A word is cut only if it fills a line."""
+    """Yield the start and end offsets of lines that are at most `width` ems wide.
+
+    A word is cut only if it is wider than a whole line.
+    """
     start = 0
     while start < len(text):
         end, used = start + 1, _character_width(text[start])
         while end < len(text) and (used := used + _character_width(text[end])) <= width:
             end += 1
         if end < len(text):
-            end = next((at for at in range(end, start, -1) if _breaks(text, at)), end)
+            end = next((at for at in range(end, start, -1) if _can_break(text, at)), end)
         yield start, end - (text[end - 1] == " ")
         start = end + text.startswith(" ", end)
 
 
 def words_of(text: str) -> Iterator[str]:
-    """The stretches that a line does not break in."""
-    cuts = [at for at in range(1, len(text)) if _breaks(text, at)]
+    """Split a text at every place where a line may break."""
+    cuts = [at for at in range(1, len(text)) if _can_break(text, at)]
     return (text[start:end] for start, end in pairwise([0, *cuts, len(text)]))
 
 
-def _breaks(text: str, at: int) -> bool:
+def _can_break(text: str, at: int) -> bool:
     before, after = text[at - 1], text[at]
     if text[at : at + 2].lstrip()[:1] in NEVER_STARTS_LINE:  # tokenised text has a space before it
         return False

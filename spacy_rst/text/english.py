@@ -26,10 +26,10 @@ Kind = Literal["english", "foreign", "unmarked", "other"]
 
 WINDOWS, WINDOW_CHARACTERS = 24, 500  # the sample of a long text
 SENTENCE_RUN, LINE_RUN = 3, 6  # words in a row, which prose has and a list of names has not
-LEAST_WORDS = 4  # in a sentence of plain Latin letters
+MIN_WORDS = 4  # in a sentence of plain Latin letters
 LONGEST_PARTICLE = 3  # letters, as in "de la", "van der" and "et al."
-LEAST_SIGNS = 3  # different foreign words in a text
-LEAST_UNMARKED = 30  # words; English prose does not go this long without its function words
+MIN_FOREIGN_WORDS = 3  # different foreign words in a text
+MIN_UNMARKED = 30  # words; English prose does not go this long without its function words
 FOREIGN_SHARE = 0.2  # of a passage's words, which must show another language
 PROSE_SHARE = 0.25  # of a text, below which it is code or a table with some remarks
 # Most English text is told by these alone, which is quick and needs no other language's words.
@@ -48,13 +48,13 @@ COMMENT_OR_HEADING = re.compile(r"#|//|/\*")
 SENTENCE_END = re.compile(r"[.!?。！？।؟۔]\W*$")
 # Where a script has no spaces, about this many characters make a word.
 UNSPACED_WORD = re.compile(rf"((?:(?=\w)[{IDEOGRAPHIC}]){{1,2}}|[{SYLLABIC}]{{1,5}})")
-EDGES = "\"'()[]*,.:;!?-‐–—‘’“”„«»¿¡،؛؟۔।、。「」『』《》"
+PUNCTUATION = "\"'()[]*,.:;!?-‐–—‘’“”„«»¿¡،؛؟۔।、。「」『』《》"
 NOT_IN_A_WORD = re.compile(r"[\d\x00-&(-,./:-@\[-`{-~]")  # ASCII but for letters, ' and -
 FOREIGN_LETTER = re.compile(r"[^\W\d_a-z]")  # in a word of lower case
 
 
 def require_english(text: str) -> None:
-    """Raise an RstError that names the options to use if the text is plainly not English."""
+    """Raise an RstError, which names the options to use, if the text is plainly not English."""
     if is_plainly_foreign(text):
         raise RstError(
             "the text is not English. Name its language with --lang, such as --lang de, "
@@ -82,28 +82,28 @@ def is_plainly_foreign(text: str) -> bool:
     quoted in English surroundings. Fenced code does not count.
     """
     text = FENCED_CODE.sub("", text)
-    words = _pieces(_sample(text).lower())
+    words = _split(_sample(text).lower())
     if sum(word in COMMONEST for word in words) >= COMMONEST_SHARE * len(words):
         return False
-    sizes, signs = _survey(text)
+    sizes, foreign_words = _count_by_kind(text)
     foreign = sizes["foreign"] + sizes["unmarked"]
-    is_evident = len(signs) >= LEAST_SIGNS or sizes["unmarked"] >= LEAST_UNMARKED
+    is_evident = len(foreign_words) >= MIN_FOREIGN_WORDS or sizes["unmarked"] >= MIN_UNMARKED
     if not is_evident or foreign <= 2 * sizes["english"] or foreign < PROSE_SHARE * sizes.total():
         return False
-    around, _ = _survey(QUOTATION.sub("\n", text))
-    return around["english"] <= around["foreign"] + around["unmarked"]
+    unquoted, _ = _count_by_kind(QUOTATION.sub("\n", text))
+    return unquoted["english"] <= unquoted["foreign"] + unquoted["unmarked"]
 
 
-def _survey(text: str) -> tuple[Counter[Kind], set[str]]:
+def _count_by_kind(text: str) -> tuple[Counter[Kind], set[str]]:
     """Count the words in each kind of passage, and gather those that show a foreign language."""
     sizes: Counter[Kind] = Counter()
-    signs: set[str] = set()
+    foreign_words: set[str] = set()
     for passage in PASSAGE.findall(_sample(text)):
-        pieces = _pieces(passage)
-        kind, found = _judged(passage, pieces)
-        sizes[kind] += sum(bool(piece.strip(EDGES)) for piece in pieces)
-        signs |= found
-    return sizes, signs
+        pieces = _split(passage)
+        kind, evidence = _classify(passage, pieces)
+        sizes[kind] += sum(bool(piece.strip(PUNCTUATION)) for piece in pieces)
+        foreign_words |= evidence
+    return sizes, foreign_words
 
 
 def _sample(text: str) -> str:
@@ -113,25 +113,25 @@ def _sample(text: str) -> str:
     return "\n".join(text[start : start + WINDOW_CHARACTERS] for start in starts)
 
 
-def _pieces(text: str) -> list[str]:
+def _split(text: str) -> list[str]:
     """Split the text into words with their punctuation, and spell out ligatures."""
     return UNSPACED_WORD.sub(r" \1 ", unicodedata.normalize("NFKC", text)).split()
 
 
-def _judged(passage: str, pieces: list[str]) -> tuple[Kind, set[str]]:
-    """Give the passage's kind and, if it is foreign, the words that show it."""
+def _classify(passage: str, pieces: list[str]) -> tuple[Kind, set[str]]:
+    """Return the passage's kind and, if it is foreign, the words that show it."""
     is_sentence = bool(SENTENCE_END.search(passage[-10:]))
     if is_sentence and passage.isupper():
         pieces = [piece.lower() for piece in pieces]
     runs = list(_runs(pieces))
-    named = [word for run in runs for word in run]
+    cased = [word for run in runs for word in run]
     # A capital marks a name, which says nothing of the language, unless it opens the passage.
-    words = [word.lower() for at, word in enumerate(named) if not (at and word[0].isupper())]
+    words = [word.lower() for at, word in enumerate(cased) if not (at and word[0].isupper())]
     if len(words) < 2 or COMMENT_OR_HEADING.match(passage):
         return "other", set()
-    english, foreign = _signs(words)
+    english, foreign = _evidence(words)
     has_content = FOREIGN_LETTER.search("".join(words[1:])) or (
-        len(words) >= LEAST_WORDS and max(map(len, words[1:])) > LONGEST_PARTICLE
+        len(words) >= MIN_WORDS and max(map(len, words[1:])) > LONGEST_PARTICLE
     )
     is_prose = has_content and max(map(len, runs)) >= (SENTENCE_RUN if is_sentence else LINE_RUN)
     if len(foreign) > 2 * len(english) and len(set(foreign)) >= FOREIGN_SHARE * len(set(words)):
@@ -144,10 +144,10 @@ def _judged(passage: str, pieces: list[str]) -> tuple[Kind, set[str]]:
 
 
 def _runs(pieces: list[str]) -> Iterator[list[str]]:
-    """Give the stretches of words that no punctuation, number or piece of code interrupts."""
+    """Yield the stretches of words that no punctuation, number or piece of code interrupts."""
     run: list[str] = []
     for piece in pieces:
-        word = piece.strip(EDGES)
+        word = piece.strip(PUNCTUATION)
         is_word = word[:1].isalpha() and not NOT_IN_A_WORD.search(word)
         if is_word or UNSPACED_WORD.match(word):
             run.append(word)
@@ -157,8 +157,8 @@ def _runs(pieces: list[str]) -> Iterator[list[str]]:
     yield run
 
 
-def _signs(words: list[str]) -> tuple[list[str], list[str]]:
-    """Give the words that speak for English, and those that speak for its likeliest rival."""
+def _evidence(words: list[str]) -> tuple[list[str], list[str]]:
+    """Return the words that suggest English, and those that suggest its likeliest rival."""
     languages_of = _function_words()
     votes = Counter(
         lang for word in words if word not in ENGLISH_WORDS for lang in languages_of.get(word, ())
@@ -166,11 +166,11 @@ def _signs(words: list[str]) -> tuple[list[str], list[str]]:
     rival = max(votes, key=votes.__getitem__, default=None)
     english, foreign = [], []
     for word in words:
-        is_rivals = rival in languages_of.get(word, ())
+        is_in_rival = rival in languages_of.get(word, ())
         stem = re.split("['’]", word)[0]
         if stem in ENGLISH_WORDS:
-            english += [word] * (not is_rivals)
-        elif (is_rivals or FOREIGN_LETTER.search(stem)) and (
+            english += [word] * (not is_in_rival)
+        elif (is_in_rival or FOREIGN_LETTER.search(stem)) and (
             len(word) > 1 or UNSPACED_WORD.match(word)
         ):
             foreign.append(word)

@@ -1,13 +1,12 @@
-"""Languages, and a tokenizer for any of them that needs no further package."""
+"""Language codes, and a tokenizer for any language that needs no further package."""
 
 import pkgutil
 from functools import cache
 
 import spacy.lang
+from spacy import util
 from spacy.language import Language
 from spacy.tokenizer import Tokenizer
-from spacy.util import compile_infix_regex, compile_prefix_regex, compile_suffix_regex
-from spacy.util import get_lang_class as language_class
 from spacy.vocab import Vocab
 
 from ..errors import RstError
@@ -24,9 +23,9 @@ UNSPACED = (f"[{IDEOGRAPHIC}]", rf"[เ-ไ]?[{SYLLABIC}](?:[ะาำ]|(?!\w)[{
 
 
 def check_language(lang: str) -> str:
-    """spaCy's own code for the language."""
+    """Return spaCy's own code for a language. Raises RstError if spaCy cannot load it."""
     try:
-        return str(language_class(lang).lang)
+        return str(util.get_lang_class(lang).lang)
     except ImportError as error:
         modules = pkgutil.iter_modules(spacy.lang.__path__)
         known = [module.name for module in modules if module.ispkg]
@@ -39,14 +38,17 @@ def check_language(lang: str) -> str:
 
 
 def rule_tokenizer(vocab: Vocab, language: type[Language]) -> Tokenizer:
-    """The language's rules, and a token for each character of a script without spaces."""
+    """Return a tokenizer made of the language's rules, even if spaCy's own needs a package.
+
+    In a script without spaces, each character, with its marks, is a token.
+    """
     rules = language.Defaults
     return Tokenizer(
         vocab,
         rules=rules.tokenizer_exceptions,
-        prefix_search=compile_prefix_regex(rules.prefixes or ()).search,
-        suffix_search=compile_suffix_regex(rules.suffixes or ()).search,
-        infix_finditer=compile_infix_regex([*UNSPACED, *(rules.infixes or ())]).finditer,
+        prefix_search=util.compile_prefix_regex(rules.prefixes or ()).search,
+        suffix_search=util.compile_suffix_regex(rules.suffixes or ()).search,
+        infix_finditer=util.compile_infix_regex([*UNSPACED, *(rules.infixes or ())]).finditer,
         token_match=rules.token_match,
         url_match=rules.url_match,
     )
@@ -54,6 +56,6 @@ def rule_tokenizer(vocab: Vocab, language: type[Language]) -> Tokenizer:
 
 @cache
 def blank(lang: str) -> Language:
-    """A pipeline of that tokenizer alone."""
-    language = language_class(check_language(lang))
+    """Return a shared pipeline for the language, with `rule_tokenizer` and no components."""
+    language = util.get_lang_class(check_language(lang))
     return language(create_tokenizer=lambda nlp: rule_tokenizer(nlp.vocab, language))

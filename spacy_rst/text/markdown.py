@@ -1,4 +1,7 @@
-"""CommonMark with tables, front matter and admonitions, by markdown-it-py."""
+"""Finding the blocks and the markup of Markdown, with markdown-it-py.
+
+The dialect is CommonMark with tables, front matter and MkDocs admonitions.
+"""
 
 import re
 from collections.abc import Iterator
@@ -12,17 +15,18 @@ from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
 from ..errors import RstError
-from .lines import LINE, mend
+from .lines import LINE, rejoin
 from .structure import Block, Edit, Structure, label_at
 
-DEEPEST = 30  # lists and quotes within each other; markdown-it-py recurses
+MAX_DEPTH = 30  # of lists and quotes within each other, since markdown-it-py recurses
 FRONT_MATTER = re.compile(
     r"\s?(---|\+\+\+)[ \t]*\r?\n"
     r"(?![ \t\r]*\n(?!\s*\w+ ?[:=]))"  # before a blank line and no key, it is a thematic break
     r".*?^(\1|\.\.\.)[ \t]*\r?$",
     re.S | re.M,
 )
-ADMONITION = re.compile(r'(?:!!!|\?\?\?\+?|===)(?= +[\w"])([\w -]*)(?:"(.*)")?\s*')  # or a tab
+# The first line of an MkDocs admonition, or of a content tab.
+ADMONITION = re.compile(r'(?:!!!|\?\?\?\+?|===)(?= +[\w"])([\w -]*)(?:"(.*)")?\s*')
 # Markup beyond CommonMark: a footnote's mark, a task's box, an alert's kind and a heading's id.
 MARKS = re.compile(r"\[\^\w+\]:?|\A\s*\[([ xX]|![A-Z]+)\](?=\s)|\{ ?#[\w-]+ ?\}")
 HTML_CODE = re.compile(r"\s*<(!--(?!.*--> *\w)|(pre|script|style)\b)", re.I)
@@ -32,14 +36,21 @@ LEAVES = {"fence": "code", "code_block": "code", "definition": "code", "table_op
 LEAVES |= dict.fromkeys(
     ["paragraph_open", "heading_open", "html_block", "hr", "title"], "paragraph"
 )
-WORDED = {"text", "text_special", "code_inline", "image"}  # an image's content is its description
+HOLDS_TEXT = {"text", "text_special", "code_inline", "image"}  # an image holds its description
 
 
 def read_markdown(text: str) -> Structure:
+    """Find the blocks of a Markdown text.
+
+    Returns the blocks, with edits that hide the markup from the models.
+    Raises RstError if lists and quotes are nested more than MAX_DEPTH deep.
+    """
     return _Reader(text).read()
 
 
 class _Reader:
+    """Turns markdown-it's tokens, which know only their lines, into character offsets."""
+
     def __init__(self, text: str) -> None:
         self.blocks: list[Block] = []
         self.edits: list[Edit] = []
@@ -51,12 +62,13 @@ class _Reader:
             self.blocks.append(Block(0, "front_matter"))
             text = re.sub(".", " ", matter[0]) + text[matter.end() :]
         self.text = text
-        self.lines = [0, *(found.end() for found in re.finditer("\n", text)), len(text)]
+        self.lines = [0, *(feed.end() for feed in re.finditer("\n", text)), len(text)]
         self.links: dict[str, Any] = {}  # markdown-it's `env`, which collects their definitions
         self.containers: list[str] = []
         self.position = 0  # where the last list marker ends
 
     def read(self) -> Structure:
+        """Parse the text, and return its blocks and edits."""
         tokens = _parser().parse(self.text, self.links)
         previous = ""
         for index, token in enumerate(tokens):
@@ -72,10 +84,11 @@ class _Reader:
         return Structure([first._replace(start=0), *rest], self.edits)
 
     def _enter(self, token: Token) -> None:
+        """Open a list item or a quote, and hide its marker."""
         self.containers.append(CONTAINERS[token.type])
-        if len(self.containers) > DEEPEST:
+        if len(self.containers) > MAX_DEPTH:
             raise RstError(
-                f"Line {_lines_of(token).start + 1} nests lists and quotes more than {DEEPEST} "
+                f"Line {_lines_of(token).start + 1} nests lists and quotes more than {MAX_DEPTH} "
                 "deep, which is the limit. Flatten them, or read the text as plain text."
             )
         if self.containers[-1] == "item":
@@ -84,21 +97,21 @@ class _Reader:
             self.edits.append(Edit(self._start(token), marker + 1))
             self.position = marker + 1
         elif "quote" not in self.containers[:-1]:
-            for line in _lines_of(token):  # those with no text belong to no leaf
+            for line in _lines_of(token):  # a quote's empty lines belong to no leaf block
                 start, end = self.lines[line : line + 2]
                 if not self.text[start:end].replace(">", "").strip():
                     self.edits.append(Edit(start, end))
 
     def _add_leaf(self, token: Token, content: str, previous: str) -> None:
+        """Add a block that holds no others, and the edits for its prose.
+
+        previous: the type of the token before this one.
+        """
         kind = LEAVES[token.type]
-        if token.type == "html_block":
-            kind = (
-                "code"
-                if HTML_CODE.match(content)
-                else "table"
-                if HTML_TABLE.match(content)
-                else kind
-            )
+        if token.type == "html_block" and HTML_CODE.match(content):
+            kind = "code"
+        elif token.type == "html_block" and HTML_TABLE.match(content):
+            kind = "table"
         if kind != "paragraph":
             if not token.type == previous == "definition":
                 self._open(token, kind)
@@ -108,14 +121,17 @@ class _Reader:
         elif previous != "list_item_open":
             self._open(token, "quote" if "quote" in self.containers else kind)
         start = self._start(token)
-        prose = "".join(self._bare_lines(token, content))
-        edits = [edit for pair in pairwise(LINE.finditer(prose)) for edit in mend(*pair)]
+        prose = "".join(self._content_lines(token, content))
+        edits = [edit for pair in pairwise(LINE.finditer(prose)) for edit in rejoin(*pair)]
         edits += _inline_edits(prose, self.links)
         edits += [Edit(*mark.span()) for mark in MARKS.finditer(prose)]
         self.edits += [Edit(start + first, start + end, reading) for first, end, reading in edits]
 
-    def _bare_lines(self, token: Token, content: str) -> Iterator[str]:
-        """The token's lines, with spaces in place of what is not `content`, such as `#` or `>`."""
+    def _content_lines(self, token: Token, content: str) -> Iterator[str]:
+        """Yield the token's lines with spaces in place of all but `content`, such as `#` or `>`.
+
+        It also adds the edits that hide those characters.
+        """
         parts = iter(content.split("\n"))
         for line in _lines_of(token):
             start, end = max(self.lines[line], self.position), self.lines[line + 1]
@@ -137,14 +153,17 @@ def _lines_of(token: Token) -> range:
 
 
 def _inline_edits(prose: str, links: dict[str, Any]) -> Iterator[Edit]:
-    """Compare each stretch that markdown-it takes in one step with the text that it makes of it."""
+    """Yield the edits that hide inline markup, such as emphasis and the targets of links.
+
+    Each stretch that markdown-it consumes in one step is compared with the text that it renders.
+    """
     starts: list[int] = []
     readings: list[str] = []
     for token in _parser().inline.parse(prose, _parser(), links, []):
         if token.type == "position":
             starts.append(token.meta["offset"])
             readings.append("")
-        elif token.type in WORDED:
+        elif token.type in HOLDS_TEXT:
             readings[-1] += token.content
         elif token.type.endswith("break") or token.content.startswith("<br"):
             readings[-1] += " "
@@ -156,15 +175,18 @@ def _inline_edits(prose: str, links: dict[str, Any]) -> Iterator[Edit]:
             yield Edit(start + len(reading), end)
 
 
-def _note_position(state: StateInline, silent: bool) -> bool:
-    """An inline rule that never matches. Inline tokens have no offsets of their own."""
+def _record_position(state: StateInline, silent: bool) -> bool:
+    """Record the parser's offset, since markdown-it's inline tokens have none.
+
+    This is an inline rule that never matches.
+    """
     if not silent:
         state.push("position", "", 0).meta["offset"] = state.pos
     return False
 
 
 def _admonition(state: StateBlock, line: int, end: int, silent: bool) -> bool:
-    """A block rule for MkDocs: `!!! note` and the indented text below it make a quote."""
+    """Read `!!! note` and the indented text below it as a quote. This is a block rule."""
     start = state.bMarks[line] + state.tShift[line]
     if not (opening := ADMONITION.fullmatch(state.src, start, state.eMarks[line])):
         return False
@@ -183,9 +205,9 @@ def _admonition(state: StateBlock, line: int, end: int, silent: bool) -> bool:
 
 @cache
 def _parser() -> MarkdownIt:
-    options = {"maxNesting": 2 * DEEPEST + 2, "inline_definitions": True}
+    options = {"maxNesting": 2 * MAX_DEPTH + 2, "inline_definitions": True}
     parser = MarkdownIt("commonmark", options).enable(["table", "strikethrough"])
     parser.core.ruler.disable("inline")
     parser.block.ruler.after("code", "admonition", _admonition)
-    parser.inline.ruler.before("text", "position", _note_position)
+    parser.inline.ruler.before("text", "position", _record_position)
     return parser

@@ -1,26 +1,31 @@
-"""Plain text: its paragraphs and list items, read through hard wraps and page breaks."""
+"""Finding the paragraphs and list items of plain text, despite hard wraps and page breaks."""
 
 import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from .lines import LINE, LINE_BREAK, Line, ends_sentence, margin_of, mend, reach, runs_on, width
+from .lines import LINE, LINE_BREAK, Line, ends_sentence, margin_of, reach, rejoin, runs_on, width
 from .structure import Block, Edit, Structure, label_at
 
-PARAGRAPH_SEPARATOR = "\u2029"  # worth a blank line
+PARAGRAPH_SEPARATOR = "\u2029"  # counts as a blank line
 PAGE_BREAK = "\f"
 PAGE_NUMBER = re.compile(r"[-–—] ?\d{1,4} ?[-–—]|\d{1,4}( ?/ ?\d{1,4})?")
-BULLET = re.compile(r"[•◦▪▫■□●○‣⁃∙➢➤►✓\uf0a7\uf0b7]|・")  # the private ones are Word's
-# These may also be the dash or the number with which a wrapped line happens to start.
+BULLET = re.compile(r"[•◦▪▫■□●○‣⁃∙➢➤►✓\uf0a7\uf0b7]|・")  # private-use ones come from Word
+# List markers that are ambiguous: a wrapped line may also happen to start with a dash or a number.
 MARKER = re.compile(
     r"([-*+–·]|\(?(\d{1,3}|[^\W\d_]|[ivx]{2,4})\)|(\d{1,3}|[a-z])\.)\s"
     r"|（?(\d{1,3}|[一二三四五六七八九十]{1,3})[、．）](?!\d)|[①-⑳]"
 )
 HEADING_WIDTH = 40  # a longer line with no full stop is taken for part of a sentence
-WIDEST_INDENT = 90
+MAX_INDENT = 90
 
 
 def read_plain(text: str, paragraphs: str) -> Structure:
+    """Find the blocks of a plain text.
+
+    paragraphs: what ends a paragraph, which is "auto", "blank_lines", "line_breaks" or "none".
+    Returns the blocks, with edits that hide page numbers and rejoin words broken across lines.
+    """
     lines, edits = _without_page_numbers(list(LINE.finditer(text)))
     if not lines:
         return Structure([], [])
@@ -40,11 +45,12 @@ def read_plain(text: str, paragraphs: str) -> Structure:
             indents = []
             blocks.append(Block(line.start(), "paragraph"))
         elif not _is_blank_line(_gap(lines[index - 1], line)):
-            edits += mend(lines[index - 1], line)
+            edits += rejoin(lines[index - 1], line)
     return Structure(blocks, edits)
 
 
 def _without_page_numbers(lines: list[Line]) -> tuple[list[Line], list[Edit]]:
+    """Return the lines that are not page numbers, and edits that hide those that are."""
     kept, edits = lines[:1], []
     for before, line, after in zip(lines, lines[1:], lines[2:], strict=False):
         if PAGE_NUMBER.fullmatch(line[0]) and PAGE_BREAK in _gap(before, after):
@@ -55,7 +61,7 @@ def _without_page_numbers(lines: list[Line]) -> tuple[list[Line], list[Edit]]:
 
 
 def _paragraph_ends(lines: Sequence[Line], paragraphs: str) -> Iterator[bool]:
-    """For each break between two lines."""
+    """Yield, for each break between two lines, whether a paragraph ends there."""
     gaps = [_gap(*pair) for pair in pairwise(lines)]
     is_blank = [_is_blank_line(gap) for gap in gaps]
     by_blank_lines = paragraphs == "blank_lines" or any(is_blank)
@@ -78,7 +84,12 @@ def _paragraph_ends(lines: Sequence[Line], paragraphs: str) -> Iterator[bool]:
 
 
 def _items(lines: Sequence[Line], opens: Sequence[bool]) -> set[int]:
-    """The lines that start one. In mid-sentence, a marker needs another near it."""
+    """Return the indices of the lines that start a list item.
+
+    An ambiguous marker in the middle of a sentence counts only if another one is near it.
+
+    opens: for each line, whether it starts a paragraph.
+    """
     marked = [index for index, line in enumerate(lines) if MARKER.match(line[0])]
     items = {index for index, line in enumerate(lines) if BULLET.match(line[0])}
     items.update(index for index in marked if opens[index] or ends_sentence(lines[index - 1]))
@@ -93,12 +104,15 @@ def _gap(line: Line, following: Line) -> str:
 
 
 def _is_blank_line(gap: str) -> bool:
-    """Converters put blank lines at the end of a page, whatever follows."""
+    """Tell whether the whitespace between two lines holds a blank line.
+
+    One at a page break does not count, since converters put it there whatever follows.
+    """
     return PAGE_BREAK not in gap and (
         PARAGRAPH_SEPARATOR in gap or len(LINE_BREAK.findall(gap)) > 1
     )
 
 
 def _indent(line: Line) -> int:
-    before = line.string[max(0, line.start() - WIDEST_INDENT) : line.start()]
-    return len(before[len(before.rstrip(" \t\u3000")) :].expandtabs(4)[:WIDEST_INDENT])
+    before = line.string[max(0, line.start() - MAX_INDENT) : line.start()]
+    return len(before[len(before.rstrip(" \t\u3000")) :].expandtabs(4)[:MAX_INDENT])

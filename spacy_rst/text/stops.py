@@ -1,4 +1,7 @@
-"""Full stops that mislead the models: one hidden by a footnote's number, one that ends nothing."""
+"""Edits for full stops that mislead the models.
+
+A footnote's number can hide the end of a sentence, and an abbreviation can look like one.
+"""
 
 import re
 
@@ -11,18 +14,22 @@ LONGEST_ABBREVIATION = 5
 
 
 def footnote_numbers(text: str) -> list[Edit]:
-    """As in "that year.12 Farmers", where the number has lost its superscript."""
-    return [Edit(*found.span(1)) for found in FOOTNOTE.finditer(text) if found[2].isupper()]
+    """Return edits that hide footnote numbers, as in "that year.12 Farmers"."""
+    return [Edit(*match.span(1)) for match in FOOTNOTE.finditer(text) if match[2].isupper()]
 
 
 def abbreviation_stops(text: str) -> list[Edit]:
-    """As in "the Dept. of Health", unless the writer starts sentences in lower case."""
+    """Return edits that hide the full stops of abbreviations, as in "the Dept. of Health".
+
+    There are none if the writer seems to start sentences in lower case, which shows in a lower-case
+    word after a long word and a full stop.
+    """
     stops = []
-    for found in BEFORE_A_WORD.finditer(text):
-        if found[1].islower() or found[1] == "&":
-            word = LAST_WORD.findall(text, max(0, found.start() - 20), found.start())[0]
+    for match in BEFORE_A_WORD.finditer(text):
+        if match[1].islower() or match[1] == "&":
+            word = LAST_WORD.findall(text, max(0, match.start() - 20), match.start())[0]
             if len(word) > LONGEST_ABBREVIATION:
                 return []
             if word.istitle():
-                stops.append(Edit(found.start(), found.start() + 1))
+                stops.append(Edit(match.start(), match.start() + 1))
     return stops

@@ -1,4 +1,7 @@
-"""What a reader finds in a text. Offsets count characters."""
+"""The result of analysing a text's layout: its blocks, and edits to what the models read.
+
+All offsets count characters.
+"""
 
 import re
 from typing import NamedTuple
@@ -10,14 +13,17 @@ LABEL = re.compile(f"heading_[1-6]|item{DEPTH}|(paragraph|quote|code|table|front
 
 
 class Block(NamedTuple):
-    """It runs up to the next block."""
+    """A paragraph, heading, list item or the like. It runs from `start` up to the next block."""
 
     start: int
     label: str
 
 
 class Edit(NamedTuple):
-    """The models read `reading`, as one word, in place of this stretch of the text."""
+    """An instruction that the models read `reading`, as one word, in place of `start` to `end`.
+
+    With an empty `reading` the stretch is hidden from them. The Doc's text is never changed.
+    """
 
     start: int
     end: int
@@ -25,12 +31,18 @@ class Edit(NamedTuple):
 
 
 class Structure(NamedTuple):
+    """The blocks of a text, in order, and its edits. Where edits overlap, the later one wins."""
+
     blocks: list[Block]
-    edits: list[Edit]  # a later one overrides an earlier one
+    edits: list[Edit]
 
 
 def kind_and_level(label: str) -> tuple[str, int]:
-    """The level is a heading's own, or else the depth in lists: 0 outside any."""
+    """Split a block label, such as "heading_2", into its kind and its level.
+
+    The level is that of a heading, or else the block's depth in lists, which is 0 outside any list.
+    Raises RstError if the label is not a valid one.
+    """
     if not (isinstance(label, str) and LABEL.fullmatch(label)):
         raise RstError(
             f"Unknown block label {label!r}. Choose from: heading_1 to heading_6; item_N, for a "
@@ -42,4 +54,5 @@ def kind_and_level(label: str) -> tuple[str, int]:
 
 
 def label_at(kind: str, level: int) -> str:
+    """Return the block label for a kind and a level. This is the inverse of `kind_and_level`."""
     return f"{kind}_{level}" if level else kind

@@ -1,4 +1,4 @@
-"""Tokens for the text of a file."""
+"""Tokenising the text of a file, quickly and without loading a pipeline."""
 
 import re
 from functools import cache
@@ -14,10 +14,10 @@ OVERLONG_RUN = re.compile(rf"(?<!\S)\S{{{LONGEST_RUN + 1},}}")
 
 
 def tokenize(text: str, nlp: Language) -> Doc:
-    """The pipeline's tokens, in time linear in the text.
+    """Tokenise a text with the pipeline's tokenizer, in time linear in its length.
 
-    spaCy takes quadratic time over a run without whitespace, such as "!!!!", so it is given an
-    overlong one in slices.
+    spaCy takes quadratic time over a run of characters without whitespace, such as "!!!!". A run
+    longer than LONGEST_RUN is therefore passed to it in slices.
     """
     runs = (range(*run.span(), LONGEST_RUN) for run in OVERLONG_RUN.finditer(text))
     if not (cuts := [cut for run in runs for cut in run[1:]]):
@@ -40,4 +40,8 @@ class _EnglishTokens(English):
 
 @cache
 def plain_english() -> Language:
+    """Return a shared English tokenizer and vocabulary, which load faster than `spacy.blank`.
+
+    Only the `vocab` and `tokenizer` of the result can be used.
+    """
     return _EnglishTokens()

@@ -1,1 +1,1 @@
-"""The discourse tree and what can be computed from it alone."""
+"""The discourse tree, and what can be computed from it alone."""

@@ -1,4 +1,4 @@
-"""Checks on what users pass to the functions that work on a tree."""
+"""Checks on the arguments that users pass to the functions that work on a tree."""
 
 from numbers import Real
 
@@ -9,7 +9,11 @@ from .node import Node
 
 
 def root_of(source: Doc | Node) -> Node | None:
-    """A Doc's tree, or the node itself. None only for a blank Doc."""
+    """Return the tree of a Doc, or the Node itself if one is given.
+
+    Returns None only for a Doc that holds nothing but whitespace.
+    Raises RstError if `source` has another type, or is a Doc with text and no tree.
+    """
     if isinstance(source, Node):
         return source
     if not isinstance(source, Doc):
@@ -21,5 +25,6 @@ def root_of(source: Doc | Node) -> Node | None:
 
 
 def check_size(name: str, value: float) -> None:
+    """Raise RstError unless `value`, the argument called `name`, is a number of 0 or more."""
     if not isinstance(value, Real) or not value >= 0:
         raise RstError(f"`{name}` must be a number, 0 or more, not {value!r}.")

@@ -1,4 +1,4 @@
-"""How central each EDU is, by nuclearity (Ono et al. 1994; Marcu 2000)."""
+"""How central each EDU is to its text, judged by nuclearity (Ono et al. 1994; Marcu 2000)."""
 
 from typing import NamedTuple
 
@@ -6,24 +6,30 @@ from .node import Node
 
 
 class Standing(NamedTuple):
-    """Sorts the most central EDU first."""
+    """The centrality of one EDU. These sort with the most central EDU first.
 
-    satellites: int  # how many lie on the way down to the EDU
-    depth: int  # of the highest node whose nuclei lead to the EDU
-    position: int  # among the EDUs, from 0
+    satellites: how many satellites lie on the path from the root to the EDU (Ono's penalty).
+    depth: the depth of the highest node from which only nuclei lead to the EDU, that is, the
+        highest node with the EDU in its promotion set (Marcu).
+    position: the EDU's index among the leaves, from 0.
+    """
+
+    satellites: int
+    depth: int
+    position: int
 
 
 def standings(root: Node) -> list[Standing]:
-    """One an EDU, in text order."""
-    found: list[Standing] = []
+    """Return the centrality of each EDU under `root`, in text order."""
+    ranks: list[Standing] = []
     pending = [(root, 0, 0, 0)]
     while pending:
-        node, depth, satellites, reach = pending.pop()
+        node, depth, satellites, promoted_to = pending.pop()
         if not node.children:
-            found.append(Standing(satellites, reach, len(found)))
+            ranks.append(Standing(satellites, promoted_to, len(ranks)))
         for child in reversed(node.children):
             if child.role == "satellite":
                 pending.append((child, depth + 1, satellites + 1, depth + 1))
             else:
-                pending.append((child, depth + 1, satellites, reach))
-    return found
+                pending.append((child, depth + 1, satellites, promoted_to))
+    return ranks

@@ -1,4 +1,4 @@
-"""A tree as dependencies between its EDUs (Li, Wang, Cao and Li 2014)."""
+"""Conversion of a tree to dependencies between its EDUs (Li, Wang, Cao and Li 2014)."""
 
 from typing import NamedTuple
 
@@ -30,12 +30,18 @@ class Dependency(NamedTuple):
 
 
 def dependencies(source: Doc | Node) -> list[Dependency]:
-    """One row an EDU, in text order. A node's head is that of its first nucleus."""
+    """Return the tree of a Doc or Node as a Dependency for each EDU, in text order.
+
+    The head of a node is the head of its first nucleus, and the heads of its other children depend
+    on that EDU. Each unattached tree has a root of its own. A blank Doc gives an empty list.
+
+    Raises RstError if a Doc has text but no tree.
+    """
     root = root_of(source)
     rows: list[Dependency] = []
 
     def attach(node: Node, heads: list[tuple[int, int]]) -> tuple[int, int]:
-        """Takes and returns the id of a node's head, and the node's height above that EDU."""
+        """Link the children's heads to the node's. Each is an EDU id and a height above it."""
         if not node.children:
             rows.append(Dependency(len(rows) + 1, node.span.text))
             return len(rows), 0

@@ -1,4 +1,4 @@
-"""A tree as flat pre-order lists, which any serialiser can hold at any depth."""
+"""A tree as flat lists in pre-order, which any serialiser can hold however deep the tree is."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -12,7 +12,12 @@ ROLES: dict[str, Role] = {"N": "nucleus", "S": "satellite", "R": "root"}
 
 
 class FlatTree(TypedDict):
-    """One entry a node. The leaves (arity 0) are the document's EDUs in order."""
+    """A tree without its text. Each field has an entry for each node, in pre-order.
+
+    arities: the number of children. The nodes with none are the document's EDUs, in order.
+    roles: a letter for each node, which is N (nucleus), S (satellite) or R (root).
+    relations, scores: as in Node.
+    """
 
     arities: list[int]
     roles: str
@@ -21,7 +26,7 @@ class FlatTree(TypedDict):
 
 
 def to_flat(root: Node) -> FlatTree:
-    """A subtree becomes a tree of its own: its top loses its role and relation."""
+    """Return the flat form of a tree. Its top node becomes a root, with no relation."""
     nodes = list(root.walk())
     return {
         "arities": [len(node.children) for node in nodes],
@@ -32,7 +37,12 @@ def to_flat(root: Node) -> FlatTree:
 
 
 def from_flat(tree: FlatTree, edus: Sequence[Span | None]) -> Node | None:
-    """Build the nodes over `edus`. An EDU given as None is pruned from the tree."""
+    """Build the Nodes of a flat tree.
+
+    edus: a Span for each leaf, or None to prune that leaf. A node left with one child is replaced
+        by it, and a node left with only satellites makes the first its nucleus.
+    Returns the root, or None if every leaf was pruned.
+    """
     remaining = list(edus)
     built: list[Node | None] = []
     columns = tree["arities"], tree["roles"], tree["relations"], tree["scores"]

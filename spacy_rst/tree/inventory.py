@@ -1,4 +1,4 @@
-"""A treebank's relations, and the classes that they form."""
+"""The relation inventory of a treebank, and the coarse classes that its relations form."""
 
 import re
 from collections import Counter
@@ -10,27 +10,38 @@ from ..errors import RstError
 from .node import SPAN, UNATTACHED
 from .rstdt import is_rstdt, rstdt_class
 
-# They qualify a relation and name no class, as in e-elaboration and evaluation-n.
+# Affixes that qualify a relation without naming its class, as in e-elaboration and evaluation-n.
 QUALIFIERS = re.compile(r"^(e|(non-?)?volitional)-|(-[ns])?(-e)?$")
 
 
 @dataclass(frozen=True)
 class Inventory:
+    """The relation names that a treebank or a model uses.
+
+    `a | b` is the union of two inventories, and `a <= b` tells whether `b` has all that `a` has.
+
+    satellite: the relations that attach a satellite to its nucleus.
+    multinuclear: the relations that join several nuclei. A name can be in both sets.
+    """
+
     satellite: frozenset[str] = frozenset()
     multinuclear: frozenset[str] = frozenset()
 
     @classmethod
     def of(cls, satellite: Iterable[str], multinuclear: Iterable[str] = ()) -> "Inventory":
+        """Make an inventory from any iterables of names."""
         return cls(frozenset(satellite), frozenset(multinuclear))
 
     @classmethod
     def from_lists(cls, lists: Mapping[str, list[str]]) -> "Inventory":
+        """Read the stored form. Raises RstError unless it holds two lists of strings."""
         for names in (lists["satellite"], lists["multinuclear"]):
             if not isinstance(names, list) or not all(isinstance(name, str) for name in names):
                 raise RstError('"relations" must hold two lists of names.')
         return cls.of(lists["satellite"], lists["multinuclear"])
 
     def to_lists(self) -> dict[str, list[str]]:
+        """Return the stored form, which has a sorted list for each kind of relation."""
         return {"satellite": sorted(self.satellite), "multinuclear": sorted(self.multinuclear)}
 
     def __or__(self, other: "Inventory") -> "Inventory":
@@ -41,29 +52,36 @@ class Inventory:
 
     @cached_property
     def names(self) -> frozenset[str]:
-        """In lower case, and without the labels that stand for no relation."""
+        """All names in lower case, except "span" and "unattached", which are not relations."""
         return frozenset(map(str.lower, self.satellite | self.multinuclear)) - {SPAN, UNATTACHED}
 
     @cached_property
     def scheme(self) -> str:
-        """How its relations form classes: "rstdt" or "prefix"."""
+        """How the relations form classes: "rstdt" if RST-DT has them all, or else "prefix"."""
         return "rstdt" if self.names and all(map(is_rstdt, self.names)) else "prefix"
 
     def class_of(self, relation: str, scheme: str | None = None) -> str:
-        """A name's first part is a class if it is one of GUM's, or if another name shares it."""
+        """Return the coarse class of a relation, such as "causal" for "causal-result".
+
+        In the "rstdt" scheme, this is one of RST-DT's 18 classes. In the "prefix" scheme, it is the
+        name's first part if that is a class of GUM or another name in the inventory shares it. Any
+        other name is its own class, less qualifiers such as "-e".
+
+        scheme: the scheme to use in place of the inventory's own.
+        """
         if (scheme or self.scheme) == "rstdt":
             return rstdt_class(relation.lower())
-        bare = _bare(relation.lower())
-        prefix = bare.split("-")[0]
+        name = _unqualified(relation.lower())
+        prefix = name.split("-")[0]
         is_class = self._prefixes[prefix] > 1 or prefix in GUM._prefixes
-        return prefix if is_class and bare != "same-unit" else bare
+        return prefix if is_class and name != "same-unit" else name
 
     @cached_property
     def _prefixes(self) -> Counter[str]:
-        return Counter(name.split("-")[0] for name in set(map(_bare, self.names)))
+        return Counter(name.split("-")[0] for name in set(map(_unqualified, self.names)))
 
 
-def _bare(relation: str) -> str:
+def _unqualified(relation: str) -> str:
     return QUALIFIERS.sub("", relation) or relation
 
 

@@ -1,8 +1,8 @@
-"""Which relation of a tree each connective marks.
+"""Rules that decide which relation of a tree each connective marks.
 
 A subordinator such as "if" marks the nearest relation of its clause. A coordinator or an adverb
-such as "but" joins what it opens to the text before, wherever the nucleus is. The words and their
-relations are those that are common in GUM's training set.
+such as "but" joins the text that it opens to the text before, wherever the nucleus is. The words
+listed here, and their relations, are those that are common in GUM's training set.
 """
 
 import re
@@ -14,7 +14,8 @@ from spacy.tokens import Span
 
 from .node import UNATTACHED, Node, leaves
 
-_LOOKING_BACK = {
+# Connectives that point back in the text, under a pattern for the relations that they usually mark.
+_BACKWARD_BY_RELATIONS = {
     "joint|list|sequence|conjunction|additional|caus|result|contrast|repetition": "and",
     "joint|list|sequence|conjunction|additional": (
         "also, later, finally, in addition, additionally, moreover, further, furthermore, "
@@ -33,64 +34,72 @@ _LOOKING_BACK = {
         "for example, for instance, in fact, indeed, in other words, specifically, in particular"
     ),
 }
-LOOKING_BACK = {
+BACKWARD = {
     word: re.compile(relations, re.IGNORECASE)
-    for relations, words in _LOOKING_BACK.items()
+    for relations, words in _BACKWARD_BY_RELATIONS.items()
     for word in words.split(", ")
 }
-LOOKING_AHEAD = {"either", "neither", "both", "not only", "not just"}
-UNMARKED = re.compile(f"same.?unit|{UNATTACHED}|attribution", re.IGNORECASE)
-# Further into an EDU, these join two parts of it, and the tree has no relation for that.
-OPENING = {"and", "or", "but", "because", "if", "when", "while", "although"}
-OPENING_TOKENS = 5
-REACH = 6  # levels of the tree above the connective's EDU
+FORWARD = {"either", "neither", "both", "not only", "not just"}
+NEVER_MARKED = re.compile(f"same.?unit|{UNATTACHED}|attribution", re.IGNORECASE)
+# These mark a relation only among an EDU's first tokens. Further in, they join two parts of the
+# EDU, and the tree has no relation for that.
+EDU_INITIAL = {"and", "or", "but", "because", "if", "when", "while", "although"}
+INITIAL_TOKENS = 5
+MAX_LEVELS = 6  # how far above the connective's EDU a relation is looked for
 
 
-class Place(NamedTuple):
+class Position(NamedTuple):
+    """Where a node stands among its siblings."""
+
     parent: Node
-    before: Node | None  # the sibling
+    before: Node | None  # the siblings on either side
     after: Node | None
-    is_head: bool  # the first nucleus, which carries no relation of its own
+    is_head: bool  # whether it is the first nucleus, which carries no relation of its own
     precedes_head: bool
 
 
 def marked_nodes(root: Node, connectives: Sequence[Span]) -> list[Node | None]:
-    """For each connective, the satellite or further nucleus that carries its relation."""
-    places, edus = dict(_places(root)), leaves(root)
+    """Return, for each connective, the node that carries the relation it marks.
+
+    That node is a satellite, or a nucleus other than the first of its parent. The entry is None for
+    a connective that marks no relation of the tree.
+    """
+    positions, edus = dict(_positions(root)), leaves(root)
     starts = [edu.span.start for edu in edus]
-    return [
-        _marked(span, edus[bisect_right(starts, span.start) - 1], places) for span in connectives
-    ]
+    return [_carrier(c, edus[bisect_right(starts, c.start) - 1], positions) for c in connectives]
 
 
-def _places(root: Node) -> Iterator[tuple[int, Place]]:
+def _positions(root: Node) -> Iterator[tuple[int, Position]]:
+    """Yield the `id()` and the position of every node but the root."""
     for node in root.walk():
         roles = [child.role for child in node.children]
         head = roles.index("nucleus") if roles else 0
         padded = [None, *node.children, None]
         for index, child in enumerate(node.children):
             before, after = padded[index], padded[index + 2]
-            yield id(child), Place(node, before, after, index == head, index < head)
+            yield id(child), Position(node, before, after, index == head, index < head)
 
 
-def _marked(connective: Span, node: Node, places: dict[int, Place]) -> Node | None:
+def _carrier(connective: Span, node: Node, positions: dict[int, Position]) -> Node | None:
+    """Choose among the relations above `node`, which is the EDU that holds the connective."""
     word = " ".join(connective.text.lower().split())
-    if word in OPENING and connective.start >= node.span.start + OPENING_TOKENS:
+    if word in EDU_INITIAL and connective.start >= node.span.start + INITIAL_TOKENS:
         return None
-    own, back, ahead = [], [], []  # the carriers of the relations above it, nearest first
-    for _ in range(REACH):
-        if (place := places.get(id(node))) is None:
+    # The nodes that carry the relations above the EDU, nearest first: all of them, those that
+    # lead back in the text, and those that lead on to a later nucleus.
+    nearest, backward, forward = [], [], []
+    for _ in range(MAX_LEVELS):
+        if (position := positions.get(id(node))) is None:
             break
-        own.append(place.before if place.is_head else node)
-        if not place.precedes_head:
-            back.append(own[-1])
-        if place.is_head and place.after and place.after.role == "nucleus":
-            ahead.append(place.after)
-        node = place.parent
-    fitting = LOOKING_BACK.get(word)
-    ranked = own
-    if fitting:
-        ranked = [n for n in back if n and fitting.search(n.relation or "")] + back + own
-    elif word in LOOKING_AHEAD:
-        ranked = ahead + own
-    return next((n for n in ranked if n and not UNMARKED.match(n.relation or "")), None)
+        nearest.append(position.before if position.is_head else node)
+        if not position.precedes_head:
+            backward.append(nearest[-1])
+        if position.is_head and position.after and position.after.role == "nucleus":
+            forward.append(position.after)
+        node = position.parent
+    ranked = nearest
+    if usual := BACKWARD.get(word):
+        ranked = [n for n in backward if n and usual.search(n.relation or "")] + backward + nearest
+    elif word in FORWARD:
+        ranked = forward + nearest
+    return next((n for n in ranked if n and not NEVER_MARKED.match(n.relation or "")), None)

@@ -1,4 +1,7 @@
-"""The immutable tree node. Nothing here recurses: real trees outgrow Python's stack."""
+"""The immutable tree node, and the basic operations on trees.
+
+Nothing here recurses, because real trees can be deeper than Python's stack.
+"""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -10,20 +13,21 @@ from spacy.tokens import Span
 Role = Literal["nucleus", "satellite", "root"]
 Result = TypeVar("Result")
 
-SPAN = "span"  # the relation of a satellite's nucleus
-UNATTACHED = "unattached"  # joins the roots of a file that has several
+SPAN = "span"  # the relation of a nucleus that has satellites
+UNATTACHED = "unattached"  # the relation that joins the trees of a file with several roots
 
 
 @dataclass(frozen=True, slots=True, eq=False, repr=False)
 class Node:
-    """A constituent of an RST tree; an EDU if it has no children.
+    """A constituent of an RST tree. A node without children is an EDU.
 
-    span: the text it covers.
+    span: the text that it covers.
     children: its parts, in text order.
     role: "nucleus", "satellite" or "root".
-    relation: how it attaches to its parent; "span" for a satellite's nucleus, None for the root.
-    score: the chance that the model has its span, nuclearity and relation right; for an EDU, the
-        probability of the shift that took it. None in gold trees.
+    relation: how it attaches to its parent. This is "span" for the nucleus of a satellite, and None
+        for the root.
+    score: the probability that the model has its span, nuclearity and relation right. For an EDU,
+        it is the probability of the shift that took it. Gold trees have None.
     """
 
     span: Span
@@ -37,11 +41,11 @@ class Node:
 
     @property
     def nuclearity(self) -> str | None:
-        """The children's roles, such as "NS" or "NNN"; None for an EDU."""
+        """The initials of the children's roles, such as "NS" or "NNN", or None for an EDU."""
         return "".join(child.role[0].upper() for child in self.children) or None
 
     def walk(self) -> Iterator["Node"]:
-        """This node and all below it, in pre-order."""
+        """Yield this node and all nodes below it, in pre-order."""
         pending = [self]
         while pending:
             node = pending.pop()
@@ -49,39 +53,39 @@ class Node:
             pending.extend(reversed(node.children))
 
     def binarize(self) -> "Node":
-        """The right-branching binary form of this tree."""
+        """Return this tree in binary form. Several nuclei become a right-branching chain."""
         return fold(self, _binarized)
 
     def flatten(self) -> "Node":
-        """This tree with each chain of one multinuclear relation merged into one node."""
+        """Return this tree with each chain of one multinuclear relation merged into one node."""
         merged = {id(child) for node in self.walk() for child in _chained_children(node)}
 
         def parts(node: Node) -> list[Node]:
-            found, pending = [], list(reversed(node.children))
+            kept, pending = [], list(reversed(node.children))
             while pending:
                 child = pending.pop()
                 if id(child) in merged:
                     pending.extend(reversed(child.children))
                 else:
-                    found.append(child)
-            return found
+                    kept.append(child)
+            return kept
 
         return fold(self, lambda node, children: replace(node, children=tuple(children)), parts)
 
-    def _outline(self) -> Iterator[tuple[object, ...]]:
+    def _signature(self) -> Iterator[tuple[object, ...]]:
         for node in self.walk():
             span = node.span
             yield span.start_char, span.end_char, node.role, node.relation, len(node.children)
 
     def __eq__(self, other: object) -> bool:
-        """Equal nodes have the same text, offsets, shape and labels. Scores do not count."""
+        """Compare the text, offsets, shape and labels of two trees. Scores are ignored."""
         if not isinstance(other, Node):
             return NotImplemented
-        same_shape = all(a == b for a, b in zip_longest(self._outline(), other._outline()))
+        same_shape = all(a == b for a, b in zip_longest(self._signature(), other._signature()))
         return same_shape and self.span.text == other.span.text
 
     def __hash__(self) -> int:
-        return hash(next(self._outline()))
+        return hash(next(self._signature()))
 
     def __repr__(self) -> str:
         text = self.span[:12].text + (" …" if len(self.span) > 12 else "")
@@ -94,20 +98,35 @@ def join(
     relation: str | None = None,
     score: float | None = None,
 ) -> Node:
-    """The parent of adjacent nodes."""
+    """Return a new parent for adjacent nodes, which must be given in text order."""
     first, last = children[0].span, children[-1].span
     return Node(Span(first.doc, first.start, last.end), tuple(children), role, relation, score)
 
 
 def leaves(root: Node) -> list[Node]:
+    """Return the EDU nodes under `root`, in text order."""
     return [node for node in root.walk() if not node.children]
 
 
+def nuclei_of(node: Node) -> list[Node]:
+    """Return those children of a node that are nuclei."""
+    return [child for child in node.children if child.role == "nucleus"]
+
+
 def separate_roots(root: Node) -> tuple[Node, ...]:
-    """The trees that `root` joins as unattached, or else `root` alone."""
+    """Return the trees that `root` joins with the relation "unattached", or else `root` alone."""
     joined = _multinuclear_relation(root) == UNATTACHED
     # Bare EDUs side by side would say that there is no tree at all.
     return root.children if joined and any(child.children for child in root.children) else (root,)
+
+
+def inner_nodes(root: Node | None) -> list[Node]:
+    """Return the nodes that have children, in pre-order. There are none if `root` is None.
+
+    A root that only joins unattached trees is left out.
+    """
+    trees = separate_roots(root) if root else ()
+    return [node for tree in trees for node in tree.walk() if node.children]
 
 
 def fold(
@@ -115,7 +134,12 @@ def fold(
     combine: Callable[[Node, list[Result]], Result],
     children_of: Callable[[Node], Sequence[Node]] = lambda node: node.children,
 ) -> Result:
-    """Compute bottom-up and left to right: `combine` gets a node and its children's results."""
+    """Compute a value for a tree from the bottom up and from left to right.
+
+    combine: takes a node and the values of its children, and returns the node's value.
+    children_of: gives the nodes to treat as a node's children.
+    Returns the value of the root.
+    """
     visits, pending = [], [root]
     while pending:
         node = pending.pop()
@@ -130,7 +154,7 @@ def fold(
 
 
 def label_of(node: Node) -> str | None:
-    """The relation that holds among a node's children: its first satellite's, or its nuclei's."""
+    """Return the relation among a node's children: its first satellite's, or else its nuclei's."""
     satellites = (child for child in node.children if child.role == "satellite")
     return next(satellites, node.children[0]).relation
 
@@ -141,20 +165,21 @@ def _binarized(node: Node, children: list[Node]) -> Node:
     nuclei = [index for index, child in enumerate(children) if child.role == "nucleus"]
     first, last = nuclei[0], nuclei[-1]
     # The nuclei join first, then the satellites after them, then those before.
-    core = children[last]
+    joined = children[last]
     for index in reversed(range(first, last)):
-        pair = [children[index], core]
+        pair = [children[index], joined]
         if children[index].role == "satellite":
-            pair[1] = replace(core, relation=SPAN)
-        core = join(pair, "nucleus", core.relation, node.score)
+            pair[1] = replace(joined, relation=SPAN)
+        joined = join(pair, "nucleus", joined.relation, node.score)
     for satellite in children[last + 1 :]:
-        core = join([replace(core, relation=SPAN), satellite], "nucleus", SPAN, node.score)
+        joined = join([replace(joined, relation=SPAN), satellite], "nucleus", SPAN, node.score)
     for satellite in reversed(children[:first]):
-        core = join([satellite, replace(core, relation=SPAN)], "nucleus", SPAN, node.score)
-    return replace(node, children=core.children)
+        joined = join([satellite, replace(joined, relation=SPAN)], "nucleus", SPAN, node.score)
+    return replace(node, children=joined.children)
 
 
 def _multinuclear_relation(node: Node) -> str | None:
+    """Return the relation that all children share with one role, or None if there is none."""
     labels = {(child.role, child.relation) for child in node.children}
     if len(node.children) < 2 or len(labels) > 1:
         return None
@@ -162,5 +187,6 @@ def _multinuclear_relation(node: Node) -> str | None:
 
 
 def _chained_children(node: Node) -> list[Node]:
+    """Return the children that continue the node's own multinuclear relation."""
     relation = _multinuclear_relation(node)
     return [c for c in node.children if relation and _multinuclear_relation(c) == relation]

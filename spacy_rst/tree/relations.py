@@ -1,4 +1,4 @@
-"""The relation between any two spans."""
+"""Finding the relation between any two spans of a Doc."""
 
 from typing import NamedTuple
 
@@ -11,7 +11,13 @@ from .node import Node, label_of, leaves
 
 
 class Relation(NamedTuple):
-    """`first` and `second` are the sibling nodes that hold the two spans, in the order asked."""
+    """The relation that holds between two spans.
+
+    name: the relation's name.
+    nuclearity: "NS", "SN" or "NN", for the roles of `first` and `second`.
+    first, second: the sibling nodes that hold the two spans, in the order in which the spans were
+        given.
+    """
 
     name: str | None
     nuclearity: str
@@ -20,9 +26,14 @@ class Relation(NamedTuple):
 
 
 def relation_between(first: Span, second: Span) -> Relation | None:
-    """The relation at the lowest node of the binary tree that has one span on each side.
+    """Return the relation between two spans of a parsed Doc.
 
-    A span stands for the most central EDU that it touches; None if that is the same for both.
+    Each span stands for the most central EDU that it overlaps. The relation is the one at the
+    lowest node of the binarised tree that has one of these EDUs on each side.
+
+    Returns None if both spans stand for the same EDU.
+    Raises RstError if the spans overlap, hold no text or belong to different Docs, or if the Doc
+    has no tree.
     """
     if not (isinstance(first, Span) and isinstance(second, Span) and first.doc is second.doc):
         raise RstError("Expected two Spans of one Doc, such as doc[0:3] or a node's `span`.")
@@ -45,9 +56,5 @@ def relation_between(first: Span, second: Span) -> Relation | None:
 
 def _central_edu(span: Span, root: Node) -> Span:
     edus = [leaf.span for leaf in leaves(root)]
-    touched = (
-        standing
-        for standing, edu in zip(standings(root), edus, strict=True)
-        if edu.start < span.end and span.start < edu.end
-    )
-    return edus[min(touched).position]
+    by_centrality = (edus[standing.position] for standing in sorted(standings(root)))
+    return next(edu for edu in by_centrality if edu.start < span.end and span.start < edu.end)

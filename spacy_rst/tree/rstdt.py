@@ -26,17 +26,19 @@ _MEMBERS = {
         statement-response""",
 }
 _CLASSES = {label: name for name, labels in _MEMBERS.items() for label in (name, *labels.split())}
-_SUFFIX = re.compile(r"(-[ns])?(-e)?$")  # the side that the name describes, and "embedded"
+# -n or -s says whether the name describes the nucleus or the satellite; -e means "embedded".
+_SUFFIX = re.compile(r"(-[ns])?(-e)?$")
 
 
 def is_rstdt(relation: str) -> bool:
-    return _bare(relation) in _CLASSES
+    """Tell whether a name is one of RST-DT's relations or classes, in any case."""
+    return _without_suffix(relation) in _CLASSES
 
 
 def rstdt_class(relation: str) -> str:
-    """A label from outside RST-DT is a class of its own."""
-    return _CLASSES.get(_bare(relation), relation)
+    """Return the RST-DT class of a relation. A name that RST-DT lacks is returned unchanged."""
+    return _CLASSES.get(_without_suffix(relation), relation)
 
 
-def _bare(relation: str) -> str:
+def _without_suffix(relation: str) -> str:
     return _SUFFIX.sub("", relation.lower().replace("_", "-"))

@@ -1,4 +1,4 @@
-"""The tree with sentences as leaves."""
+"""Reducing a tree over EDUs to a tree over sentences."""
 
 from dataclasses import replace
 from itertools import pairwise
@@ -13,10 +13,13 @@ from .node import Node, leaves
 
 
 def sentence_tree(source: Doc | Node) -> Node | None:
-    """The tree above the sentences; None for a blank Doc. The Doc is not changed.
+    """Return the tree of a Doc or Node with sentences as its leaves. The Doc is not changed.
 
-    A sentence that is not a subtree stands where its most central EDU stood. Sentences that
-    share an EDU share a leaf.
+    A sentence that is not a subtree takes the place of its most central EDU. Sentences that share
+    an EDU share a leaf.
+
+    Returns None for a blank Doc.
+    Raises RstError if the Doc has no tree or no sentence boundaries.
     """
     root = root_of(source)
     if root is None:
@@ -38,5 +41,5 @@ def sentence_tree(source: Doc | Node) -> Node | None:
 
 
 def starts_sentence(left: Span, right: Span) -> bool:
-    """A sentence may start on the whitespace between two EDUs."""
+    """Tell whether a sentence starts at the EDU `right`, or in the whitespace after `left`."""
     return any(token.is_sent_start for token in left.doc[left.end : right.start + 1])

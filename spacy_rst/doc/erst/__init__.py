@@ -1,5 +1,6 @@
-"""The layers of eRST (Zeldes et al. 2025): signals and secondary edges."""
+"""The layers that eRST (Zeldes et al. 2025) adds to a tree: signals and secondary edges."""
 
+# ruff: noqa: F401  (every import is a re-export)
 from .connectives import DM, connective_signals
 from .layers import (
     ELEMENT_IDS,
@@ -12,21 +13,4 @@ from .layers import (
     set_secondary_edges,
     set_signals,
 )
-from .nodes import SecondaryEdge, Signal, extent_of
-
-__all__ = [
-    "DM",
-    "ELEMENT_IDS",
-    "SECONDARY_EDGES",
-    "SIGNALS",
-    "SIGNAL_TYPES",
-    "SecondaryEdge",
-    "Signal",
-    "connective_signals",
-    "extent_of",
-    "get_secondary_edges",
-    "get_signals",
-    "keeping_annotations",
-    "set_secondary_edges",
-    "set_signals",
-]
+from .nodes import Extent, SecondaryEdge, Signal, extent_of

@@ -1,4 +1,4 @@
-"""Signals and secondary edges in the Doc's record, and the extensions that are views of them."""
+"""The layers for signals and secondary edges, with the getters and setters of their extensions."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -12,19 +12,23 @@ from ..record import Json, JsonForm, Layer
 from ..spans import ordered
 from . import json_form
 from .connectives import DM, predicted_signals
-from .nodes import Nodes, SecondaryEdge, Signal, checked_name, span_at
+from .nodes import NodeIndex, SecondaryEdge, Signal, checked_name, span_at
 
 T = TypeVar("T")
 
 
 def get_secondary_edges(doc: Doc) -> list[SecondaryEdge]:
+    """Return the Doc's secondary edges, except any whose nodes were lost by merging tokens."""
     rows = SECONDARY_EDGES.get(doc)
-    return list(filter(None, map(Nodes(doc).edge_at, rows))) if rows else []
+    return list(filter(None, map(NodeIndex(doc).edge_at, rows))) if rows else []
 
 
 def set_secondary_edges(doc: Doc, edges: Iterable[SecondaryEdge] | None) -> None:
-    """The signals of an edge that goes, go with it."""
-    nodes = Nodes(doc)
+    """Store the Doc's secondary edges. The signals of an edge that is removed are removed too.
+
+    Raises RstError if an edge has no relation, or does not join two nodes of the Doc's tree.
+    """
+    nodes = NodeIndex(doc)
     rows = dict.fromkeys(map(nodes.edge_row, _listed(edges, SecondaryEdge)))
     SECONDARY_EDGES.set(doc, [list(row) for row in rows] or None)
     if SIGNALS.get(doc):
@@ -33,11 +37,14 @@ def set_secondary_edges(doc: Doc, edges: Iterable[SecondaryEdge] | None) -> None
 
 
 def get_signals(doc: Doc) -> list[Signal]:
-    """Unless signals were read or set, they are the connectives of the predicted relations."""
+    """Return the Doc's signals.
+
+    Unless signals were read or set, they are the connectives that mark predicted relations.
+    """
     rows = SIGNALS.get(doc)
     if rows is None:
         return predicted_signals(doc)
-    nodes, signals = Nodes(doc), []
+    nodes, signals = NodeIndex(doc), []
     for row in rows:
         node = row["node"] and nodes.at(*row["node"])
         edge = row["edge"] and nodes.edge_at(row["edge"])
@@ -48,8 +55,14 @@ def get_signals(doc: Doc) -> list[Signal]:
 
 
 def set_signals(doc: Doc, signals: Iterable[Signal] | None) -> None:
-    """An empty list says that there are none; None says that nobody has looked."""
-    nodes, rows = Nodes(doc), []
+    """Store the Doc's signals.
+
+    signals: an empty list records that there are none, and None that the Doc has not been annotated
+        with them.
+    Raises RstError if a signal does not belong to exactly one node or secondary edge of the Doc, or
+    if its names or tokens are not valid.
+    """
+    nodes, rows = NodeIndex(doc), []
     edges = set(map(nodes.edge_row, get_secondary_edges(doc)))
     for signal in _listed(signals, Signal):
         if (signal.node is None) == (signal.edge is None):
@@ -57,8 +70,9 @@ def set_signals(doc: Doc, signals: Iterable[Signal] | None) -> None:
         edge = None if signal.edge is None else nodes.edge_row(signal.edge)
         if edge and edge not in edges:
             raise RstError("A signal's edge is not in doc._.secondary_edges. Set those first.")
-        # One by one, since they may overlap: GUM lists some tokens twice.
+        # The spans are checked one by one, since they may overlap: GUM lists some tokens twice.
         spans = [ordered(doc, [span], "signal token")[0] for span in _listed(signal.tokens, Span)]
+        status = None if signal.status is None else checked_name(signal.status, "A status")
         rows.append(
             {
                 "node": None if signal.node is None else list(nodes.extent(signal.node)),
@@ -66,9 +80,7 @@ def set_signals(doc: Doc, signals: Iterable[Signal] | None) -> None:
                 "type": checked_name(signal.type, "A signal's type"),
                 "subtype": checked_name(signal.subtype, "A signal's subtype"),
                 "tokens": sorted([span.start_char, span.end_char] for span in spans),
-                "status": None
-                if signal.status is None
-                else checked_name(signal.status, "A status"),
+                "status": status,
             }
         )
     SIGNALS.set(doc, None if signals is None else rows)
@@ -76,7 +88,11 @@ def set_signals(doc: Doc, signals: Iterable[Signal] | None) -> None:
 
 @contextmanager
 def keeping_annotations(doc: Doc) -> Iterator[None]:
-    """Around the setting of a tree that keeps the old one's subtrees, and so their eRST."""
+    """Keep the Doc's signals and secondary edges while its tree is replaced inside this block.
+
+    The new tree must contain the subtrees of the old one. If signals were stored, the connectives
+    of newly predicted relations are added to them.
+    """
     signals, edges = SIGNALS.get(doc), SECONDARY_EDGES.get(doc)
     yield
     SECONDARY_EDGES.set(doc, edges)
@@ -89,6 +105,7 @@ def keeping_annotations(doc: Doc) -> Iterator[None]:
 
 
 def _listed(items: Iterable[T] | None, kind: type[T]) -> list[T]:
+    """Return the items as a list. Raises RstError unless each has the type `kind`."""
     if items is None:
         return []
     if isinstance(items, Iterable):
@@ -105,7 +122,7 @@ def _checked_types(types: Json) -> dict[str, list[str]]:
     }
 
 
-# A row an edge: the start and end of its source, those of its target, and its relation.
+# Each edge is a row: the start and end of its source, those of its target, and its relation.
 SECONDARY_EDGES: Layer[list[list[Any]]] = Layer(
     "secondary_edges",
     title="secondary edges",
@@ -132,7 +149,8 @@ SIGNAL_TYPES: Layer[dict[str, list[str]]] = Layer(
     "signal_types", formats=("json",), unpack=_checked_types
 )
 # The start, end and id of each element of an .rs4 file whose ids skip a number or are out of order.
-# rst2dep takes a signal's source for a position, so only these ids give it the same reading.
+# rst2dep takes a signal's `source` for a position, not an id, so it reads a written file in the
+# same way as the original only if these ids are kept.
 ELEMENT_IDS: Layer[list[list[int]]] = Layer(
     "element_ids",
     formats=("json",),
