@@ -1,1 +1,4 @@
-"""Treebank files: one module a format, with its reader beside its writer."""
+"""Reading and writing files: treebanks, documents to parse, our own JSON, and DocBin.
+
+`files` has the entry points, and `table` lists the formats.
+"""

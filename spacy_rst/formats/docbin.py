@@ -1,4 +1,4 @@
-""".spacy, spaCy's own DocBin."""
+"""The .spacy format, which is spaCy's own DocBin."""
 
 from collections.abc import Iterable, Iterator
 
@@ -10,6 +10,10 @@ from .source import Source
 
 
 def read(source: Source) -> list[Doc]:
+    """Read the Docs of a .spacy file.
+
+    Raises RstError if it is not a DocBin, or if a newer spacy-rst wrote a Doc's record.
+    """
     data = source.path.read_bytes()
     try:
         docs = list(DocBin().from_bytes(data).get_docs(source.nlp.vocab))
@@ -24,6 +28,7 @@ def read(source: Source) -> list[Doc]:
 
 
 def write(docs: Iterable[Doc]) -> Iterator[bytes]:
+    """Yield the bytes of one DocBin. Raises RstError if a Doc holds an integer of over 64 bits."""
     try:
         yield DocBin(docs=docs).to_bytes()
     except OverflowError:

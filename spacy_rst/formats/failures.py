@@ -1,4 +1,4 @@
-"""Problems that do not stop a job: each is a line on standard error."""
+"""Reporting the problems that do not stop a command, each as a line on standard error."""
 
 import re
 import sys
@@ -11,36 +11,42 @@ from spacy.tokens import Doc
 
 from ..errors import RstError
 
-FileDocs = tuple[Path, list[Doc]]
 CONTROL_CHARACTER = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 
 
 def report(problem: object, *, kind: str = "Error") -> None:
-    """Messages quote users' text and file names, which must not drive the terminal."""
+    """Print a problem on standard error, after `kind` and a colon.
+
+    Control characters are escaped. Messages quote users' text and file names, which must not be
+    able to control the terminal.
+    """
     if isinstance(problem, OSError) and problem.filename:
         problem = f"{problem.filename}: {problem.strerror}"
-    message = CONTROL_CHARACTER.sub(lambda found: ascii(found[0])[1:-1], str(problem))
+    message = CONTROL_CHARACTER.sub(lambda match: ascii(match[0])[1:-1], str(problem))
     print(f"{kind}: {message}", file=sys.stderr)
 
 
 @dataclass
 class Failures:
-    """Reports each problem at once, and makes the exit status tell."""
+    """Counts the problems of a command that goes on after them, so that it can fail at the end."""
 
     count: int = 0
 
     def add(self, problem: object) -> None:
+        """Report a problem at once, and count it."""
         self.count += 1
         report(problem)
 
     def exit_if_any(self) -> None:
+        """End the command with exit status 1 if there was any problem."""
         if self.count:
             raise typer.Exit(1)
 
 
 def read_each(
     files: Iterable[Path], read: Callable[[Path], list[Doc]], failures: Failures
-) -> Iterator[FileDocs]:
+) -> Iterator[tuple[Path, list[Doc]]]:
+    """Yield each file with its Docs. A file that cannot be read is added to `failures` instead."""
     for file in files:
         try:
             docs = read(file)

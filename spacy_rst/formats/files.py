@@ -19,11 +19,15 @@ from .table import FORMATS, format_of, has_format
 def read(
     path: str | os.PathLike[str], *, nlp: Language | None = None, encoding: str | None = None
 ) -> list[Doc]:
-    """The documents of a file, or of all files in and below a folder, in order of their names.
+    """Read the documents of a file, or of all files in and below a folder in order of their names.
 
-    nlp: gives the Docs their vocabulary and tokens; none of its components run. By default,
+    A document without an id gets one from its file's name.
+
+    nlp: gives the Docs their vocabulary and tokens. None of its components run. The default is
         blank English.
     encoding: overrides UTF-8, and the encoding that an XML file declares.
+    Raises RstError if a file is broken or of an unknown format, and FileNotFoundError if `path`
+    does not exist.
     """
     check_encoding(encoding)
     sources = (Source(file, nlp, encoding) for file in list_files(Path(path)))
@@ -31,7 +35,13 @@ def read(
 
 
 def write(docs: Doc | Iterable[Doc], path: str | os.PathLike[str]) -> None:
-    """Write a Doc, or several where the format holds several, whole or not at all."""
+    """Write one Doc, or several, in the format that the extension of `path` names.
+
+    The file is replaced only once it is complete. A warning lists the annotations that the format
+    cannot hold.
+    Raises RstError if the format is unknown, needs a layer that a Doc lacks, or holds one document
+    and is given another number of them.
+    """
     format = format_of(Path(path))
     dropped: dict[str, None] = {}
 
@@ -47,7 +57,10 @@ def write(docs: Doc | Iterable[Doc], path: str | os.PathLike[str]) -> None:
 
 
 def list_files(path: Path) -> list[Path]:
-    """A file itself, or the files of a known format in and below a folder, hidden ones apart."""
+    """Return the path of a file itself, or the files of a known format that `walk_files` finds.
+
+    Raises FileNotFoundError if the path does not exist, and RstError if a folder has no such file.
+    """
     if not path.exists():
         raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), str(path))
     if not path.is_dir():
@@ -58,30 +71,35 @@ def list_files(path: Path) -> list[Path]:
 
 
 def walk_files(root: Path) -> list[Path]:
-    """The files in and below a folder, in order, but for hidden ones and those that repeat one."""
+    """Return the files in and below a folder, sorted by path.
+
+    Hidden files and folders are left out, and so is an .edus file that accompanies a .dis file.
+    """
     files, entered = [], [root.resolve()]
     for folder, subfolders, names in os.walk(root, onerror=_raise, followlinks=True):
         visible = sorted(name for name in subfolders if not name.startswith("."))
         subfolders[:] = [name for name in visible if _is_new(Path(folder, name), entered)]
         files += [Path(folder, name) for name in names if not name.startswith(".")]
     # RST-DT and MEGA-DT repeat each tree's leaves in an .edus file.
-    repeats = {
+    duplicates = {
         folder / file.stem
         for file in files
         if file.suffix.lower() == ".dis"
         for folder in (file.parent, file.parent.parent / "edus")
     }
     return sorted(
-        f for f in files if f.suffix.lower() != ".edus" or f.with_suffix("") not in repeats
+        f for f in files if f.suffix.lower() != ".edus" or f.with_suffix("") not in duplicates
     )
 
 
-def warn_dropped(things: Iterable[str]) -> None:
-    if listed := ", ".join(dict.fromkeys(things)):
+def warn_dropped(names: Iterable[str]) -> None:
+    """Issue one warning that lists what a conversion dropped, if it dropped anything."""
+    if listed := ", ".join(dict.fromkeys(names)):
         warnings.warn(f"Dropped in this conversion: {listed}.", stacklevel=3)
 
 
 def check_encoding(encoding: str | None) -> None:
+    """Raise RstError if Python does not know the encoding. None stands for UTF-8."""
     try:
         "-".encode(encoding or "utf-8")
     except LookupError:
@@ -98,7 +116,11 @@ def _read_file(source: Source) -> list[Doc]:
 
 
 def _is_new(folder: Path, entered: list[Path]) -> bool:
-    """A link must not lead in a circle, nor to files that are read anyway."""
+    """Tell whether to enter a folder, and add the target of a link to `entered`.
+
+    A link is skipped, with a warning, if it would lead in a circle or to files that are read
+    anyway.
+    """
     if not folder.is_symlink():
         return True
     target = folder.resolve()

@@ -1,7 +1,10 @@
-""".json and .jsonl, our own format. A tree is a flat list, so that any parser can load it."""
+"""The .json and .jsonl formats, which are spacy-rst's own.
+
+A tree is written as a flat list, so that any JSON parser can load it however deep it is.
+"""
 
 import json
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from functools import partial
 from typing import TextIO
 
@@ -16,19 +19,20 @@ from ..errors import RstError
 from .source import Source
 from .treebanks.segments import tokenized
 
-# A place, such as line 3, and its value or the RstError that stands for it.
+# Each record of a file: its place, such as "line" and 3, then its value or else the RstError that
+# says why it could not be read.
 Records = Iterator[tuple[str, int, object]]
 
 MAX_LINE = 64_000_000  # leaves room for the annotations of the longest text
 FORMAT = "spacy-rst"
 # Every document has these fields, with these values for a layer that the Doc lacks.
-BLANK: Json = {"format": FORMAT, "version": 1, "id": None, "text": "", "sentences": None}
-BLANK |= {"edus": [], "connectives": None, "tree": None}
-FIRST_FIELDS = {*BLANK, "meta", "paragraphs", "relations"}
+DEFAULTS: Json = {"format": FORMAT, "version": 1, "id": None, "text": "", "sentences": None}
+DEFAULTS |= {"edus": [], "connectives": None, "tree": None}
+VERSION_1_FIELDS = {*DEFAULTS, "meta", "paragraphs", "relations"}
 
 
-def _others_to_meta(record: Json, fields: Container[str] = FIRST_FIELDS) -> Json:
-    """A field that the document's version does not know is the user's own."""
+def _others_to_meta(record: Json, fields: Container[str] = VERSION_1_FIELDS) -> Json:
+    """Move each field that is not among `fields` into "meta", since it is the user's own."""
     others = {name: value for name, value in record.items() if name not in fields}
     known = {name: value for name, value in record.items() if name in fields}
     return {**known, "meta": {**(record.get("meta") or {}), **others}}
@@ -37,23 +41,38 @@ def _others_to_meta(record: Json, fields: Container[str] = FIRST_FIELDS) -> Json
 VERSIONS = Versions("it", upgrades=(_others_to_meta,))
 
 
-def read_json(source: Source) -> list[Doc]:
-    with source.opened() as stream:
-        return [_doc_at(*found, source) for found in json_records(source, stream)]
+def read(records: Callable[[Source, TextIO], Records], source: Source) -> list[Doc]:
+    """Read the Docs of a file. Raises RstError at the first record that is not a valid document.
 
-
-def read_jsonl(source: Source) -> list[Doc]:
+    records: `json_records` or `jsonl_records`, which splits the file into records.
+    """
+    docs = []
     with source.opened() as stream:
-        return [_doc_at(*found, source) for found in jsonl_records(source, stream)]
+        for unit, number, record in records(source, stream):
+            if isinstance(record, RstError):
+                raise record
+            try:
+                docs.append(doc_from_json(record, source.nlp))
+            except RstError as error:
+                raise source.error(f"{unit} {number}", str(error)) from None
+    return docs
 
 
 def json_records(source: Source, stream: TextIO) -> Records:
+    """Yield each element of a .json file's array, or else its one value.
+
+    Raises RstError if the file is not JSON.
+    """
     content = _loaded(source.checked(stream.read()), source)
     for number, record in enumerate(content if isinstance(content, list) else [content], 1):
         yield "document", number, record
 
 
 def jsonl_records(source: Source, stream: TextIO) -> Records:
+    """Yield the value on each line of a .jsonl file that is not blank.
+
+    A line that cannot be read gives an RstError as its value, so that the caller can go on.
+    """
     for number, line in enumerate(iter(partial(stream.readline, MAX_LINE), ""), 1):
         try:
             if len(line) == MAX_LINE and not line.endswith("\n"):
@@ -68,17 +87,22 @@ def jsonl_records(source: Source, stream: TextIO) -> Records:
 
 
 def write_json(docs: Iterable[Doc]) -> Iterator[bytes]:
+    """Yield a .json file, which is an object for exactly one Doc and otherwise an array."""
     records = [doc_to_json(doc) for doc in docs]
     yield _dumped(records[0] if len(records) == 1 else records)
 
 
 def write_jsonl(docs: Iterable[Doc]) -> Iterator[bytes]:
+    """Yield a line of JSON for each Doc."""
     return (_dumped(doc_to_json(doc)) for doc in docs)
 
 
 def doc_to_json(doc: Doc) -> Json:
-    """Offsets count characters of the text. It takes the oldest version that can hold it."""
-    record = {**BLANK, "text": doc.text}
+    """Return a Doc as a JSON object, in which offsets count the characters of its text.
+
+    The object is marked with the oldest format version that can hold it.
+    """
+    record = {**DEFAULTS, "text": doc.text}
     if has_sentences(doc):
         record["sentences"] = [extent_to_json(span) for span in doc.sents]
     for name, form in _forms().items():
@@ -86,11 +110,16 @@ def doc_to_json(doc: Doc) -> Json:
             record[name] = form.write(doc)
     meta = dict(record.pop("meta", {}))
     record |= {"id": meta.pop("id", None)} | ({"meta": meta} if meta else {})
-    return record if record.keys() <= FIRST_FIELDS else VERSIONS.stamped(record)
+    return record if record.keys() <= VERSION_1_FIELDS else VERSIONS.stamped(record)
 
 
 def doc_from_json(record: object, nlp: Language) -> Doc:
-    """Any other object with a "text" gives a bare Doc, whose meta holds the other fields."""
+    """Build a Doc from a JSON object, with `nlp`'s tokens.
+
+    An object that is not in our format needs only a "text". It gives a Doc without annotations,
+    whose metadata holds the other fields.
+    Raises RstError if a field is missing or has a wrong value.
+    """
     if not isinstance(record, dict) or not isinstance(record.get("text"), str):
         raise RstError('expected an object with a "text" string.')
     if record.get("format") != FORMAT:
@@ -99,10 +128,9 @@ def doc_from_json(record: object, nlp: Language) -> Doc:
         meta = {name: value for name, value in record.items() if name != "text"}
         record = VERSIONS.stamped({"text": record["text"], "meta": meta})
     try:
-        json.dumps(
-            record, ensure_ascii=False
-        ).encode()  # what fails here would fail whoever saves the Doc
-        return _annotated(VERSIONS.upgraded(record), nlp)
+        # A value that cannot be encoded is refused now, or saving the Doc would fail later.
+        json.dumps(record, ensure_ascii=False).encode()
+        return _build_doc(VERSIONS.upgraded(record), nlp)
     except UnicodeError:
         raise RstError("a string holds half of a surrogate pair, such as \\ud83d.") from None
     except RstError:
@@ -112,7 +140,10 @@ def doc_from_json(record: object, nlp: Language) -> Doc:
 
 
 def has_sentences(doc: Doc) -> bool:
-    """spaCy takes the only token of a Doc for a sentence, even if nobody marked it."""
+    """Tell whether a Doc has sentence boundaries.
+
+    A Doc of one token has none, although spaCy takes that token for a sentence.
+    """
     return len(doc) > 1 and doc.has_annotation("SENT_START")
 
 
@@ -124,8 +155,8 @@ def _forms() -> dict[str, JsonForm]:
     return {name: layer.json_form() for name, layer in LAYERS.items() if "json" in layer.formats}
 
 
-def _annotated(record: Json, nlp: Language) -> Doc:
-    record = _others_to_meta(record, {*BLANK, *_forms()})
+def _build_doc(record: Json, nlp: Language) -> Doc:
+    record = _others_to_meta(record, {*DEFAULTS, *_forms()})
     forms = [form for name, form in _forms().items() if record.get(name) is not None]
     edges = [edge for form in forms for edge in form.edges(record)]
     sentence_starts = [start for start, _ in extents_from_json(record, "sentences")]
@@ -151,17 +182,11 @@ def _loaded(text: str, source: Source, place: str | None = None) -> object:
         raise source.error(place or "contents", "a value is too deep or too long.") from None
 
 
-def _doc_at(unit: str, number: int, record: object, source: Source) -> Doc:
-    if isinstance(record, RstError):
-        raise record
-    try:
-        return doc_from_json(record, source.nlp)
-    except RstError as error:
-        raise source.error(f"{unit} {number}", str(error)) from None
-
-
 def _dumped(content: object) -> bytes:
-    """Some tools break lines at the three characters that are escaped here."""
+    """Return a value as one line of JSON.
+
+    Three characters are escaped although JSON allows them, because some tools break lines there.
+    """
     escapes = {ord(char): json.dumps(char)[1:-1] for char in "\x85\u2028\u2029"}
     try:
         text = json.dumps(content, ensure_ascii=False, allow_nan=False)

@@ -1,4 +1,4 @@
-"""A file that is being read: how its bytes become text, and how its faults are reported."""
+"""A file that is being read: how its bytes become text, and how problems in it are reported."""
 
 import codecs
 import gzip
@@ -21,12 +21,12 @@ from ..text.tokens import plain_english
 
 STANDARD_INPUT = Path("-")
 UNDECODED_BYTE = re.compile("[\udc80-\udcff]")
-MARKS = {  # the longer first
+BYTE_ORDER_MARKS = {  # UTF-32 comes first, since its mark begins with that of UTF-16
     "UTF-32": (codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE),
     "UTF-16": (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE),
     "UTF-8": (codecs.BOM_UTF8,),
 }
-# How files begin that no encoding makes text of, and what to do with them.
+# The first bytes of files that are not text in any encoding, and what to tell the user.
 NOT_TEXT = {
     rb"\s*%PDF-\d": "a PDF file. Name it .pdf",
     rb"\{\\rtf1": "an RTF file. Name it .rtf",
@@ -37,43 +37,59 @@ NOT_TEXT = {
     rb".{257}ustar[\0 ]": "a tar archive. Unpack it",
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*": "a picture. Get its text by OCR",
 }
-HEAD = 512  # bytes or characters that show what a file is
+HEAD = 512  # how many bytes or characters are looked at to tell what a file is
 
 
 @dataclass(frozen=True)
 class Source:
+    """A file to read, with the settings for reading it.
+
+    path: the file, or "-" for standard input. A .gz file is unpacked as it is read.
+    pipeline: gives the Docs their vocabulary and tokens. None means blank English.
+    encoding: the encoding that the user named. None means UTF-8, or that of a byte order mark.
+    """
+
     path: Path
     pipeline: Language | None = None
     encoding: str | None = None
 
     @property
     def nlp(self) -> Language:
-        """Gives the Docs their vocabulary and tokens."""
+        """The pipeline that gives the Docs their vocabulary and tokens."""
         return self.pipeline or plain_english()
 
     def text(self, limit: int = -1) -> str:
-        """The contents, with every line ending as a line feed."""
+        """Return the contents, or their first `limit` characters, with line feeds as line endings.
+
+        Raises RstError if the file is not text in its encoding.
+        """
         with self.opened() as stream:
             return self.checked(stream.read(limit))
 
     def lines(self) -> list[tuple[str, str]]:
-        """Each line that is not blank, after its place."""
+        """Return each line that is not blank, in a pair after its place, such as "line 3"."""
         numbered = enumerate(self.text().split("\n"), 1)
         return [(f"line {number}", line) for number, line in numbered if line.strip()]
 
     @contextmanager
     def opened(self) -> Iterator[TextIO]:
-        """Bytes that do not decode are kept for `checked`, so they spoil only their own line."""
+        """Open the file as a text stream. Pass whatever is read from it through `checked`.
+
+        Bytes that cannot be decoded come through as surrogates, so that they spoil only their own
+        line.
+        Raises RstError if the file is not text, or cannot be unpacked.
+        """
         with ExitStack() as stack:
             is_stdin = self.path == STANDARD_INPUT
             data: Any = sys.stdin.buffer if is_stdin else stack.enter_context(self.path.open("rb"))
             try:
                 data = gzip.GzipFile(fileobj=data) if is_gzip(self.path) else data
-                stack.callback((data := io.BufferedReader(data)).detach)  # stdin must stay open
+                # Both wrappers are detached instead of closed, since stdin must stay open.
+                data = io.BufferedReader(data)
+                stack.callback(data.detach)
                 encoding = self._encoding_of(data.peek(HEAD))
-                stack.callback(
-                    (stream := io.TextIOWrapper(data, encoding, "surrogateescape")).detach
-                )
+                stream = io.TextIOWrapper(data, encoding, "surrogateescape")
+                stack.callback(stream.detach)
                 yield stream
             except UnicodeError:
                 raise self.encoding_error("contents") from None
@@ -81,15 +97,22 @@ class Source:
                 raise self.error("contents", f"it cannot be unpacked: {error}.") from None
 
     def checked(self, text: str, first_line: int = 1) -> str:
-        if found := not text.isascii() and UNDECODED_BYTE.search(text):
-            line = first_line + text.count("\n", 0, found.start())
+        """Return text from `opened` without its leading byte order mark.
+
+        first_line: the number of the text's first line in the file, for the message.
+        Raises RstError if the text holds a byte that could not be decoded.
+        """
+        if bad_byte := not text.isascii() and UNDECODED_BYTE.search(text):
+            line = first_line + text.count("\n", 0, bad_byte.start())
             raise self.encoding_error(f"line {line}")
         return text.lstrip("\ufeff")  # also in later lines, where files were joined
 
     def error(self, place: str, cause: str) -> RstError:
+        """Return an error, for the caller to raise, that names this file and a place in it."""
         return RstError(f"{shown(self.path)}, {place}: {cause}")
 
     def encoding_error(self, place: str) -> RstError:
+        """Return the error for text that is not valid in the file's encoding."""
         return self.error(
             place,
             f"the text is not valid {self.encoding or 'UTF-8'}. Save the file as UTF-8, or name "
@@ -97,14 +120,20 @@ class Source:
         )
 
     def warn(self, place: str, cause: str) -> None:
+        """Issue a warning that names this file and a place in it."""
         warnings.warn(str(self.error(place, cause)), stacklevel=2)
 
     def _encoding_of(self, head: bytes) -> str:
-        """A byte order mark declares it, as a declaration does in XML."""
+        """Choose the encoding from the file's first bytes, and refuse a file that is not text.
+
+        A byte order mark declares the encoding, so the user's choice must not contradict it.
+        """
         for start, kind in NOT_TEXT.items():
             if re.match(start, head, re.DOTALL):
                 raise self.error("contents", f"this is not text but {kind}.")
-        marked = next((name for name, marks in MARKS.items() if head.startswith(marks)), None)
+        marked = next(
+            (name for name, marks in BYTE_ORDER_MARKS.items() if head.startswith(marks)), None
+        )
         encoding = self.encoding or marked or "utf-8"
         if marked and not codecs.lookup(encoding).name.startswith(marked.lower()):
             cause = f"the file is marked as {marked}, not {encoding}. Leave out --encoding."
@@ -117,10 +146,11 @@ class Source:
 
 
 def is_gzip(path: Path) -> bool:
+    """Tell whether a file's name ends in .gz, in any case."""
     return path.suffix.lower() == ".gz"
 
 
 def shown(path: Path) -> str:
-    """A file's name need not be valid UTF-8, but ids and messages must be."""
+    """Return a path as messages and ids show it, in valid UTF-8 even if the file's name is not."""
     name = os.fsencode(path.as_posix()).decode(errors="replace")
     return "standard input" if path == STANDARD_INPUT else name

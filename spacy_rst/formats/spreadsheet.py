@@ -1,4 +1,4 @@
-"""CSV whose text stays text when a spreadsheet opens it."""
+"""Writing CSV whose text a spreadsheet will not run as a formula."""
 
 import codecs
 import csv
@@ -18,7 +18,11 @@ LONGEST_CELL = 32_767  # Excel spills the rest into rows of its own, where it co
 
 
 def csv_lines(rows: Iterable[Row]) -> Iterator[str]:
-    """Text that would start a formula gets an apostrophe in front. None is an empty cell."""
+    """Yield each row as a line of CSV.
+
+    Text that would start a formula gets an apostrophe in front, and text too long for a cell of
+    Excel is cut. None gives an empty cell.
+    """
     for row in rows:
         line = io.StringIO()
         csv.writer(line).writerow(map(_as_text, row))
@@ -26,7 +30,10 @@ def csv_lines(rows: Iterable[Row]) -> Iterator[str]:
 
 
 def write_csv(path: Path, rows: Iterable[Row]) -> None:
-    """The first row is the header. Without a byte order mark, Excel would not read UTF-8."""
+    """Write rows, of which the first is the header, to a CSV file.
+
+    The file starts with a byte order mark, without which Excel would not read it as UTF-8.
+    """
     write_whole(path, chain([codecs.BOM_UTF8], map(str.encode, csv_lines(rows))))
 
 

@@ -1,1 +1,1 @@
-"""Files that hold text to parse: Word, PDF, HTML and tables."""
+"""Files that hold text to parse: Word, PDF, RTF, HTML, and tables of texts."""

@@ -1,4 +1,4 @@
-"""Word, PDF, RTF and HTML files as Markdown, by the converter xberg."""
+"""Conversion of Word, PDF, RTF and HTML files to Markdown, with the optional package xberg."""
 
 import asyncio
 import codecs
@@ -32,10 +32,19 @@ PAGE_NUMBER = re.compile(r"(?:- )?\d{1,4}(?: -)?")
 
 
 def has_converter() -> bool:
+    """Tell whether xberg is installed."""
     return find_spec("xberg") is not None
 
 
 def to_markdown(source: Source, suffix: str) -> str:
+    """Return the text of a document as Markdown.
+
+    It warns of scanned pages, of a document without text, and of one that is nearly all tables.
+
+    suffix: the file's kind, as a key of DOCUMENTS.
+    Raises RstError if xberg is missing, if the file is gzipped, encrypted or broken, or if it is a
+    PDF without text.
+    """
     kind, media_type = DOCUMENTS[suffix]
 
     def error(cause: str) -> RstError:
@@ -72,7 +81,10 @@ def to_markdown(source: Source, suffix: str) -> str:
 
 
 async def _extracted(data: bytes, media_type: str) -> Any:
-    """It gets bytes and no address. OCR is off, since it would download models."""
+    """Run xberg on a file's bytes, so that it never gets a path or an address to open.
+
+    OCR is off, since it would download models.
+    """
     import xberg
 
     config = xberg.ExtractionConfig(
@@ -94,6 +106,7 @@ async def _extracted(data: bytes, media_type: str) -> Any:
 
 
 def _html(source: Source) -> str:
+    """Decode a page by the user's encoding, or else by the one that its <meta> declares."""
     with source.path.open("rb") as file:
         declared = DECLARED_ENCODING.match(file.read(4 * HEAD))
     if source.encoding or not declared:
@@ -106,7 +119,7 @@ def _html(source: Source) -> str:
 
 
 def _across_pages(markdown: str) -> str:
-    """Without page numbers, and with a line break where a page or column ends in mid-sentence."""
+    """Remove page numbers, and rejoin a paragraph that a page or column cuts in mid-sentence."""
     pieces: list[str] = []
     for block in markdown.strip("\n").split("\n\n"):
         if not PAGE_NUMBER.fullmatch(block):

@@ -1,4 +1,4 @@
-""".csv and .tsv as input: a header, and then a text with its other fields in each row."""
+"""Reading .csv and .tsv input, which has a header and then a text with other fields in each row."""
 
 import csv
 from collections import Counter
@@ -13,7 +13,14 @@ DELIMITERS = ",;\t|"
 
 
 def csv_records(source: Source, stream: TextIO, text_field: str, id_field: str) -> Records:
-    """Rows are numbered as in a spreadsheet. The delimiter is the one that sets off the text."""
+    """Yield each row that is not blank as a dict, by the names in the header.
+
+    Rows are numbered as in a spreadsheet. The delimiter is the one by which the header has the
+    text's column. A row that cannot be read gives an RstError as its value.
+
+    text_field, id_field: the headings of the text and the id, which match in any case.
+    Raises RstError if the header lacks the text's column or repeats a name.
+    """
     csv.field_size_limit(max(MAX_LINE, csv.field_size_limit()))
     first = source.checked(stream.readline(MAX_LINE))
     fields = {name.strip().casefold(): name for name in (id_field, text_field)}

@@ -1,4 +1,7 @@
-"""Signals and secondary edges as files give them: over numbered tokens, and maybe over nothing."""
+"""Signals and secondary edges as treebank files give them.
+
+A file refers to tokens by number, and its references may point at nothing.
+"""
 
 import re
 from bisect import bisect_left, bisect_right
@@ -20,7 +23,10 @@ NUMBERS = re.compile(r"\s*(\d{1,9})(?:-(\d{1,9}))?\s*")
 
 @dataclass
 class Tokens:
-    """A file's tokens, which count from 1 and need not be the Doc's."""
+    """The tokens by which a file numbers words. They count from 1 and need not be the Doc's.
+
+    starts, ends: the character offsets of each token in the Doc's text.
+    """
 
     doc: Doc
     starts: list[int]
@@ -28,21 +34,29 @@ class Tokens:
 
     @classmethod
     def between_spaces(cls, doc: Doc) -> "Tokens":
-        """As rstWeb counts them: in each EDU as it is written, where a no-break space joins."""
-        found = [
+        """Return the tokens that rstWeb counts, which stand between the spaces of each EDU.
+
+        A line break counts as a space, since it is written as one. A no-break space does not.
+        """
+        extents = [
             (edu.start_char + token.start(), edu.start_char + token.end())
             for edu in get_edus(doc)
-            for token in re.finditer(r"[^ \t\x1c-\x1f]+", re.sub(r"\s+", _unbroken, edu.text))
+            for token in re.finditer(
+                r"[^ \t\x1c-\x1f]+", re.sub(r"\s+", _breaks_to_spaces, edu.text)
+            )
         ]
-        return cls(doc, [start for start, _ in found], [end for _, end in found])
+        return cls(doc, [start for start, _ in extents], [end for _, end in extents])
 
     def spans(self, listed: str) -> list[Span] | None:
-        """From numbers such as "4,7-9", a Span for each run. None if one names no token."""
+        """Return a Span for each run in a list of token numbers such as "4,7-9".
+
+        Returns None if the list is malformed or names a token that does not exist.
+        """
         ranges = []
         for part in filter(str.strip, listed.split(",")):
-            if not (found := NUMBERS.fullmatch(part)):
+            if not (match := NUMBERS.fullmatch(part)):
                 return None
-            ranges.append((int(found[1]), int(found[2] or found[1])))
+            ranges.append((int(match[1]), int(match[2] or match[1])))
         spans: list[Span] = []
         reached = 0
         for first, last in sorted(ranges):
@@ -50,11 +64,10 @@ class Tokens:
                 return None
             edges = self.starts[first - 1], self.ends[last - 1]
             if span := self.doc.char_span(*edges, alignment_mode="expand"):
-                if (
-                    spans
-                    and first > reached
-                    and (first == reached + 1 or span.start < spans[-1].end)
-                ):
+                # Runs are merged if they are adjacent or share a token of the Doc. A run that
+                # repeats a number stays apart, so that it is written twice again.
+                follows = spans and first > reached
+                if follows and (first == reached + 1 or span.start < spans[-1].end):
                     before = spans.pop()
                     span = self.doc[before.start : max(before.end, span.end)]
                 spans.append(span)
@@ -62,21 +75,24 @@ class Tokens:
         return [span for span in spans if span.text.strip()]
 
     def numbers(self, spans: Iterable[Span]) -> list[int]:
-        """Of every token that a Span touches, and twice only where Spans overlap."""
-        found: list[int] = []
+        """Return the sorted numbers of the tokens that the Spans touch.
+
+        A number is repeated only where the Spans overlap.
+        """
+        numbers: list[int] = []
         reached = 0
         for span in spans:
             first = bisect_right(self.ends, span.start_char) + 1
-            if found and span.start >= reached:
-                first = max(first, found[-1] + 1)
-            found += range(first, bisect_left(self.starts, span.end_char) + 1)
+            if numbers and span.start >= reached:
+                first = max(first, numbers[-1] + 1)
+            numbers += range(first, bisect_left(self.starts, span.end_char) + 1)
             reached = span.end
-        return sorted(found)
+        return sorted(numbers)
 
 
 @dataclass
-class Annotations:
-    """Collects a file's edges, then its signals. What points at nothing is reported."""
+class AnnotationReader:
+    """Collects a file's secondary edges and signals, and warns of those that are not valid."""
 
     tokens: Tokens
     source: Source
@@ -86,11 +102,15 @@ class Annotations:
     def add_edge(
         self, place: str, ends: Sequence[Node | None], relation: str
     ) -> SecondaryEdge | None:
+        """Add and return an edge, or warn and return None if it is not valid.
+
+        ends: its source and its target. Each is None if the file names no node of the tree.
+        """
         source, target = ends
         if source is None or target is None or source is target:
-            self.leave_out(place, "secondary edge", "does not join two nodes of the tree")
+            self.skip(place, "secondary edge", "does not join two nodes of the tree")
         elif not relation.strip():
-            self.leave_out(place, "secondary edge", "has no relation")
+            self.skip(place, "secondary edge", "has no relation")
         else:
             self.edges.append(SecondaryEdge(source, target, relation))
             return self.edges[-1]
@@ -99,24 +119,30 @@ class Annotations:
     def add_signal(
         self, place: str, owner: Node | SecondaryEdge | None, fields: Sequence[str]
     ) -> None:
-        """fields: its type, subtype, token numbers and status."""
+        """Add a signal, or warn if it is not valid.
+
+        owner: the node or edge that carries its relation, or None if the file names neither.
+        fields: its type, subtype, token numbers and status, as the file has them.
+        """
         type, subtype, numbers, status = map(str.strip, fields)
         spans = self.tokens.spans(numbers)
         if owner is None:
-            self.leave_out(place, "signal", "belongs to no node or secondary edge")
+            self.skip(place, "signal", "belongs to no node or secondary edge")
         elif spans is None:
             cause = f"names the tokens {numbers[:30]!r}, and there are {len(self.tokens.starts)}"
-            self.leave_out(place, "signal", cause)
+            self.skip(place, "signal", cause)
         elif not type:
-            self.leave_out(place, "signal", "has no type")
+            self.skip(place, "signal", "has no type")
         else:
             node, edge = (owner, None) if isinstance(owner, Node) else (None, owner)
             self.signals.append(Signal(type, subtype or type, spans, node, edge, status or None))
 
-    def leave_out(self, place: str, kind: str, cause: str) -> None:
+    def skip(self, place: str, kind: str, cause: str) -> None:
+        """Warn that a signal or an edge is left out, and why."""
         self.source.warn(place, f"this {kind} {cause}. It is left out.")
 
     def store(self) -> None:
+        """Set the collected edges and signals on the Doc."""
         if self.edges:
             set_secondary_edges(self.tokens.doc, self.edges)
         if self.signals:
@@ -124,14 +150,14 @@ class Annotations:
 
 
 def kept_as_signals(doc: Doc) -> list[Layer[Any]]:
-    """Connectives are not lost where they are written as signals."""
+    """Return a list of the connectives' layer if any is written as a signal, or else []."""
     starts = {span.start for span in get_connectives(doc)}
     spans = (span for signal in get_signals(doc) for span in signal.tokens) if starts else ()
     return [CONNECTIVES] if any(span.start in starts for span in spans) else []
 
 
 def ranges_of(numbers: Iterable[int]) -> str:
-    """Such as "4,7-9"."""
+    """Write sorted numbers as a list of ranges, such as "4,7-9"."""
     runs: list[list[int]] = []
     for number in numbers:
         if runs and number == runs[-1][-1] + 1:
@@ -141,5 +167,5 @@ def ranges_of(numbers: Iterable[int]) -> str:
     return ",".join("-".join(map(str, run)) for run in runs)
 
 
-def _unbroken(gap: re.Match[str]) -> str:
+def _breaks_to_spaces(gap: re.Match[str]) -> str:
     return " " * len(gap[0]) if LINE_BREAK.search(gap[0]) else gap[0]

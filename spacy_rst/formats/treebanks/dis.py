@@ -1,4 +1,4 @@
-""".dis, the bracketed trees of RST-DT, MEGA-DT and Instr-DT."""
+"""The .dis format, which is the bracketed trees of RST-DT, MEGA-DT and Instr-DT."""
 
 import re
 from collections.abc import Iterator
@@ -10,7 +10,7 @@ from ...doc.annotations import get_tree
 from ...tree.node import SPAN, Node, separate_roots
 from ..source import Source
 from .megadt import add_layout
-from .segments import BLANK_LINE, Segment, segments_of, solid_length
+from .segments import BLANK_LINE, Segment, non_space_length, segments_of
 from .units import Unit, assemble
 
 TOKEN = re.compile(
@@ -33,6 +33,10 @@ MAX_INDENT = 40  # or a deep tree's file would grow with the square of its depth
 
 
 def read(source: Source) -> list[Doc]:
+    """Read a .dis file as one Doc, with any sentences and paragraphs from MEGA-DT's other files.
+
+    Raises RstError if the brackets are unbalanced, or a node lacks its text, relation or nucleus.
+    """
     roots: list[Unit] = []
     segments: list[Segment] = []
     open_units: list[Unit] = []
@@ -53,7 +57,7 @@ def read(source: Source) -> list[Doc]:
             name = _unescaped(value.strip())
             open_units[-1].relation = SPAN if name.lower() == SPAN else name
             relations.add(open_units[-1].relation)
-        elif kind == "numbers":  # often wrong, so the leaves' order counts instead
+        elif kind == "numbers":  # they are often wrong, so the order of the leaves counts instead
             leaves.update(open_units[-1:] if value.lower() == "leaf" else ())
         else:
             if NEXT_TEXT.search(value):
@@ -71,6 +75,10 @@ def read(source: Source) -> list[Doc]:
 
 
 def write(doc: Doc) -> bytes:
+    """Return a Doc as a .dis file. If it has no tree, each EDU is written as a root.
+
+    Raises RstError if the Doc has text but no EDUs.
+    """
     segments = segments_of(doc)
     texts = [_escaped(segment.text.strip()).replace(BLANK_LINE, "<P>") for segment in segments]
     for index, segment in enumerate(segments[1:]):
@@ -102,7 +110,7 @@ def write(doc: Doc) -> bytes:
 
 
 def _tokens(source: Source) -> Iterator[tuple[str, str, str]]:
-    """The place, kind and value of each token."""
+    """Yield the place, kind and value of each token. A kind is the name of a group in TOKEN."""
     text = source.text()
     line, counted = 1, 0
     for token in TOKEN.finditer(text):
@@ -136,12 +144,15 @@ def _check_closed(unit: Unit, source: Source, *, is_root: bool) -> None:
 
 
 def _segment(text: str, sentence_ended: bool) -> tuple[Segment, bool]:
-    """A leaf's text without its marks, and whether they end a sentence at its end."""
+    """Return a leaf's text without its markup, and whether the markup ends a sentence after it.
+
+    sentence_ended: the same flag for the leaf before.
+    """
     text = re.sub(r"(?<!\s)\s*<P>\s*", BLANK_LINE, text).replace("<P>", BLANK_LINE)
     if not INSTR_DT_TEXT.match(text):
         return Segment(_unescaped(text)), False
     pieces = re.split(r"</?s>", re.sub(r"</?EDU>", "", text))
-    edges = list(accumulate(map(solid_length, pieces[:-1])))
+    edges = list(accumulate(map(non_space_length, pieces[:-1])))
     segment = Segment(
         " ".join(filter(None, (piece.strip(" ") for piece in pieces))),
         [0, *edges] if sentence_ended else edges,
@@ -150,8 +161,8 @@ def _segment(text: str, sentence_ended: bool) -> tuple[Segment, bool]:
 
 
 def _escaped(text: str) -> str:
-    return NEEDS_ESCAPE.sub(lambda found: f"&#{ord(found[0])};", text)
+    return NEEDS_ESCAPE.sub(lambda match: f"&#{ord(match[0])};", text)
 
 
 def _unescaped(text: str) -> str:
-    return ESCAPE.sub(lambda found: chr(int(found[1])), text)
+    return ESCAPE.sub(lambda match: chr(int(match[1])), text)

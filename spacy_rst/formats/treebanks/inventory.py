@@ -1,4 +1,7 @@
-"""The relations and signals that a header declares. Annotators can choose only among these."""
+"""The relations and signal types that the header of an .rs3 or .rs4 file declares.
+
+An annotation tool offers only these, so a header should list more than one tree happens to use.
+"""
 
 import re
 from collections.abc import Iterable
@@ -8,7 +11,7 @@ from spacy.tokens import Doc
 from ...doc.annotations import RELATIONS, get_tree
 from ...doc.erst import SIGNAL_TYPES, Signal, get_secondary_edges
 from ...tree.inventory import GUM, Inventory
-from ...tree.node import SPAN, Node, separate_roots
+from ...tree.node import SPAN, Node, inner_nodes, nuclei_of
 from .units import UNLABELLED
 
 # Each type of GUM's signals and each of its subtypes, with their abbreviations in `Discourse=`.
@@ -38,30 +41,35 @@ GUM_SIGNAL_TYPES = {
 
 
 def used_relations(doc: Doc) -> Inventory:
+    """Return the relations that occur in a Doc's tree, under the names that files give them."""
     used: dict[str, set[str]] = {"satellite": set(), "nucleus": set()}
-    root = get_tree(doc)
-    for tree in separate_roots(root) if root else ():
-        for node in tree.walk():
-            for child, name in zip(node.children, written_names(node), strict=True):
-                used[child.role].add(name)
+    for node in inner_nodes(get_tree(doc)):
+        for child, name in zip(node.children, written_names(node), strict=True):
+            used[child.role].add(name)
     return Inventory.of(used["satellite"], used["nucleus"] - {SPAN})
 
 
-def whole_inventory(doc: Doc) -> Inventory:
-    """What the Doc uses and its source declared. With no declaration, GUM's if that fits."""
+def header_relations(doc: Doc) -> Inventory:
+    """Return the relations to declare for a Doc: those it uses, and those its source declared.
+
+    If the source declared none, the result is GUM's inventory, provided that this covers the Doc.
+    """
     used, declared = used_relations(doc), RELATIONS.get(doc)
     known = used | (declared or GUM)
     secondary = {edge.relation for edge in get_secondary_edges(doc)}
     used |= Inventory.of(secondary - known.multinuclear, secondary & known.multinuclear)
     if declared is None and used <= GUM:
         return GUM
-    whole = used | (declared or used)
+    header = used | (declared or used)
     # rstWeb cannot open a file unless it declares a relation of each kind.
-    return Inventory.of(whole.satellite or ["elaboration"], whole.multinuclear or ["joint"])
+    return Inventory.of(header.satellite or ["elaboration"], header.multinuclear or ["joint"])
 
 
-def whole_signal_types(doc: Doc, signals: Iterable[Signal]) -> dict[str, list[str]]:
-    """What the signals use, and their source declared or else GUM does."""
+def header_signal_types(doc: Doc, signals: Iterable[Signal]) -> dict[str, list[str]]:
+    """Return the subtypes to declare for each signal type.
+
+    These are the ones that the Doc's source declared, or else GUM's, and any others in `signals`.
+    """
     declared = SIGNAL_TYPES.get(doc) or GUM_SIGNAL_TYPES
     types = {type: dict.fromkeys(subtypes) for type, subtypes in declared.items()}
     for signal in signals:
@@ -70,8 +78,8 @@ def whole_signal_types(doc: Doc, signals: Iterable[Signal]) -> dict[str, list[st
 
 
 def written_names(node: Node) -> list[str]:
-    """The relations of a node's children, with "span" for a sole nucleus and nothing else."""
-    one_nucleus = sum(child.role == "nucleus" for child in node.children) == 1
+    """Return the relation to write for each child of a node. Only a sole nucleus gets "span"."""
+    one_nucleus = len(nuclei_of(node)) == 1
     return [
         SPAN if one_nucleus and child.role == "nucleus" else written_name(child.relation)
         for child in node.children
@@ -79,5 +87,8 @@ def written_names(node: Node) -> list[str]:
 
 
 def written_name(relation: str | None) -> str:
-    """Readers take "span" for the mark of a nucleus, whatever its case."""
+    """Return the name to write for a relation of any node but a sole nucleus.
+
+    Readers take "span", in any case, to mark a sole nucleus, so it is written as UNLABELLED.
+    """
     return UNLABELLED if relation is None or relation.strip().lower() == SPAN else relation

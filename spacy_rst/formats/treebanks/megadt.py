@@ -6,29 +6,36 @@ from itertools import accumulate
 from pathlib import Path
 
 from ..source import Source
-from .segments import BLANK_LINE, Segment, solid_length
+from .segments import BLANK_LINE, Segment, non_space_length
 
 MERGE_COLUMNS = 11
 SENTENCE, EDU, PARAGRAPH = 0, 9, 10
 
 
 def add_layout(segments: list[Segment], tree_file: Source, *, unlabelled: bool) -> None:
-    """RST-DT's files of the same name as MEGA-DT's sentences hold raw text, hence `unlabelled`."""
-    if merge := beside(tree_file.path, "merge", ".merge"):
+    """Add sentence starts and paragraph breaks to segments, from the files beside their .dis.
+
+    A .merge file gives both, and a file of sentences gives only those. A file that does not match
+    the tree is ignored, with a warning.
+
+    unlabelled: whether every relation is "span", as in MEGA-DT. Only then is a file of sentences
+        used, because RST-DT has files of the same name that hold raw text.
+    """
+    if merge := _companion(tree_file.path, "merge", ".merge"):
         _add_merge(segments, replace(tree_file, path=merge))
-    elif unlabelled and (sentences := beside(tree_file.path, "sentences", "")):
+    elif unlabelled and (sentences := _companion(tree_file.path, "sentences", "")):
         _add_sentences(segments, replace(tree_file, path=sentences))
 
 
-def beside(path: Path, folder: str, suffix: str) -> Path | None:
-    """The same document's file of another kind, in the same folder or its sibling `folder`."""
+def _companion(path: Path, folder: str, suffix: str) -> Path | None:
+    """Find the document's file with another suffix, in its own folder or the sibling `folder`."""
     name = path.stem + suffix
     places = path.parent / name, path.absolute().parent.parent / folder / name
     return next((place for place in places if place.is_file()), None)
 
 
 def _add_merge(segments: list[Segment], source: Source) -> None:
-    first_rows: dict[str, tuple[list[str], list[str] | None]] = {}  # with the row before
+    first_rows: dict[str, tuple[list[str], list[str] | None]] = {}  # and the row above
     previous = None
     for place, line in source.lines():
         row = [cell.strip() for cell in line.split("\t")]
@@ -48,8 +55,8 @@ def _add_merge(segments: list[Segment], source: Source) -> None:
 
 
 def _add_sentences(segments: list[Segment], source: Source) -> None:
-    starts = [0, *accumulate(solid_length(line) for _, line in source.lines())]
-    edges = [0, *accumulate(solid_length(segment.text) for segment in segments)]
+    starts = [0, *accumulate(non_space_length(line) for _, line in source.lines())]
+    edges = [0, *accumulate(non_space_length(segment.text) for segment in segments)]
     if starts[-1] != edges[-1]:
         source.warn("text", "it differs from the tree's text, so its sentences are not used.")
         return

@@ -1,6 +1,7 @@
-""".rs3 and .rs4, the XML of RSTTool and rstWeb.
+"""The .rs3 and .rs4 formats, which are the XML of RSTTool and rstWeb.
 
-A satellite names its nucleus as its parent, and a nucleus names the group above it.
+A satellite names its nucleus as its parent, and a nucleus names the group above it. What .rs4 adds
+is in the module `rs4`.
 """
 
 import codecs
@@ -15,12 +16,12 @@ from lxml import etree
 from spacy.tokens import Doc
 
 from ...doc.annotations import RELATIONS, get_tree
-from ...doc.erst import extent_of
+from ...doc.erst import Extent, extent_of
 from ...tree.inventory import Inventory
 from ...tree.node import SPAN, Node, fold, separate_roots
 from ..source import Source
 from . import rs4
-from .inventory import whole_inventory, written_names
+from .inventory import header_relations, written_names
 from .segments import Segment, segments_of
 from .units import Unit, assemble, check_parents
 
@@ -36,18 +37,29 @@ NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 @dataclass
 class Element:
-    """A <segment> or a <group>."""
+    """A <segment> or a <group> of the file.
+
+    place: where the file has it, for messages.
+    kind: "segment", or the group's type.
+    marked_nucleus: whether it or its <rel> has role="nucleus". That attribute is our own, for cases
+        where the relation's name does not tell the role.
+    dependents: the ids of the elements that name it as their parent.
+    """
 
     place: str
-    kind: str  # "segment", or the group's type
+    kind: str
     parent: str | None
     relation: str
     segment: Segment | None
-    marked_nucleus: bool  # our own mark, where the relation's name does not tell
+    marked_nucleus: bool
     dependents: list[str] = field(default_factory=list)
 
 
 def read(source: Source) -> list[Doc]:
+    """Read an .rs3 or .rs4 file as one Doc.
+
+    Raises RstError if the XML is broken or declares entities, or if its elements form no trees.
+    """
     xml = _parsed(source)
     elements = _elements(xml, source)
     types = defaultdict(set)
@@ -55,16 +67,16 @@ def read(source: Source) -> list[Doc]:
         types[rel.get("name", "").strip()].add(rel.get("type", "schema").lower())
     _check_declared(xml, elements.values(), types, source)
     segments = [element.segment for element in elements.values() if element.segment]
-    wholes = _wholes(elements, dict(types), source)
-    contents = {name: whole.children[0] for name, whole in wholes.items()}
-    roots = [wholes[name] for name, element in elements.items() if not element.parent]
+    subtrees = _subtrees(elements, dict(types), source)
+    contents = {name: whole.children[0] for name, whole in subtrees.items()}
+    roots = [subtrees[name] for name, element in elements.items() if not element.parent]
     doc = assemble(segments, roots, source)
     satellite, multinuclear = (
         [name for name in types if name and kind in types[name]] for kind in ("rst", "multinuc")
     )
     RELATIONS.set(doc, Inventory.of(satellite, multinuclear) if satellite or multinuclear else None)
     carriers = {
-        name: wholes[name] if element.parent and element.relation != SPAN else contents[name]
+        name: subtrees[name] if element.parent and element.relation != SPAN else contents[name]
         for name, element in elements.items()
     }
     rs4.read_annotations(xml, doc, contents, carriers, source)
@@ -72,25 +84,29 @@ def read(source: Source) -> list[Doc]:
 
 
 def write(doc: Doc, *, annotated: bool = False) -> bytes:
-    """With `annotated`, as .rs4."""
+    """Return a Doc as an .rs3 file, or with `annotated` as an .rs4 file.
+
+    Raises RstError if the Doc has text but no EDUs.
+    """
     xml = etree.Element("rst")
     relations = etree.SubElement(etree.SubElement(xml, "header"), "relations")
-    inventory = whole_inventory(doc)
+    inventory = header_relations(doc)
     for kind, names in (("rst", inventory.satellite), ("multinuc", inventory.multinuclear)):
         for name in sorted(names):
-            etree.SubElement(relations, "rel", name=_legal(name), type=kind)
+            etree.SubElement(relations, "rel", name=_xml_safe(name), type=kind)
     body = etree.SubElement(xml, "body")
     for number, segment in enumerate(segments_of(doc), 1):
-        etree.SubElement(body, "segment", id=str(number)).text = _legal(segment.text)
+        etree.SubElement(body, "segment", id=str(number)).text = _xml_safe(segment.text)
     ids = _add_groups(body, root, inventory) if (root := get_tree(doc)) else {}
     if annotated:
         rs4.restore_ids(body, doc, ids)
-        rs4.add_annotations(xml, doc, ids, _legal)
+        rs4.add_annotations(xml, doc, ids, _xml_safe)
     etree.indent(xml, "\t")
     return etree.tostring(xml, encoding="UTF-8", xml_declaration=True) + b"\n"
 
 
 def _parsed(source: Source) -> etree._Element:
+    """Parse the XML, allowing bare ampersands, and refuse a file from which text would be lost."""
     data = source.path.read_bytes()
     if not source.encoding and data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         source = replace(source, encoding="utf-16")
@@ -103,7 +119,7 @@ def _parsed(source: Source) -> etree._Element:
         line = 1 + data.count(b"\n")
         source.warn(f"line {line}", "the text after </rst> is left out.")
     # Real files hold bare ampersands, after which a recovering parser would drop text.
-    repaired = BARE_AMPERSAND.sub(lambda found: found[1] or b"&amp;", data)
+    repaired = BARE_AMPERSAND.sub(lambda match: match[1] or b"&amp;", data)
     for attempt in (data,) if NOT_LIKE_ASCII.search(data) else (data, repaired):
         parser = etree.XMLParser(
             encoding="utf-8" if source.encoding else None,
@@ -135,12 +151,13 @@ def _parsed(source: Source) -> etree._Element:
 
 
 def _elements(xml: etree._Element, source: Source) -> dict[str, Element]:
+    """Return the segments and groups by id, in the file's order, after checking their parents."""
     elements: dict[str, Element] = {}
     nuclear = {rel.get("name") for rel in xml.iter("{*}rel") if rel.get("role") == "nucleus"}
-    for found in xml.iter("{*}segment", "{*}group"):
-        tag = etree.QName(found).localname
-        name, parent, relation = (found.get(key, "").strip() for key in ("id", "parent", "relname"))
-        place = f"line {found.sourceline}, {tag} {name}".strip()
+    for node in xml.iter("{*}segment", "{*}group"):
+        tag = etree.QName(node).localname
+        name, parent, relation = (node.get(key, "").strip() for key in ("id", "parent", "relname"))
+        place = f"line {node.sourceline}, {tag} {name}".strip()
         if not name:
             raise source.error(place, "it has no id.")
         if parent == name:
@@ -148,12 +165,12 @@ def _elements(xml: etree._Element, source: Source) -> dict[str, Element]:
             parent = ""
         if parent and not relation:
             raise source.error(place, "it has a parent but no relname.")
-        if next(found.iterancestors("{*}segment"), None) is not None:
+        if next(node.iterancestors("{*}segment"), None) is not None:
             raise source.error(place, "it stands inside a segment. Close that one first.")
-        segment = Segment("".join(found.itertext())) if tag == "segment" else None
-        kind = tag if segment else found.get("type", SPAN).lower()
+        segment = Segment("".join(node.itertext())) if tag == "segment" else None
+        kind = tag if segment else node.get("type", SPAN).lower()
         relation = SPAN if relation.lower() == SPAN else relation
-        marked = relation in nuclear or found.get("role") == "nucleus"
+        marked = relation in nuclear or node.get("role") == "nucleus"
         element = Element(place, kind, parent or None, relation, segment, marked)
         first = elements.setdefault(name, element)
         # A repeated group says nothing new, but a repeated segment could be more text.
@@ -170,6 +187,7 @@ def _elements(xml: etree._Element, source: Source) -> dict[str, Element]:
 def _check_declared(
     xml: etree._Element, elements: Iterable[Element], names: Iterable[str], source: Source
 ) -> None:
+    """Warn once of each relation that is used but is missing from the header's `names`."""
     declared = {name.lower() for name in names}
     uses = [(element.relation, element.place) for element in elements if element.parent]
     for edge in xml.iter("{*}secedge"):
@@ -182,40 +200,49 @@ def _check_declared(
         source.warn(place, f"the relation {relation!r} is not in the header. Is it misspelt?")
 
 
-def _wholes(
+def _subtrees(
     elements: dict[str, Element], types: dict[str, set[str]], source: Source
 ) -> dict[str, Unit]:
-    """Each element makes two units: its own content, and that with its satellites."""
+    """Return, by id, a unit for each element together with its satellites.
+
+    The first child of that unit is the element's own content: its text, or its nuclei.
+
+    types: for each relation, the types that the header declares, such as "rst" and "multinuc".
+    """
     types = {name.lower(): kinds for name, kinds in types.items()} | types
-    wholes = {name: Unit(item.place, relation=item.relation) for name, item in elements.items()}
+    subtrees = {name: Unit(item.place, relation=item.relation) for name, item in elements.items()}
     guessed = []
     for name, element in elements.items():
         dependents = [elements[dependent] for dependent in element.dependents]
         nuclear, doubtful = _nuclear_relations(element.kind, dependents, types)
         guessed += [other for other in element.dependents if elements[other].relation in doubtful]
         content = Unit(element.place, segment=element.segment)
-        wholes[name].children.append(content)
-        for dependent in (wholes[dependent] for dependent in element.dependents):
+        subtrees[name].children.append(content)
+        for dependent in (subtrees[dependent] for dependent in element.dependents):
             if dependent.relation in nuclear:
                 content.children.append(dependent)
             else:
                 dependent.role = "satellite"
-                wholes[name].children.append(dependent)
+                subtrees[name].children.append(dependent)
     if guessed:
-        first = wholes[guessed[0]]
+        first = subtrees[guessed[0]]
         source.warn(
             first.place,
             f"{first.relation!r} could mark a satellite of its group or one more nucleus, and is "
             f"read as a {first.role} ({len(guessed)} like it in all). To settle it, declare the "
             'relation with one type only, or give its <rel> the attribute role="nucleus".',
         )
-    return wholes
+    return subtrees
 
 
 def _nuclear_relations(
     kind: str, dependents: list[Element], types: dict[str, set[str]]
 ) -> tuple[set[str], set[str]]:
-    """Of the relations that point to one element: those of its nuclei, and those in doubt."""
+    """Decide which of the relations that point to one element mark its nuclei.
+
+    kind: that element's kind.
+    Returns the relations that are read as marking nuclei, and those whose reading is a guess.
+    """
     if kind == "segment":
         return set(), set()
     counts = Counter(dependent.relation for dependent in dependents)
@@ -230,15 +257,16 @@ def _nuclear_relations(
     likely = certain | {name for name in possible if counts[name] > 1}
     nuclei = sum(counts[name] for name in likely)
     if kind in (SPAN, "multinuc") and nuclei > 1:
-        spare = {name for name in likely if nuclei - counts[name] > 1}
-        return likely, (possible - likely | spare) - certain
+        dispensable = {name for name in likely if nuclei - counts[name] > 1}
+        return likely, (possible - likely | dispensable) - certain
     return possible or set(counts), set()
 
 
-def _add_groups(
-    body: etree._Element, root: Node, inventory: Inventory
-) -> dict[tuple[int, int], str]:
-    """Returns the id of each node's element, by the node's extent."""
+def _add_groups(body: etree._Element, root: Node, inventory: Inventory) -> dict[Extent, str]:
+    """Add a tree's groups to a <body> that holds its segments, and link them all.
+
+    Returns the id of each node's element, by the node's extent.
+    """
     multinuclear = inventory.multinuclear
     ambiguous = multinuclear.intersection(inventory.satellite)
     declarations = {rel.get("name"): rel for rel in body.iterfind("..//rel[@type='multinuc']")}
@@ -246,7 +274,7 @@ def _add_groups(
     ids = map(str, count(len(body) + 1))
 
     def attach(child: etree._Element, parent: etree._Element, relation: str) -> None:
-        child.attrib.update({"parent": parent.get("id"), "relname": _legal(relation)})
+        child.attrib.update({"parent": parent.get("id"), "relname": _xml_safe(relation)})
 
     def group(kind: str, members: list[tuple[etree._Element, str]]) -> etree._Element:
         element = etree.SubElement(body, "group", id=next(ids), type=kind)
@@ -263,28 +291,28 @@ def _add_groups(
         nuclei, satellites = by_role["nucleus"], by_role["satellite"]
         nucleus = group("multinuc", nuclei) if len(nuclei) > 1 else nuclei[0][0]
         if len(nuclei) > 2 and len({name for _, name in nuclei}) > 1:
-            # In the header, since rstWeb drops the parent of a group with a fifth attribute.
+            # Marked in the header, as rstWeb drops the parent of a group with a fifth attribute.
             for name in ambiguous.intersection(name for _, name in nuclei):
-                declarations[_legal(name)].set("role", "nucleus")
+                declarations[_xml_safe(name)].set("role", "nucleus")
         if nucleus.get("type") == "multinuc" and any(n in multinuclear for _, n in satellites):
             nucleus = group(SPAN, [(nucleus, SPAN)])  # or the satellite would read as a nucleus
         for satellite, name in satellites:
             attach(satellite, nucleus, name)
         return group(SPAN, [(nucleus, SPAN)]) if satellites else nucleus
 
-    def noted(node: Node, parts: list[etree._Element]) -> etree._Element:
+    def add_node(node: Node, parts: list[etree._Element]) -> etree._Element:
         element = element_for(node, parts)
         node_ids[extent_of(node)] = element.get("id")
         return element
 
-    node_ids: dict[tuple[int, int], str] = {}
+    node_ids: dict[Extent, str] = {}
     for tree in separate_roots(root):
-        fold(tree, noted)
+        fold(tree, add_node)
     return node_ids
 
 
-def _legal(text: str) -> str:
-    text, replaced = NOT_IN_XML.subn(lambda found: " " if found[0].isspace() else "\ufffd", text)
+def _xml_safe(text: str) -> str:
+    text, replaced = NOT_IN_XML.subn(lambda match: " " if match[0].isspace() else "\ufffd", text)
     if replaced:
         warnings.warn("XML cannot hold control characters, so they were replaced.", stacklevel=1)
     return text

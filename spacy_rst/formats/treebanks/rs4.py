@@ -10,8 +10,8 @@ from ...doc.annotations import get_edus, get_tree
 from ...doc.erst import ELEMENT_IDS, SIGNAL_TYPES, extent_of, get_secondary_edges, get_signals
 from ...tree.node import Node
 from ..source import Source
-from .annotated import Annotations, Tokens
-from .inventory import whole_signal_types
+from .annotated import AnnotationReader, Tokens
+from .inventory import header_signal_types
 from .links import NUMBER
 from .units import Unit
 
@@ -23,7 +23,13 @@ def read_annotations(
     carriers: Mapping[str, Unit],
     source: Source,
 ) -> None:
-    """By each element's id: its own content, and the part of the tree that has its relation."""
+    """Read the signal types, secondary edges and signals of a file into its Doc.
+
+    Element ids that are numbers, but not 1, 2, 3 and so on, are stored for `restore_ids`.
+
+    contents: by element id, the unit without its satellites. Edges refer to these.
+    carriers: by element id, the unit that has the element's relation. Signals refer to these.
+    """
     declared = {
         sig.get("type", ""): list(filter(None, sig.get("subtypes", "").split(";")))
         for sig in xml.iter("{*}sig")
@@ -40,29 +46,33 @@ def read_annotations(
             return None
         return nodes.get((edus[unit.first].start_char, edus[unit.last].end_char))
 
-    found = Annotations(Tokens.between_spaces(doc), source)
-    named = {}
+    reader = AnnotationReader(Tokens.between_spaces(doc), source)
+    edges_by_id = {}
     for edge in edges:
         ids = [edge.get(key, "").strip() for key in ("source", "target")]
         ends = [node_of(contents.get(name)) for name in ids]
-        added = found.add_edge(f"line {edge.sourceline}", ends, edge.get("relname", "").strip())
-        named[edge.get("id", "-".join(ids)).strip()] = added
+        added = reader.add_edge(f"line {edge.sourceline}", ends, edge.get("relname", "").strip())
+        edges_by_id[edge.get("id", "-".join(ids)).strip()] = added
     for signal in signals:
         name = signal.get("source", "").strip()
         fields = [signal.get(key, "") for key in ("type", "subtype", "tokens", "status")]
-        owner = named.get(name) or node_of(carriers.get(name))
-        found.add_signal(f"line {signal.sourceline}", owner, fields)
-    found.store()
+        owner = edges_by_id.get(name) or node_of(carriers.get(name))
+        reader.add_signal(f"line {signal.sourceline}", owner, fields)
+    reader.store()
     if all(map(NUMBER.fullmatch, contents)):
         numbers = [int(name) for name in contents]
-        owners = list(map(node_of, contents.values()))
         if numbers != list(range(1, len(numbers) + 1)):
-            pairs = zip(owners, numbers, strict=True)
+            pairs = zip(map(node_of, contents.values()), numbers, strict=True)
             ELEMENT_IDS.set(doc, [[*extent_of(node), number] for node, number in pairs if node])
 
 
 def restore_ids(body: etree._Element, doc: Doc, ids: dict[tuple[int, int], str]) -> None:
-    """Give the elements, and `ids`, the ids and order of the Doc's file, if they correspond."""
+    """Give the elements of `body` the ids and the order that they had in the Doc's file.
+
+    Nothing changes unless the stored ids and the elements correspond one to one.
+
+    ids: the id of each node's element, by the node's extent. It is updated too.
+    """
     rows = ELEMENT_IDS.get(doc) or []
     names = {ids.get((start, end)): str(number) for start, end, number in rows}
     elements = {element.get("id"): element for element in body}
@@ -76,35 +86,35 @@ def restore_ids(body: etree._Element, doc: Doc, ids: dict[tuple[int, int], str])
 
 
 def add_annotations(
-    xml: etree._Element, doc: Doc, ids: Mapping[tuple[int, int], str], legal: Callable[[str], str]
+    xml: etree._Element,
+    doc: Doc,
+    ids: Mapping[tuple[int, int], str],
+    xml_safe: Callable[[str], str],
 ) -> None:
-    """ids: of each node's element, by the node's extent."""
+    """Add the Doc's signal types, secondary edges and signals to the XML of an .rs3 file.
+
+    ids: the id of each node's element, by the node's extent.
+    xml_safe: replaces the characters that XML cannot hold.
+    """
 
     def add(parent: etree._Element, tag: str, **values: str | None) -> etree._Element:
-        given = {key: legal(value) for key, value in values.items() if value is not None}
+        given = {key: xml_safe(value) for key, value in values.items() if value is not None}
         return etree.SubElement(parent, tag, given)
 
     header, body = xml
     edges, signals = get_secondary_edges(doc), get_signals(doc)
     if signals or SIGNAL_TYPES.get(doc):
         parent = add(header, "sigtypes")
-        for type, subtypes in whole_signal_types(doc, signals).items():
+        for type, subtypes in header_signal_types(doc, signals).items():
             add(parent, "sig", type=type, subtypes=";".join(subtypes))
     edge_ids: dict[object, str] = {}
     uses: Counter[str] = Counter()
     parent = add(body, "secedges") if edges else body
     for edge in edges:
-        source, target = ids[extent_of(edge.source)], ids[extent_of(edge.target)]
-        uses[name := f"{source}-{target}"] += 1
+        ends = {"source": ids[extent_of(edge.source)], "target": ids[extent_of(edge.target)]}
+        uses[name := "-".join(ends.values())] += 1
         edge_ids[edge] = name if uses[name] == 1 else f"{name}-{uses[name]}"
-        add(
-            parent,
-            "secedge",
-            id=edge_ids[edge],
-            source=source,
-            target=target,
-            relname=edge.relation,
-        )
+        add(parent, "secedge", id=edge_ids[edge], **ends, relname=edge.relation)
     if signals:
         parent, tokens = add(body, "signals"), Tokens.between_spaces(doc)
         for signal in signals:

@@ -1,4 +1,4 @@
-""".rsd, GUM's discourse dependencies: one EDU a line, in ten columns."""
+"""The .rsd format of GUM's discourse dependencies, with a line of ten columns for each EDU."""
 
 import re
 
@@ -16,10 +16,14 @@ QUOTED = re.compile(r'"(?:[^"]|"")*"')
 
 
 def read(source: Source) -> list[Doc]:
+    """Read an .rsd file as one Doc, with its tree, signals and secondary edges.
+
+    Raises RstError if a line is malformed, or if the heads form no trees.
+    """
     rows, places = _rows(source)
     links = {name: _link(row, places[name]) for name, row in rows.items()}
     texts = [row[TEXT] for row in rows.values()]
-    if _from_spreadsheet(texts):
+    if _are_quoted(texts):
         texts = [text[1:-1].replace('""', '"') if '"' in text else text for text in texts]
     segments = [Segment(text) for text in texts]
     doc = assemble(segments, roots_of(links, segments, source), source)
@@ -31,13 +35,12 @@ def read(source: Source) -> list[Doc]:
 
 
 def write(doc: Doc) -> bytes:
+    """Return a Doc as an .rsd file. Raises RstError if it has text but no EDUs."""
     texts = [segment.one_line() for segment in segments_of(doc)]
-    if _from_spreadsheet(texts):  # only by its looks, so it needs quoting to read back the same
+    if _are_quoted(texts):  # the reader would unquote these texts, so quote them
         texts = ['"' + text.replace('"', '""') + '"' for text in texts]
-    lines = []
-    for number, (link, text) in enumerate(
-        zip(links_of(Tokens.between_spaces(doc)), texts, strict=True), 1
-    ):
+    lines, links = [], links_of(Tokens.between_spaces(doc))
+    for number, (link, text) in enumerate(zip(links, texts, strict=True), 1):
         edges = "|".join(map(":".join, link.edges)) or "_"
         cells = str(number), text, link.order, *"___", link.head, link.label, edges, link.signals
         lines.append("\t".join(cells) + "\n")
@@ -47,20 +50,21 @@ def write(doc: Doc) -> bytes:
 def _link(row: list[str], place: str) -> Link:
     # A spreadsheet may quote a cell for its commas or semicolons.
     edges, signals = (cell.strip('"') or "_" for cell in [*row, "", ""][EDGES : SIGNALS + 1])
-    link = Link(row[HEAD], row[RELATION], row[ORDER], signals, place=place)
-    for edge in edges.split("|") if edges != "_" else ():
-        link.edges.append(Edge(*edge.split(":", 4)))
-    return link
+    secondary = [Edge(*edge.split(":", 4)) for edge in edges.split("|")] if edges != "_" else []
+    return Link(row[HEAD], row[RELATION], row[ORDER], signals, secondary, place)
 
 
-def _from_spreadsheet(texts: list[str]) -> bool:
-    """A spreadsheet wraps each cell that holds a quotation mark in more, and doubles that one."""
+def _are_quoted(texts: list[str]) -> bool:
+    """Tell whether the texts look as if a spreadsheet had saved them.
+
+    A spreadsheet puts quotes around each cell that holds a quotation mark, and doubles that mark.
+    """
     with_marks = [text for text in texts if '"' in text]
     return all(map(QUOTED.fullmatch, with_marks)) and any('""' in t[1:-1] for t in with_marks)
 
 
 def _rows(source: Source) -> tuple[dict[str, list[str]], dict[str, str]]:
-    """The cells and the place of each EDU, by id."""
+    """Return the cells of each EDU, sorted by id, and the place of each. Both are keyed by id."""
     rows: dict[str, list[str]] = {}
     places: dict[str, str] = {}
     for line_place, line in source.lines():

@@ -1,4 +1,4 @@
-"""Between a Doc and the list of EDU texts that treebank files hold."""
+"""Conversion between a Doc and the list of EDU texts that treebank files hold."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -20,17 +20,27 @@ BLANK_LINE = "\n\n"
 
 @dataclass
 class Segment:
-    """An EDU's text. A blank line in it, or at either end, is a paragraph break."""
+    """The text of one EDU in a file.
+
+    text: a blank line in it, or at either end of it, is a paragraph break.
+    sentence_starts: where sentences start in it, each as the number of non-space characters before
+        that place.
+    """
 
     text: str
-    sentence_starts: Sequence[int] = ()  # each as the count of non-space characters before it
+    sentence_starts: Sequence[int] = ()
 
     def one_line(self) -> str:
+        """Return the text without paragraph breaks or tabs."""
         return self.text.strip().replace(BLANK_LINE, " ").replace("\t", " ")
 
 
 def segments_of(doc: Doc) -> list[Segment]:
-    """A segment that opens a later paragraph starts with a blank line."""
+    """Return a Segment for each EDU of a Doc.
+
+    One that opens a paragraph, other than the first, starts with a blank line.
+    Raises RstError if the Doc has text but no EDUs.
+    """
     edus, words = get_edus(doc), Words.of(doc)
     if len(words) and not edus:
         raise RstError("This format holds EDUs, and the document has none. Parse it first.")
@@ -41,7 +51,10 @@ def segments_of(doc: Doc) -> list[Segment]:
 
 
 def doc_of(segments: Iterable[Segment], nlp: Language) -> Doc:
-    """A Doc with an EDU for each segment that holds text."""
+    """Return a Doc with an EDU for each segment that holds text.
+
+    The EDUs are joined by a space, or by a blank line at a paragraph break.
+    """
     pieces: list[str] = []
     edges: list[int] = []
     sentence_starts: list[int] = []
@@ -56,8 +69,8 @@ def doc_of(segments: Iterable[Segment], nlp: Language) -> Doc:
         start = edges[-1] + len(gap) if edges else 0
         edges += [start, start + len(text)]
         if segment.sentence_starts:
-            solid = [start + index for index, char in enumerate(text) if not char.isspace()]
-            sentence_starts += [solid[n] for n in segment.sentence_starts if n < len(solid)]
+            offsets = [start + index for index, char in enumerate(text) if not char.isspace()]
+            sentence_starts += [offsets[n] for n in segment.sentence_starts if n < len(offsets)]
         gap = BLANK_LINE if padded.endswith(BLANK_LINE) else " "
     doc = tokenized("".join(pieces), nlp, edges, sentence_starts)
     EDUS.set(doc, edges or None)
@@ -67,13 +80,18 @@ def doc_of(segments: Iterable[Segment], nlp: Language) -> Doc:
 def tokenized(
     text: str, nlp: Language, edges: Sequence[int], sentence_starts: Sequence[int] = ()
 ) -> Doc:
-    """`text` in the pipeline's tokens, split further at any given offset that is inside one."""
+    """Tokenise a text with the pipeline's tokenizer, and split tokens at the given offsets.
+
+    edges: character offsets at which there must be a token boundary.
+    sentence_starts: the character offsets of sentences, which are also set on the Doc.
+    Raises RstError if the tokenizer changes the text.
+    """
     doc = tokenize(text, nlp)
     if doc.text != text:
         raise RstError("The pipeline's tokenizer changes the text. Use one that keeps it.")
     cuts = {0, *(edge for token in doc for edge in (token.idx, token.idx + len(token)))}
     if not cuts.issuperset([*edges, *sentence_starts]):
-        doc = _cut(text, sorted({*cuts, *edges, *sentence_starts, len(text)}), nlp)
+        doc = _split_at(text, sorted({*cuts, *edges, *sentence_starts, len(text)}), nlp)
     if sentence_starts and len(doc):
         # The first sentence takes any whitespace before it.
         starts = [0, *sorted(sentence_starts)[not text[: min(sentence_starts)].strip() :]]
@@ -84,11 +102,13 @@ def tokenized(
     return doc
 
 
-def solid_length(text: str) -> int:
+def non_space_length(text: str) -> int:
+    """Count the characters of a text that are not whitespace."""
     return len("".join(text.split()))
 
 
-def _cut(text: str, cuts: list[int], nlp: Language) -> Doc:
+def _split_at(text: str, cuts: list[int], nlp: Language) -> Doc:
+    """Return a Doc whose token boundaries are the character offsets `cuts`."""
     words: list[str] = []
     spaces: list[bool] = []
     for start, end in pairwise(cuts):
@@ -101,10 +121,10 @@ def _cut(text: str, cuts: list[int], nlp: Language) -> Doc:
 
 
 def _unwrapped(text: str) -> str:
-    """A single line break is layout and becomes a space; more make one blank line."""
+    """Turn each single line break into a space, and each run of several into one blank line."""
 
-    def gap(found: re.Match[str]) -> str:
-        breaks = len(LINE_BREAK.findall(found[0]))
-        return BLANK_LINE if breaks > 1 else " " if breaks else found[0]
+    def gap(match: re.Match[str]) -> str:
+        breaks = len(LINE_BREAK.findall(match[0]))
+        return BLANK_LINE if breaks > 1 else " " if breaks else match[0]
 
     return re.sub(r"\s{2,}|[^\S ]", gap, text)

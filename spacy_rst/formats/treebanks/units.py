@@ -11,39 +11,54 @@ from ...tree.node import SPAN, UNATTACHED, Node, Role, join
 from ..source import Source
 from .segments import Segment, doc_of
 
-# Formats that tell roles apart by relation names write this for "span" on a satellite, or on
-# one of several nuclei, as in MEGA-DT.
+# Some formats take the relation "span" to mean a sole nucleus. Where a satellite or one of several
+# nuclei has that relation, as in MEGA-DT, they write this name instead.
 UNLABELLED = "span-unlabelled"
 
 
 @dataclass(eq=False, repr=False)
 class Unit:
-    """Unlike a Node, it may be empty, have one child, or skip part of the text."""
+    """A node of a tree as a file gives it.
+
+    Unlike a Node, it may be empty, have only one child, or skip part of the text.
+
+    place: where the file has it, for messages.
+    segment: its text, if it is a leaf.
+    first, last, size: the indices of its first and last EDU, and how many EDUs it holds. `add_tree`
+        fills them in.
+    """
 
     place: str
     role: Role = "nucleus"
     relation: str = SPAN
     children: list["Unit"] = field(default_factory=list)
     segment: Segment | None = None
-    # Worked out by `_measure`: its first and last EDU, and how many EDUs it holds.
     first: int = 0
     last: int = 0
     size: int = 0
 
     @property
     def is_contiguous(self) -> bool:
+        """Whether the unit holds every EDU from its first to its last."""
         return self.size == self.last - self.first + 1
 
 
 def assemble(segments: Sequence[Segment], roots: Sequence[Unit], source: Source) -> Doc:
-    """The Doc for a file's segments, in text order, and the trees over them."""
+    """Return the Doc for a file's segments, which are in text order, with the trees over them."""
     doc = doc_of(segments, source.nlp)
     add_tree(doc, segments, roots, source)
     return doc
 
 
 def add_tree(doc: Doc, segments: Sequence[Segment], roots: Sequence[Unit], source: Source) -> None:
-    """The Doc has an EDU for each segment that holds text."""
+    """Repair the trees under `roots` and store them on the Doc as one tree.
+
+    Empty units are dropped, and an only child replaces its parent. The parts of a subtree that is
+    not contiguous are attached higher up, with a warning. Several roots are joined as "unattached",
+    unless all are bare EDUs, in which case no tree is stored. The units are changed in place.
+
+    doc: has an EDU for each of the `segments` that holds text.
+    """
     filled = [segment for segment in segments if segment.text.strip()]
     if len(filled) < len(segments):
         note_unread(doc, "empty EDUs")
@@ -64,13 +79,17 @@ def add_tree(doc: Doc, segments: Sequence[Segment], roots: Sequence[Unit], sourc
             f"and {smallest.last + 1}. Its parts are attached higher up, as are those of any "
             f"like it ({len(gapped)} in all). No text is lost.",
         )
-    set_flat_tree(doc, to_flat(_nodes(top, get_edus(doc))))
+    set_flat_tree(doc, to_flat(_to_node(top, get_edus(doc))))
 
 
 def check_parents(
     parents: Mapping[str, str | None], places: Mapping[str, str], source: Source
 ) -> None:
-    """Every id must lead up to one whose parent is None."""
+    """Raise RstError unless every id leads up to a root, with no cycle or missing parent.
+
+    parents: the parent of each id, or None for a root.
+    places: where the file has each id, for messages.
+    """
     rooted: set[str] = set()
     for start in parents:
         path: dict[str, None] = {}
@@ -87,12 +106,13 @@ def check_parents(
         rooted.update(path)
 
 
-def note_unread(doc: Doc, *things: str) -> None:
-    UNREAD.set(doc, [*(UNREAD.get(doc) or ()), *things] or None)
+def note_unread(doc: Doc, name: str) -> None:
+    """Record that the Doc's file held something that the Doc cannot, such as "empty EDUs"."""
+    UNREAD.set(doc, [*(UNREAD.get(doc) or ()), name])
 
 
 def _walk(top: Unit) -> list[Unit]:
-    """Parents before their children."""
+    """Return a unit and all those below it, with parents before their children."""
     units = [top]
     for unit in units:
         units.extend(unit.children)
@@ -100,7 +120,12 @@ def _walk(top: Unit) -> list[Unit]:
 
 
 def _measure(unit: Unit, numbers: Mapping[int, int]) -> None:
-    """Given measured children, drop the empty ones and take the place of an only child."""
+    """Set a unit's `first`, `last` and `size`, once its children have theirs.
+
+    It also drops empty children, takes the place of an only child, and makes sure of a nucleus.
+
+    numbers: the EDU index of each segment that holds text, by the segment's `id()`.
+    """
     children = unit.children = [child for child in unit.children if child.size]
     if id(unit.segment) in numbers:
         unit.first = unit.last = numbers[id(unit.segment)]
@@ -117,7 +142,7 @@ def _measure(unit: Unit, numbers: Mapping[int, int]) -> None:
 
 
 def _contiguous_parts(unit: Unit) -> list[Unit]:
-    """A unit's children in text order, each one with a gap replaced by its own parts."""
+    """Return a unit's children in text order, replacing each that has a gap by its own parts."""
     parts, pending = [], list(unit.children)
     sole_nuclei = {id(child) for child in _sole_nucleus(unit)}
     while pending:
@@ -140,7 +165,7 @@ def _sole_nucleus(unit: Unit) -> list[Unit]:
     return nuclei if len(nuclei) == 1 else []
 
 
-def _nodes(top: Unit, edus: Sequence[Span]) -> Node:
+def _to_node(top: Unit, edus: Sequence[Span]) -> Node:
     units = [top]
     for unit in units:
         unit.children = _contiguous_parts(unit)
@@ -156,7 +181,10 @@ def _nodes(top: Unit, edus: Sequence[Span]) -> Node:
 
 
 def _nuclei_grouped(children: list[Node]) -> list[Node]:
-    """Satellites beside a row of nuclei belong to the row as a whole."""
+    """Give a row of nuclei a node of their own if satellites stand beside it.
+
+    Those satellites belong to the row as a whole.
+    """
     nuclei = [index for index, child in enumerate(children) if child.role == "nucleus"]
     first, end = nuclei[0], nuclei[-1] + 1
     if not 1 < len(nuclei) == end - first < len(children):

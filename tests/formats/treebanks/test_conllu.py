@@ -1,5 +1,7 @@
 """CoNLL-U is kept whole, gives GUM's trees, and numbers the tokens of .rels."""
 
+import os
+import sys
 import warnings
 
 import pytest
@@ -70,6 +72,19 @@ def test_the_text_is_the_surface_text(tmp_path):
         ("a", "mar"),
         ("!", "Dámelo"),
     ]
+
+
+def test_the_text_comment_gives_the_spaces_however_it_is_spaced_itself(tmp_path):
+    rows = "1 a _ _ _ _ _ _ _ _\n2 = _ _ _ _ _ _ _ _\n3 b _ _ _ _ _ _ _ _\n"
+    above = "#\n#text=a= b\n# text_en = a=b\n0.1 x _ _ _ _ _ _ _ _\n"
+    assert load(tmp_path, above + rows).text == "a= b"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
+def test_a_file_name_that_is_not_utf8_gives_an_id_that_can_be_written(tmp_path):
+    path = tmp_path / os.fsdecode(b"caf\xe9.conllu")
+    path.write_text(tabbed("1 Hi _ _ _ _ _ _ _ _\n"))
+    assert written(read(path), tmp_path / "b.conllu").startswith("# newdoc id = caf\ufffd\n")
 
 
 @pytest.mark.parametrize("text", [SPANISH, GUM])

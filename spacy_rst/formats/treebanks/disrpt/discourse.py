@@ -1,4 +1,7 @@
-"""GUM's `Discourse=`, on the first word of each EDU: its relation, signals and secondary edges."""
+"""GUM's `Discourse=` attribute, which stands in MISC on the first word of each EDU.
+
+It holds the EDU's relation, signals and secondary edges.
+"""
 
 import re
 import warnings
@@ -12,7 +15,7 @@ from ....errors import RstError
 from ....tree.inventory import GUM
 from ...source import Source
 from ..annotated import Tokens
-from ..links import Edge, Link, links_of, plain, read_annotations, roots_of
+from ..links import Edge, Link, escaped, links_of, read_annotations, roots_of
 from ..segments import Segment
 from ..units import add_tree
 from .rows import Row
@@ -20,12 +23,17 @@ from .rows import Row
 KEY = "Discourse"
 LINK = re.compile(r"([^:]+):(\d{1,9})(?:->(\d{1,9}))?(?::(\d+)(?::(.*))?)?")
 EDGE = re.compile(r";([^:;]+):\d+->(\d+):(\d+):(\d+):?")
-# Early releases give neither an order nor the _m of a further nucleus.
+# GUM's early releases give neither an order nor the _m of a further nucleus.
 MULTINUCLEAR = GUM.multinuclear | {"contrast", "joint", "sequence"}
 
 
 def read(doc: Doc, rows: Mapping[int, Sequence[Row]], source: Source) -> None:
-    """rows: by their tokens' indices. A fault costs the tree, and nothing else."""
+    """Read a document's `Discourse=` values, if it has any, into its Doc.
+
+    If they are malformed, there is a warning and the Doc gets no tree, but it keeps all else.
+
+    rows: the rows of each token, by its index.
+    """
     marked = [(token, row) for token in rows for row in rows[token] if row.misc_value(KEY)]
     if not marked:
         return
@@ -49,10 +57,10 @@ def read(doc: Doc, rows: Mapping[int, Sequence[Row]], source: Source) -> None:
 
 
 def values_of(doc: Doc, rows: Mapping[int, Sequence[Row]]) -> dict[int, str]:
-    """The value for the first token of each EDU, by its index."""
+    """Return the `Discourse=` value of each EDU, by the index of its first token."""
     values, links = {}, links_of(numbered(doc, rows), short=True)
     for number, (edu, link) in enumerate(zip(get_edus(doc), links, strict=True), 1):
-        label = plain(link.label).removesuffix("_r")
+        label = escaped(link.label).removesuffix("_r")
         value = f"{label}:{number}{f'->{link.head}' * (link.head != '0')}:{link.order}"
         value += f":{link.signals}" * (link.head != "0" or link.signals != "_")
         for target, relation, *rest in link.edges:
@@ -62,7 +70,7 @@ def values_of(doc: Doc, rows: Mapping[int, Sequence[Row]]) -> dict[int, str]:
 
 
 def numbered(doc: Doc, rows: Mapping[int, Sequence[Row]]) -> Tokens:
-    """Signals count the rows of syntactic words, through the whole document."""
+    """Return the tokens that signals count: the rows of syntactic words in the whole document."""
     tokens = [doc[index] for index in rows for _ in rows[index]]
     return Tokens(doc, [token.idx for token in tokens], [t.idx + len(t) for t in tokens])
 
@@ -71,9 +79,9 @@ def _links(rows: Iterable[Row], source: Source) -> dict[str, Link]:
     links: dict[str, Link] = {}
     for row in rows:
         primary, *secondary = EDGE.split(row.misc_value(KEY) or "")
-        if not (found := LINK.fullmatch(primary)):
+        if not (match := LINK.fullmatch(primary)):
             raise source.error(row.place, f"{primary[:40]!r} is not written as relation:id->head.")
-        label, name, head, order, signals = found.groups("")
+        label, name, head, order, signals = match.groups("")
         if name in links:
             raise source.error(row.place, f"duplicate id, first used at {links[name].place}.")
         label += "_m" * (not order and label in MULTINUCLEAR)

@@ -25,7 +25,7 @@ LABEL_KEYS = ("beginseg=", "seg=", "conn=")
 
 
 def labels_of(doc: Doc) -> dict[str, dict[int, int]]:
-    """For each layer that the Doc has, the label of each word by its token's index."""
+    """Return, for each labelled layer that the Doc has, each word's label by its token's index."""
     words, layers = Words.of(doc), {}
     tokens = words.tokens.tolist()
     if edus := get_edus(doc):
@@ -38,12 +38,12 @@ def labels_of(doc: Doc) -> dict[str, dict[int, int]]:
 
 
 def continued(layer: str, label: int) -> int:
-    """The label of a further row of the same token."""
+    """Return the label for the later rows of a token whose first row has `label`."""
     return INSIDE if label and layer == "connectives" else OUTSIDE
 
 
 def with_label(misc: list[str], layer: str, label: int | None, spelling: str) -> list[str]:
-    """The values with this label, if any, in place of the layer's old one."""
+    """Return MISC values with `label` in place of the layer's old one. None only removes that."""
     others = [value for value in misc if MEANINGS.get(value.lower(), "?")[0] != layer]
     written = "" if label is None else LABELS[layer][spelling][label]
     return [written, *others] if written else others

@@ -1,4 +1,4 @@
-"""What a Doc was when its file was read, so that a writer can tell what has changed since."""
+"""Rebuilding a Doc as it was read from its file, so that a writer can tell what has changed."""
 
 import warnings
 from dataclasses import dataclass
@@ -14,24 +14,36 @@ from .rows import COLUMNS, Document, Row, parse
 
 @dataclass
 class Original:
-    """A Doc from elsewhere has an empty one."""
+    """A Doc's source lines, parsed again and aligned with its present tokens.
+
+    For a Doc that came from another format, the extension, the document and the old Doc are empty.
+
+    extension: that of the source file.
+    document: the source's rows.
+    doc: the Doc as it was read.
+    rows: the rows of each token of that Doc, by its index there.
+    words: a Word for each word of the present Doc, by its token's index. A token that the source
+        did not have gets a blank row.
+    tokens: maps the present index of each unchanged token to its old index.
+    """
 
     extension: str
     document: Document
     doc: Doc
-    rows: dict[int, list[Row]]  # by the indices that the tokens had then
-    words: dict[int, Word]  # for each of the present Doc's words, by its token's index
-    tokens: dict[int, int]  # for those of them that it had then, their index then
+    rows: dict[int, list[Row]]
+    words: dict[int, Word]
+    tokens: dict[int, int]
 
     @classmethod
     def of(cls, doc: Doc) -> "Original":
+        """Parse the lines that are stored on a Doc, and match their words to its tokens."""
         lines = LINES.get(doc)
         extension, spellings = (lines["extension"], lines["spellings"]) if lines else ("", {})
         source = Source(Path(f"lines.{extension}"))
         with warnings.catch_warnings(action="ignore"):  # they were given when the file was read
             document = parse(lines["text"].split("\n") if lines else [], {**spellings}, source)
-            then, old_words = surface_doc(document, source, doc.vocab)
-        by_place = {(then[index].idx, word.text): index for index, word in old_words.items()}
+            old_doc, old_words = surface_doc(document, source, doc.vocab)
+        by_place = {(old_doc[index].idx, word.text): index for index, word in old_words.items()}
         words, tokens = {}, {}
         for token in doc:
             if (index := by_place.get((token.idx, token.text))) is not None:
@@ -39,4 +51,4 @@ class Original:
             elif form := " ".join(token.text.split()):
                 words[token.i] = Word(form, [Row(0, ["_", form, *"_" * (COLUMNS - 2)])])
         rows = {index: word.rows for index, word in old_words.items()}
-        return cls(extension, document, then, rows, words, tokens)
+        return cls(extension, document, old_doc, rows, words, tokens)

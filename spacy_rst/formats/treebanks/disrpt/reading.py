@@ -1,18 +1,19 @@
-"""A document's rows as a Doc over the surface text, which keeps its lines for the writer."""
+"""Building a Doc over the surface text from the rows of a CoNLL-U or DISRPT document."""
 
-import re
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
+from pathlib import Path
 from typing import Any
 
+from conllu.parser import parse_comment_line
 from spacy.parts_of_speech import IDS as UNIVERSAL_TAGS
 from spacy.tokens import Doc, Span
 from spacy.vocab import Vocab
 
 from ....doc.annotations import set_connectives, set_edus, update_meta
 from ....doc.internal_layers import LINES, Lines
-from ...source import Source
-from ..segments import solid_length
+from ...source import Source, shown
+from ..segments import non_space_length
 from . import discourse
 from .labels import INSIDE, LABEL_KEYS, OUTSIDE
 from .rows import (
@@ -26,32 +27,38 @@ from .rows import (
     NO_SPACE,
     Document,
     Row,
-    is_plain,
+    is_tok,
     read_documents,
 )
-
-SENTENCE_TEXT = re.compile(r"#\s*text\s*=(.*)")
 
 
 @dataclass(eq=False)
 class Word:
-    """A token of the Doc. It has several rows if they do not spell it, as "a el" for "al"."""
+    """A token of the Doc, with the rows that it comes from.
+
+    rows: there are several for a multiword token whose words do not spell it, as "a el" for "al".
+    main: the index of the row that gives the token its syntax.
+    """
 
     text: str
     rows: list[Row]
     space_after: bool = True
-    main: int = 0  # the row that lends its syntax
+    main: int = 0
 
     def label(self, layer: str) -> int:
+        """Return the first label of a layer among the rows that is not OUTSIDE, if any is."""
         return next(filter(None, (row.labels.get(layer) for row in self.rows)), OUTSIDE)
 
 
 def read(source: Source) -> list[Doc]:
-    """One Doc a `# newdoc`, with the file's tokens, sentences, syntax and discourse layers."""
+    """Read a Doc for each `# newdoc`, with the file's tokens, sentences, syntax and discourse.
+
+    Each Doc also keeps its lines, so that the writer can give back whatever has not changed.
+    """
     docs = []
     for number, document in enumerate(read_documents(source), 1):
         doc, _ = surface_doc(document, source, source.nlp.vocab)
-        name(doc, document, source, number)
+        set_meta(doc, document, source, number)
         lines: Lines = {
             "text": "\n".join(document.lines),
             "extension": source.path.suffix[1:].lower(),
@@ -64,7 +71,7 @@ def read(source: Source) -> list[Doc]:
 
 
 def surface_doc(document: Document, source: Source, vocab: Vocab) -> tuple[Doc, dict[int, Word]]:
-    """The Doc, and its words by their tokens' indices."""
+    """Return a document's Doc, with any tree from `Discourse=`, and its words by token index."""
     sentences = [words_of(rows, surface=True) for rows in document.sentences()]
     for sentence in sentences:
         _space_as_in_comment(sentence)
@@ -73,14 +80,27 @@ def surface_doc(document: Document, source: Source, vocab: Vocab) -> tuple[Doc, 
     return doc, words
 
 
-def name(doc: Doc, document: Document, source: Source, number: int) -> None:
-    own = source.path.stem if document.name is None else f"{source.path.stem}-{number}"
+def set_meta(doc: Doc, document: Document, source: Source, number: int) -> None:
+    """Store the document's id, and the spelling of its file's labels, in the Doc's metadata.
+
+    number: the document's position in the file, from 1. If it has no id, this and the file's name
+        make one.
+    """
+    stem = Path(shown(source.path)).stem
+    default = stem if document.name is None else f"{stem}-{number}"
     spelling = next(iter(document.spellings.values()), "current")
-    update_meta(doc, id=document.name or own, disrpt_spelling=spelling)
+    update_meta(doc, id=document.name or default, disrpt_spelling=spelling)
 
 
 def words_of(rows: list[Row], *, surface: bool) -> list[Word]:
-    """The words of "aren't" touch. Those of "al" cannot, so on the `surface` they are one."""
+    """Turn the rows of a sentence into words.
+
+    The parts of a multiword token are words without spaces between them if they spell it, as "are"
+    and "n't" do.
+
+    surface: whether parts that do not spell their token, as "a el" for "al", become one word with
+        the token's text. Otherwise they stay separate words, with a space between them.
+    """
     words = {row: Word(row.form, [row], row.space_after) for row in rows}
     for multiword in filter(None, (row.multiword for row in rows)):
         parts = [row for row in multiword.parts if row in words]
@@ -98,6 +118,11 @@ def words_of(rows: list[Row], *, surface: bool) -> list[Word]:
 def doc_of(
     sentences: list[list[Word]], spellings: dict[str, str], source: Source, vocab: Vocab
 ) -> tuple[Doc, dict[int, Word]]:
+    """Build a Doc from words, with their syntax and the EDUs and connectives of their labels.
+
+    spellings: its keys are the layers that the file labels.
+    Returns the Doc, and its words by token index. A paragraph break is a token but not a word.
+    """
     texts: list[str] = []
     spaces: list[bool] = []
     words: dict[int, Word] = {}
@@ -110,7 +135,7 @@ def doc_of(
         spaces.append(word.space_after)
     if spaces:
         spaces[-1] = False
-    syntax = {} if is_plain(source) else _syntax(sentences, words, len(texts), source)
+    syntax = {} if is_tok(source) else _syntax(sentences, words, len(texts), source)
     doc = Doc(vocab, words=texts, spaces=spaces, **syntax)
     if "edus" in spellings and words:
         starts = [token for token, word in words.items() if word.label("edus")]
@@ -121,30 +146,34 @@ def doc_of(
 
 
 def _space_as_in_comment(sentence: list[Word]) -> None:
-    """Many files leave out SpaceAfter, and still give the sentence's text."""
-    for found in filter(None, map(SENTENCE_TEXT.match, sentence[0].rows[0].before)):
-        pieces = found[1].split()
+    """Remove the spaces that a sentence's `# text` does not have. Many files omit SpaceAfter."""
+    comments = (line for line in sentence[0].rows[0].before if line.startswith("#"))
+    pairs = (pair for line in comments for pair in parse_comment_line(line))
+    for pieces in (value.split() for key, value in pairs if key == "text" and value):
         if "".join(pieces) == "".join("".join(word.text.split()) for word in sentence):
             gaps, position = set(accumulate(map(len, pieces))), 0
             for word in sentence[:-1]:
-                position += solid_length(word.text)
+                position += non_space_length(word.text)
                 word.space_after &= position in gaps
 
 
 def _syntax(
     sentences: list[list[Word]], words: dict[int, Word], length: int, source: Source
 ) -> dict[str, Any]:
-    """The Doc's arguments for sentences and for whichever columns are filled."""
+    """Return the keyword arguments of `Doc` for the sentences and for the columns that are filled.
+
+    It also sets each word's `main`.
+    """
     tokens = {row: token for token, word in words.items() for row in word.rows}
     names = ("lemmas", "pos", "tags", "morphs")
     values: dict[str, list[Any]] = {name: [""] * length for name in names}
-    heads, deps = list(range(-1, length - 1)), ["dep"] * length  # as for a paragraph break
+    heads, deps = list(range(-1, length - 1)), ["dep"] * length  # stays for paragraph breaks
     is_parsed = False
     for sentence in sentences:
         tree = _heads([row for word in sentence for row in word.rows], source)
         is_parsed |= bool(tree)
         for word in sentence:
-            # The part nearest the root, so that the words' heads form no cycle.
+            # The row nearest the root gives the word its syntax, so that the heads form no cycle.
             depths = [tree[row][1] if tree else 0 for row in word.rows]
             word.main = depths.index(min(depths))
             row = word.rows[word.main]
@@ -163,6 +192,7 @@ def _syntax(
 
 
 def _tags(row: Row) -> tuple[str, str, str, str]:
+    """Return a row's lemma, UPOS, XPOS and features in forms that spaCy accepts."""
     lemma, pos, tag, morph = ("" if cell == "_" else cell for cell in row.columns[LEMMA:HEAD])
     if pos not in UNIVERSAL_TAGS:  # spaCy takes no other, and some corpora have others
         pos, tag = "", tag or pos
@@ -172,7 +202,10 @@ def _tags(row: Row) -> tuple[str, str, str, str]:
 
 
 def _heads(sentence: list[Row], source: Source) -> dict[Row, tuple[Row, int]]:
-    """Each row's head and depth, if it has a tree. spaCy allows one root, so others hang on it."""
+    """Return each row's head and depth, or nothing if the sentence has no valid tree.
+
+    spaCy allows one root in a sentence, so further roots are attached to the first.
+    """
     if all(row.columns[HEAD] == "_" for row in sentence):
         return {}
     by_id = {str(int(row.columns[ID])): row for row in sentence}
@@ -206,6 +239,7 @@ def _connectives(doc: Doc, words: dict[int, Word]) -> list[Span]:
 
 
 def _holds_more(document: Document) -> bool:
+    """Tell whether a document's lines hold anything that its Doc cannot."""
     known = (*LABEL_KEYS, NO_SPACE.lower(), f"{discourse.KEY}=".lower())
     return any(
         row.multiword

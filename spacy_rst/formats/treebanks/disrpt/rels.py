@@ -1,16 +1,16 @@
-"""DISRPT's `.rels`: a row for each relation between two EDUs, as rst2dep makes them."""
+"""DISRPT's .rels format, with a row for each relation between two EDUs, as rst2dep makes them."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import accumulate, pairwise
+from itertools import accumulate, chain, pairwise
 from typing import NamedTuple
 
 from spacy.tokens import Doc, Span
 
 from ....doc.annotations import get_edus, get_meta, get_tree
-from ....doc.erst import extent_of, get_secondary_edges, get_signals
+from ....doc.erst import Extent, extent_of, get_secondary_edges, get_signals
 from ....errors import RstError
-from ....tree.node import Node, fold, leaves, separate_roots
+from ....tree.node import Node, fold, leaves, nuclei_of, separate_roots
 from ...jsonl import has_sentences
 from ..annotated import ranges_of
 from ..links import MARKERS
@@ -24,7 +24,10 @@ GAP = " <*> "  # between the parts of an interrupted unit
 
 
 class Relation(NamedTuple):
-    """Between two EDUs, by their indices."""
+    """A relation between two EDUs, which are given by their indices.
+
+    is_explicit: whether it has a `dm` or `orphan` signal.
+    """
 
     dependent: int
     head: int
@@ -33,6 +36,7 @@ class Relation(NamedTuple):
 
 
 def serialize(docs: Iterable[Doc]) -> Iterator[bytes]:
+    """Yield the header, then the rows of each Doc. Raises RstError if one has text but no tree."""
     yield HEADER.encode()
     for number, doc in enumerate(docs, 1):
         name = str(get_meta(doc).get("id", number))
@@ -41,7 +45,10 @@ def serialize(docs: Iterable[Doc]) -> Iterator[bytes]:
 
 
 def _rows(doc: Doc) -> Iterator[list[str]]:
-    """Tokens are numbered as in the .tok and .conllu files of the same Doc."""
+    """Yield the cells of each row, except for the document's name.
+
+    Tokens are numbered as in the .tok and .conllu files written from the same Doc.
+    """
     root, edus = get_tree(doc), get_edus(doc)
     if root is None:
         if doc.text.strip():
@@ -51,13 +58,14 @@ def _rows(doc: Doc) -> Iterator[list[str]]:
         return
     words = Original.of(doc).words
     forms = [row.form for word in words.values() for row in word.rows]
+    # For each token of the Doc, the number of syntactic words before it.
     before = [0, *accumulate(len(words[t.i].rows) if t.i in words else 0 for t in doc)]
     sentences = (
         {token.i: span for span in doc.sents for token in span} if has_sentences(doc) else {}
     )
 
     def described(spans: list[Span]) -> tuple[str, str, str]:
-        """The numbers of their words, those words, and the text."""
+        """Return the numbers of the spans' words, those words, and the raw text."""
         spans = _joined(spans)
         runs = [range(before[span.start], before[span.end]) for span in spans]
         return (
@@ -66,9 +74,14 @@ def _rows(doc: Doc) -> Iterator[list[str]]:
             GAP.join(span.text for span in spans),
         )
 
+    def unit_cells(unit: list[Span]) -> tuple[str, ...]:
+        """Describe a unit, and then its sentence, for which there is no column of raw text."""
+        sentence = sentences.get(unit[0].start, doc[unit[0].start : unit[-1].end])
+        return described(unit) + described([sentence])[:2]
+
     relations = _relations(doc, root)
     starts = list(range(len(edus)))  # the first EDU of each one's unit
-    for relation in filter(_joins_parts, relations):
+    for relation in filter(_is_same_unit, relations):
         starts[relation.dependent] = starts[relation.head]
     units = defaultdict(list)
     for edu, start in zip(edus, starts, strict=True):
@@ -77,21 +90,12 @@ def _rows(doc: Doc) -> Iterator[list[str]]:
     for relation in relations:
         dependent, head = relation.dependent, starts[relation.head]
         pair = min(dependent, head), max(dependent, head)
-        if _joins_parts(relation) or dependent == head or pair in seen:
+        if _is_same_unit(relation) or dependent == head or pair in seen:
             continue
         seen.add(pair)
-        both = [units.get(edu, [edus[edu]]) for edu in pair]
-        own = [described(unit) for unit in both]
-        around = [
-            described([sentences.get(unit[0].start, doc[unit[0].start : unit[-1].end])])[:2]
-            for unit in both
-        ]
+        first, second = (unit_cells(units.get(edu, [edus[edu]])) for edu in pair)
         yield [
-            *(
-                cell
-                for cells in (*zip(*own, strict=True), *zip(*around, strict=True))
-                for cell in cells
-            ),
+            *chain.from_iterable(zip(first, second, strict=True)),
             "1>2" if dependent < head else "1<2",
             "explicit" if relation.is_explicit else "implicit",
             *[relation.name] * 2,
@@ -99,43 +103,45 @@ def _rows(doc: Doc) -> Iterator[list[str]]:
 
 
 def _relations(doc: Doc, root: Node) -> list[Relation]:
-    """In the order of their dependents. A further nucleus depends on the one before it."""
+    """Return the tree's relations and secondary edges, in the order of their dependents.
+
+    A nucleus after the first depends on the one before it.
+    """
     signals = [signal for signal in get_signals(doc) if signal.type in MARKERS]
     explicit = {extent_of(signal.node) if signal.node else signal.edge for signal in signals}
     numbers = {id(leaf): number for number, leaf in enumerate(leaves(root))}
-    first: dict[tuple[int, int], int] = {}  # each node's head, by its first nucleus
-    last: dict[tuple[int, int], int] = {}  # and by its last
-    found = []
+    first: dict[Extent, int] = {}  # each node's head, by its first nucleus
+    last: dict[Extent, int] = {}  # and by its last
+    relations = []
 
     def attach(node: Node, _: object) -> None:
-        own = extent_of(node)
+        key = extent_of(node)
         if not node.children:
-            first[own] = last[own] = numbers[id(node)]
+            first[key] = last[key] = numbers[id(node)]
             return
-        nuclei = [extent_of(child) for child in node.children if child.role == "nucleus"]
-        first[own], last[own] = first[nuclei[0]], last[nuclei[-1]]
+        nuclei = list(map(extent_of, nuclei_of(node)))
+        first[key], last[key] = first[nuclei[0]], last[nuclei[-1]]
         previous = {later: last[earlier] for earlier, later in pairwise(nuclei)}
         for child in node.children:
             if (extent := extent_of(child)) != nuclei[0]:
-                head = previous.get(extent, first[own])
-                found.append(
-                    Relation(first[extent], head, child.relation or "", extent in explicit)
-                )
+                head = previous.get(extent, first[key])
+                name = child.relation or ""
+                relations.append(Relation(first[extent], head, name, extent in explicit))
 
     for tree in separate_roots(root):
         fold(tree, attach)
     for edge in get_secondary_edges(doc):
         ends = first[extent_of(edge.source)], last[extent_of(edge.target)]
-        found.append(Relation(*ends, edge.relation, edge in explicit))
-    return sorted(found, key=lambda relation: relation.dependent)
+        relations.append(Relation(*ends, edge.relation, edge in explicit))
+    return sorted(relations, key=lambda relation: relation.dependent)
 
 
-def _joins_parts(relation: Relation) -> bool:
+def _is_same_unit(relation: Relation) -> bool:
     return relation.name.lower().startswith("same")
 
 
 def _joined(spans: list[Span]) -> list[Span]:
-    """Neighbours as one Span."""
+    """Merge the Spans that only whitespace separates."""
     joined = spans[:1]
     for span in spans[1:]:
         if span.doc[joined[-1].end : span.start].text.strip():

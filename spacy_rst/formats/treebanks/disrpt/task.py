@@ -1,4 +1,4 @@
-"""A file as the shared task sees it: a label for each syntactic word, scored row by row."""
+"""Files as the DISRPT shared task scores them, with a label for each syntactic word."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -8,23 +8,26 @@ from spacy.tokens import Doc
 
 from ...source import Source
 from .labels import BEGIN, INSIDE, LABELS, OUTSIDE, continued, labels_of, with_label
-from .reading import doc_of, name, words_of
-from .rows import ID, MISC, Document, Row, is_plain, read_documents
+from .reading import doc_of, set_meta, words_of
+from .rows import ID, MISC, Document, Row, is_tok, read_documents
 
 
 def read_words(source: Source) -> list[Doc]:
-    """Docs with a token for each syntactic word, so "a el" where the text has "al"."""
+    """Read Docs with a token for each syntactic word, such as "a el" where the text has "al"."""
     docs = []
     for number, document in enumerate(_documents(source), 1):
         sentences = [words_of(rows, surface=False) for rows in document.sentences()]
         doc, _ = doc_of(sentences, document.spellings, source, source.nlp.vocab)
-        name(doc, document, source, number)
+        set_meta(doc, document, source, number)
         docs.append(doc)
     return docs
 
 
 def relabelled(source: Source, docs: Iterable[Doc]) -> bytes:
-    """The file with the Docs' labels in place of its own. They have `read_words`' tokens."""
+    """Return the file with the Docs' labels in place of its own, and all else unchanged.
+
+    docs: one for each document of the file, with the tokens that `read_words` gives.
+    """
     documents, lines = _documents(source), source.text().split("\n")
     spelling = next(iter(documents[0].spellings.values()), "2019")
     multiwords = [row.multiword for d in documents for row in d.rows if row.multiword]
@@ -39,9 +42,9 @@ def relabelled(source: Source, docs: Iterable[Doc]) -> bytes:
             )
             for row, label in zip(document.rows, labels, strict=True):
                 if row.multiword and (on_token or _is_listed(row.multiword)):
-                    own = label and (INSIDE if label == INSIDE else OUTSIDE) if on_part else label
+                    outer = label and (INSIDE if label == INSIDE else OUTSIDE) if on_part else label
                     label = label if on_part else label and continued(layer, label)
-                    row.multiword.misc = with_label(row.multiword.misc, layer, own, spelling)
+                    row.multiword.misc = with_label(row.multiword.misc, layer, outer, spelling)
                 row.misc = with_label(row.misc, layer, label, spelling)
         for row in filter(None, [*document.rows, *(word.multiword for word in document.rows)]):
             start, _, _ = lines[row.line - 1].strip().rpartition("\t")
@@ -50,10 +53,14 @@ def relabelled(source: Source, docs: Iterable[Doc]) -> bytes:
 
 
 def _documents(source: Source) -> list[Document]:
-    """Some .tok files list a contraction and then its parts. The parsed file beside it tells."""
+    """Read a file's documents, and recognise the contractions of a .tok file.
+
+    Some .tok files list a contraction and then its parts, all as plain tokens. The multiword tokens
+    of the parsed file beside it show which these are.
+    """
     documents = read_documents(source)
     beside = (source.path.with_suffix(suffix) for suffix in (".conll", ".conllu"))
-    if is_plain(source) and (path := next(filter(Path.is_file, beside), None)):
+    if is_tok(source) and (path := next(filter(Path.is_file, beside), None)):
         contractions = {
             tuple(each.form for each in (row.multiword, *row.multiword.parts))
             for document in read_documents(replace(source, path=path))
@@ -66,6 +73,10 @@ def _documents(source: Source) -> list[Document]:
 
 
 def _without_listed(rows: list[Row], contractions: set[tuple[str, ...]]) -> list[Row]:
+    """Turn each listed contraction into the multiword token of the rows that follow it.
+
+    contractions: each is the form of a multiword token, and then the forms of its parts.
+    """
     sizes = sorted({len(forms) for forms in contractions}, reverse=True)
     kept, reached = [], 0
     for index, row in enumerate(rows):
@@ -81,4 +92,5 @@ def _without_listed(rows: list[Row], contractions: set[tuple[str, ...]]) -> list
 
 
 def _is_listed(multiword: Row) -> bool:
+    """Tell whether a multiword token has a plain number in its file, instead of a range."""
     return "-" not in multiword.columns[ID]

@@ -1,4 +1,7 @@
-"""A Doc as rows. Whatever has not changed since its file was read is written as it stood there."""
+"""Writing Docs as CoNLL-U or DISRPT files.
+
+Whatever has not changed since a Doc's file was read is written as it stood there.
+"""
 
 import re
 import warnings
@@ -22,10 +25,11 @@ OF_ONE_SENTENCE = re.compile(r"#\s*(?:(?:sent_id|text)\s*=|newpar\b)")
 
 
 def serialize(docs: Iterable[Doc], extension: str) -> Iterator[bytes]:
+    """Yield the lines of each Doc, for a file whose `extension` is "tok", "conll" or "conllu"."""
     for number, doc in enumerate(docs, 1):
         original = Original.of(doc)
         if extension == "tok" and original.extension != "tok":
-            _strip(original)
+            _strip_for_tok(original)
         _set_labels(doc, original, extension)
         lines = [*_sentence_lines(doc, original, extension), *original.document.last_comments]
         name = " ".join(str(get_meta(doc).get("id", number)).split())
@@ -35,7 +39,10 @@ def serialize(docs: Iterable[Doc], extension: str) -> Iterator[bytes]:
 
 
 def also_kept(doc: Doc, extension: str) -> list[Layer[Any]]:
-    """A file that had `Discourse=` gets it back, and a .tok file its own lines."""
+    """Return the layers that the writer keeps only because of the file that the Doc came from.
+
+    A file that had `Discourse=` gets its tree back, and a .tok file its own lines.
+    """
     lines = LINES.get(doc)
     if lines and extension == "tok":
         return [LINES] * (lines["extension"] == "tok")
@@ -43,8 +50,8 @@ def also_kept(doc: Doc, extension: str) -> list[Layer[Any]]:
     return [TREE, SIGNALS, SECONDARY_EDGES] if has_tree else []
 
 
-def _strip(original: Original) -> None:
-    """Of a file with syntax, .tok takes the tokens and their labels."""
+def _strip_for_tok(original: Original) -> None:
+    """Remove the comments and MISC values of another format, since .tok takes none of them."""
     original.document.name, original.document.last_comments = None, []
     for row in original.document.rows:
         row.before = []
@@ -53,21 +60,27 @@ def _strip(original: Original) -> None:
 
 
 def _spelling(doc: Doc, extension: str, *, is_copy: bool) -> str:
-    """`.conll` takes 2019's. `.tok` keeps its source's, as does a copy of a `.conllu`."""
-    keeps_own = extension == "tok" or is_copy
-    is_old = extension == "conll" or (keeps_own and get_meta(doc).get("disrpt_spelling") == "2019")
+    """Choose between the "2019" and the "current" spelling of the labels.
+
+    A .conll file takes that of 2019. A .tok file keeps its source's, as does a copy of a .conllu.
+    """
+    keeps_spelling = extension == "tok" or is_copy
+    is_old = extension == "conll" or (
+        keeps_spelling and get_meta(doc).get("disrpt_spelling") == "2019"
+    )
     return "2019" if is_old else "current"
 
 
 def _set_labels(doc: Doc, original: Original, extension: str) -> None:
+    """Write the Doc's EDUs and connectives into MISC, where the rows do not have them already."""
     spellings, is_copy = original.document.spellings, extension == original.extension
     spelling = _spelling(doc, extension, is_copy=is_copy)
-    now, then = labels_of(doc), labels_of(original.doc)
+    new_layers, old_layers = labels_of(doc), labels_of(original.doc)
     if _set_discourse(doc, original) and is_copy and "edus" not in spellings:
-        now.pop("edus", None)  # that marks them already
+        new_layers.pop("edus", None)  # `Discourse=` marks the EDUs already
     for layer in reversed(LABELS):
-        labels = now.get(layer, {})
-        old_labels = then.get(layer, {}) if layer in spellings else {}
+        labels = new_layers.get(layer, {})
+        old_labels = old_layers.get(layer, {}) if layer in spellings else {}
         is_spelt_alike = is_copy and spellings.get(layer, spelling) == spelling
         for token, word in original.words.items():
             label = labels.get(token)
@@ -84,7 +97,7 @@ def _set_labels(doc: Doc, original: Original, extension: str) -> None:
 
 
 def _set_discourse(doc: Doc, original: Original) -> bool:
-    """Whether the file had it."""
+    """Bring `Discourse=` up to date if the source had it, and tell whether it had."""
     if not any(row.misc_value(discourse.KEY) for row in original.document.rows):
         return False
     rows = {token: word.rows for token, word in original.words.items()}
@@ -98,18 +111,19 @@ def _set_discourse(doc: Doc, original: Original) -> bool:
 
 
 def _sentence_lines(doc: Doc, original: Original, extension: str) -> Iterator[str]:
-    words, plain = Words.of(doc), extension == "tok"
+    """Yield the lines of each sentence, and a blank line after it. A .tok file is one sentence."""
+    words, is_tok = Words.of(doc), extension == "tok"
     tokens = words.tokens.tolist()
-    starts = [] if plain else words.sentence_starts().nonzero()[0].tolist()
-    has_paragraphs = not plain and words.paragraph_starts[1:].any()
-    had_sentences = not plain and original.extension not in ("", "tok")
+    starts = [] if is_tok else words.sentence_starts().nonzero()[0].tolist()
+    has_paragraphs = not is_tok and words.paragraph_starts[1:].any()
+    had_sentences = not is_tok and original.extension not in ("", "tok")
     old_sentences = {rows[0]: rows for rows in original.document.sentences() if had_sentences}
     for first, end in pairwise(sorted({0, *starts, len(words)})):
         sentence = [doc[token] for token in tokens[first:end]]
         rows = [row for token in sentence for row in original.words[token.i].rows]
         is_intact = old_sentences.get(rows[0]) == rows
         if not is_intact:
-            _renew(rows, plain=plain)
+            _renumber(rows, is_tok=is_tok)
             rows[0].before += ["# newpar"] * bool(has_paragraphs and words.paragraph_starts[first])
             touching = [*(~words.space_before[first + 1 : end + 1]).tolist(), False]
             _set_spaces([original.words[token.i].rows[-1] for token in sentence], touching, rows)
@@ -118,22 +132,22 @@ def _sentence_lines(doc: Doc, original: Original, extension: str) -> Iterator[st
                 "A sentence with other tokens loses its DEPS, empty nodes, sent_id and text.",
                 stacklevel=1,
             )
-        if not plain:
+        if not is_tok:
             _set_syntax(sentence, original, is_intact=is_intact)
         for row in rows:
-            own = ("\t".join(each.columns) for each in (row.multiword, row) if each)
-            yield from (*row.before, *own, *row.after)
+            token_lines = ("\t".join(each.columns) for each in (row.multiword, row) if each)
+            yield from (*row.before, *token_lines, *row.after)
         yield ""
 
 
-def _renew(rows: list[Row], *, plain: bool) -> None:
-    """Number the rows of a sentence that the file did not have, and drop what is untrue of it."""
+def _renumber(rows: list[Row], *, is_tok: bool) -> None:
+    """Number the rows of a sentence that the file did not have, and drop what no longer holds."""
     numbers = {row: str(number) for number, row in enumerate(rows, 1)}
     comments: list[str] = []
     for row in rows:
         row.columns[ID], row.columns[LEMMA:MISC] = numbers[row], "_" * (MISC - LEMMA)
         row.before, row.after = [line for line in row.before if line.startswith("#")], []
-        if not plain:
+        if not is_tok:
             comments += filterfalse(OF_ONE_SENTENCE.match, row.before)
             row.before = []
         if row.multiword and all(part in numbers for part in row.multiword.parts):
@@ -145,16 +159,23 @@ def _renew(rows: list[Row], *, plain: bool) -> None:
 
 
 def _set_spaces(last_rows: list[Row], touching: list[bool], rows: list[Row]) -> None:
-    """A multiword token speaks for its last part, and the other parts say nothing."""
-    speakers: dict[Row, Row | None] = {}
+    """Add SpaceAfter=No for each token that touches the next.
+
+    A multiword token carries the mark for its last part, and its other parts get none.
+
+    last_rows: the last row of each token.
+    touching: for each token, whether the next follows without a space.
+    """
+    carriers: dict[Row, Row | None] = {}
     for multiword in filter(None, (row.multiword for row in rows)):
-        speakers |= dict.fromkeys(multiword.parts) | {multiword.parts[-1]: multiword}
+        carriers |= dict.fromkeys(multiword.parts) | {multiword.parts[-1]: multiword}
     for row, touches in zip(last_rows, touching, strict=False):
-        if touches and (speaker := speakers.get(row, row)) and speaker.space_after:
-            speaker.misc += [NO_SPACE]
+        if touches and (carrier := carriers.get(row, row)) and carrier.space_after:
+            carrier.misc += [NO_SPACE]
 
 
 def _set_syntax(sentence: list[Token], original: Original, *, is_intact: bool) -> None:
+    """Write the tokens' syntax into their rows. An intact sentence gets only the changed cells."""
     words = {token.i: original.words[token.i] for token in sentence}
     ids = {sentence[0].doc[i].idx: word.rows[word.main].columns[ID] for i, word in words.items()}
     for token in sentence:
@@ -170,7 +191,10 @@ def _set_syntax(sentence: list[Token], original: Original, *, is_intact: bool) -
 
 
 def _syntax_cells(token: Token, ids: dict[int, str]) -> list[str]:
-    """ids: of the sentence's words, by their offsets."""
+    """Return a token's cells from LEMMA to DEPREL.
+
+    ids: the row id of each word in the sentence, by its character offset.
+    """
     head = dep = ""
     if token.has_dep():
         head = "0" if token.head.i == token.i else ids.get(token.head.idx, "0")
