@@ -33,9 +33,10 @@ def log(event):
 
 
 def logged(event):
-    """The process ids that logged this."""
+    """The process ids that logged this. A line that is still being written does not count."""
     path = control() / "log"
-    lines = [line.split(" ", 1) for line in path.read_text().splitlines()] if path.exists() else []
+    *complete, _ = (path.read_text() if path.exists() else "").split("\n")
+    lines = [line.split(" ", 1) for line in complete]
     return [int(pid) for pid, what in lines if what == event]
 
 
