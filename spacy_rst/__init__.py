@@ -3,10 +3,10 @@
 from importlib import import_module
 from typing import Any
 
-from ._start import resting_collector
+from ._start import paused_gc
 
-with resting_collector():
-    from .doc.extensions import register_extensions  # isort: skip  (it orders the layers)
+with paused_gc():
+    from .doc.extensions import register_extensions  # isort: skip  (it declares the layers in order)
     from .doc.erst import SecondaryEdge, Signal
     from .errors import RstError
     from .tree.node import Node
@@ -30,16 +30,17 @@ _LAZY = {
 __all__ = ["Node", "RstError", "SecondaryEdge", "Signal", *_LAZY]
 
 
-def _diagram(node: Node) -> str:
-    """What Jupyter shows, in a box that scrolls."""
+def _node_as_html(node: Node) -> str:
+    """Return the diagram that Jupyter shows for a Node, in a box that scrolls."""
     return f'<div style="overflow: auto">{__getattr__("render")(node)}</div>'
 
 
-Node._repr_html_ = _diagram  # type: ignore[attr-defined]
+Node._repr_html_ = _node_as_html  # type: ignore[attr-defined]
 register_extensions()
 
 
 def __getattr__(name: str) -> Any:
+    """Import one of the public functions when it is first used."""
     if name not in _LAZY:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     return getattr(import_module(f".{_LAZY[name]}", __name__), name)

@@ -1,4 +1,8 @@
-"""A quick and quiet start. The package imports this before spaCy, which takes seconds."""
+"""What makes the start quick, and Ctrl-C during it quiet.
+
+The package imports this module before spaCy, whose import takes seconds. If the running program is
+the `spacy-rst` command, Ctrl-C prints one line from then on, and no traceback.
+"""
 
 import gc
 import sys
@@ -10,27 +14,35 @@ from typing import Any
 IS_COMMAND = sys.orig_argv[1:3] == ["-m", "spacy_rst"] or any(
     Path(program).stem == "spacy-rst" for program in sys.argv[:1]
 )
-MANY_MODULES = 100  # so only a first load ages its objects, and later pipelines are freed as usual
+# Only a first load imports this many modules. Later pipelines are collected as usual.
+MANY_MODULES = 100
 
 
 @contextmanager
-def resting_collector() -> Iterator[None]:
-    """Imports and loading leave little garbage, and the search for it is slow."""
+def paused_gc() -> Iterator[None]:
+    """Turn the garbage collector off while modules are imported or a model is loaded.
+
+    Both create many objects and little garbage, so a collection would be slow and free almost
+    nothing. Afterwards, the command freezes the objects for good. In any other program, a first
+    load only moves them to the oldest generation, which spares them two collections; that is
+    skipped if the program has frozen objects itself, since they would be unfrozen.
+    """
     was_enabled, modules = gc.isenabled(), len(sys.modules)
     gc.disable()
     try:
         yield
     finally:
         if IS_COMMAND:
-            gc.freeze()  # or the exit would search it all
+            gc.freeze()  # otherwise the collector would scan all of these objects at exit
         elif len(sys.modules) > modules + MANY_MODULES and not gc.get_freeze_count():
-            gc.freeze()  # these two make all objects old, which spares them two searches
+            gc.freeze()  # with unfreeze, this moves every object to the oldest generation
             gc.unfreeze()
         if was_enabled:
             gc.enable()
 
 
-def _one_line_for_ctrl_c(kind: type[BaseException], *details: Any) -> None:
+def _excepthook(kind: type[BaseException], *details: Any) -> None:
+    """Print one line for Ctrl-C, and the usual traceback for any other exception."""
     if issubclass(kind, KeyboardInterrupt):
         print("Interrupted.", file=sys.stderr)
     else:
@@ -38,4 +50,4 @@ def _one_line_for_ctrl_c(kind: type[BaseException], *details: Any) -> None:
 
 
 if IS_COMMAND:
-    sys.excepthook = _one_line_for_ctrl_c
+    sys.excepthook = _excepthook

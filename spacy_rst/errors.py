@@ -1,5 +1,5 @@
-"""The errors that a user can put right. The command prints them without a traceback."""
+"""The error that a user can put right. The command prints it without a traceback."""
 
 
 class RstError(ValueError):
-    """Bad input or set-up. The message names the cause and, where it can, the remedy."""
+    """Raised for bad input or set-up. The message names the cause and, if it can, a remedy."""

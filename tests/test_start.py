@@ -4,11 +4,11 @@ from types import ModuleType
 
 import pytest
 
-from spacy_rst._start import MANY_MODULES, resting_collector
+from spacy_rst._start import MANY_MODULES, paused_gc
 
 
 def made_while_importing(modules, monkeypatch):
-    with resting_collector():
+    with paused_gc():
         for number in range(modules):
             monkeypatch.setitem(sys.modules, f"made_up_{number}", ModuleType("made_up"))
         return []
@@ -19,7 +19,7 @@ def test_only_a_first_load_ages_its_objects(modules, is_old, monkeypatch):
     gc.collect()
     monkeypatch.setattr(gc, "get_freeze_count", lambda: 0)  # some Pythons freeze their own objects
     made = made_while_importing(modules, monkeypatch)
-    assert any(found is made for found in gc.get_objects(2)) == is_old
+    assert any(other is made for other in gc.get_objects(2)) == is_old
     assert gc.isenabled()
 
 

@@ -1,1 +1,1 @@
-"""The spaCy components."""
+"""The spaCy components, their factories, and the loading of trained pipelines."""

@@ -1,4 +1,4 @@
-"""A trained pipeline that ready-made components hold privately, and share with each other."""
+"""The trained pipeline that `Pretrained` components hold privately, and share with each other."""
 
 import hashlib
 from collections.abc import Sequence
@@ -22,7 +22,12 @@ _loading = RLock()
 
 
 class Backbone:
-    """Loads on first use. It remembers a Doc's token vectors until told to forget them."""
+    """A trained pipeline that is loaded on first use, with a cache of its encoder's output.
+
+    The cache keeps a Doc's token vectors until `forget` is called or the Doc is freed, so the
+    encoder runs once for all the components that share the backbone.
+    model, encoder, precise: as for `spacy_rst.load`.
+    """
 
     def __init__(self, model: str, encoder: str | None, precise: bool) -> None:
         self.model, self.encoder, self.precise = model, encoder, precise
@@ -32,11 +37,13 @@ class Backbone:
 
     @classmethod
     def named(cls, model: str, encoder: str | None, precise: bool) -> "Backbone":
+        """Return the backbone for these settings and the current device, shared if in use."""
         key = model, encoder, precise, get_current_ops().name
         return _in_use.setdefault(key, cls(model, encoder, precise))
 
     @classmethod
     def from_bytes(cls, data: bytes, precise: bool) -> "Backbone":
+        """Load the backbone that `to_bytes` stored, or share one in use that has the same bytes."""
         stored = VERSIONS.upgraded(srsly.msgpack_loads(data))
         key = hashlib.sha256(data).digest(), precise, get_current_ops().name
         backbone = _in_use.setdefault(key, cls(stored["model"], None, precise))
@@ -51,15 +58,18 @@ class Backbone:
         return backbone
 
     def to_bytes(self) -> bytes:
+        """Serialise the pipeline's name, config and weights. This loads it if need be."""
         stored = {"config": self.nlp.config.to_str(), "pipeline": self.nlp.to_bytes()}
         return srsly.msgpack_dumps(VERSIONS.stamped({"model": self.model, **stored}))
 
     @property
     def is_loaded(self) -> bool:
+        """Whether the pipeline has been loaded yet."""
         return self._nlp is not None
 
     @property
     def nlp(self) -> Language:
+        """The pipeline, loaded at first access with the thinc ops of the backbone's creator."""
         with _loading:
             if self._nlp is None:
                 with use_ops(self._ops):
@@ -69,7 +79,11 @@ class Backbone:
         return self._nlp
 
     def encode(self, transformer: Any, docs: Sequence[Doc]) -> None:
-        """Set `trf_data`, running the transformer only on Docs that it has not seen as they are."""
+        """Set each Doc's `trf_data`, from the cache where possible.
+
+        transformer: the pipeline's encoder component. It runs on the Docs that are new, or whose
+            number of tokens has changed.
+        """
         known = {doc: self._vectors.get(doc) for doc in docs}
         new = [doc for doc, seen in known.items() if seen is None or len(seen.align) != len(doc)]
         self._vectors.update((doc, doc._.trf_data) for doc in transformer.pipe(new))
@@ -77,6 +91,7 @@ class Backbone:
             doc._.trf_data = self._vectors[doc]
 
     def forget(self, docs: Sequence[Doc]) -> None:
+        """Drop these Docs' vectors from the cache."""
         for doc in docs:
             self._vectors.pop(doc, None)
 
@@ -88,6 +103,6 @@ class Backbone:
 
 
 def _unwrapped(nlp: Language) -> Language:
-    """A saved pipeline with ready-made components stands for the model that the last one holds."""
+    """Return the pipeline or, if it has `Pretrained` components, the one that the last holds."""
     backbones = [pipe.backbone for _, pipe in nlp.pipeline if hasattr(pipe, "backbone")]
     return backbones[-1].nlp if backbones else nlp

@@ -17,26 +17,27 @@ PARTICLE = re.compile("[\u3041-\u3096]{1,2}|[\uac00-\ud7a3]|[的了]")
 LONGEST_CLITIC = 6  # in tokens, with the punctuation around it
 
 
-def sound_starts(words: Words, is_start: Flags, is_fixed: Flags) -> Flags:
-    """Return where units start, once each has a word of its own and its own punctuation.
+def repair_starts(words: Words, is_start: Flags, is_fixed: Flags) -> Flags:
+    """Move or drop predicted starts, so that each unit has a real word and its own punctuation.
 
-    is_start: for each word, whether a model starts a unit there.
-    is_fixed: starts that stay whatever follows, as those of paragraphs do. The first word is one.
-    Only a stretch between two fixed starts that has no word at all remains a unit without one.
+    is_start: for each word, whether a model starts a sentence or EDU there.
+    is_fixed: the starts that must stay, such as those of paragraphs. The first word is one.
+    Returns a flag for each word. A unit is left without a real word only if it is a whole stretch
+    between two fixed starts.
     """
     starts = is_fixed.copy()
     for start in numpy.flatnonzero(is_start & ~is_fixed).tolist():
         if (moved := _past_marks(words, start, is_fixed)) < len(words):
             starts[moved] = True
     first = 0
-    for own_start, end in pairwise([*numpy.flatnonzero(starts).tolist(), len(words)]):
+    for start, end in pairwise([*numpy.flatnonzero(starts).tolist(), len(words)]):
         # Where the unit before was joined to this one, the two begin at `first`.
-        has_joined = not starts[own_start]
-        first = first if has_joined else own_start
-        if _has_word(words, own_start, end):
+        has_joined = not starts[start]
+        first = first if has_joined else start
+        if _has_word(words, start, end):
             continue
         has_next = end < len(words) and not is_fixed[end]
-        if has_next and (is_fixed[first] or has_joined or _leans_forward(words, first, end)):
+        if has_next and (is_fixed[first] or has_joined or _attaches_to_next(words, first, end)):
             starts[end] = False
         elif not is_fixed[first]:
             starts[first] = False
@@ -44,7 +45,7 @@ def sound_starts(words: Words, is_start: Flags, is_fixed: Flags) -> Flags:
 
 
 def _past_marks(words: Words, start: int, is_fixed: Flags) -> int:
-    """Leave closing marks with the unit before, and take opening ones along."""
+    """Move a start so that closing marks stay in the unit before, and opening ones come along."""
     while start < len(words) and not is_fixed[start] and _closes(words, start):
         start += 1
     while start < len(words) and not is_fixed[start] and _opens(words, start - 1):
@@ -53,19 +54,24 @@ def _past_marks(words: Words, start: int, is_fixed: Flags) -> int:
 
 
 def _closes(words: Words, word: int) -> bool:
+    """Tell whether the word is closing punctuation that touches the word before it."""
     text = words.texts[word]
     is_mark = all(c in CLOSING_MARKS or unicodedata.category(c) == "Pe" for c in text)
     return is_mark and not words.space_before[word]
 
 
 def _opens(words: Words, word: int) -> bool:
-    """A quotation mark may open or close, by the language. One that opens touches the next word."""
+    """Tell whether the word is opening punctuation that touches the word after it.
+
+    Whether a quotation mark opens or closes depends on the language, so the spacing decides.
+    """
     text = words.texts[word]
     is_mark = all(c in OPENING_MARKS or unicodedata.category(c) in ("Ps", "Pi") for c in text)
     return is_mark and not words.space_before[word + 1]
 
 
 def _has_word(words: Words, start: int, end: int) -> bool:
+    """Tell whether these words are more than punctuation, an elided word or a particle."""
     if end - start > LONGEST_CLITIC:
         return any(character.isalnum() for text in words.texts[start:end] for character in text)
     text = "".join(words.texts[start:end])
@@ -78,6 +84,9 @@ def _has_word(words: Words, start: int, end: int) -> bool:
     return not (before.isalnum() or unicodedata.category(before) == "Pe")
 
 
-def _leans_forward(words: Words, start: int, end: int) -> bool:
-    """What stands apart from the word before it belongs to the next, unless it ends a sentence."""
+def _attaches_to_next(words: Words, start: int, end: int) -> bool:
+    """Tell whether a unit without a real word belongs to the next unit.
+
+    It does if a space stands before it, unless it ends in a closing mark.
+    """
     return bool(words.space_before[start]) and words.texts[end - 1][-1] not in CLOSING_MARKS

@@ -1,8 +1,8 @@
-"""Connectives of several words or characters, in languages other than English.
+"""A lexicon of connectives of several words or characters, in languages other than English.
 
-A tagger that learnt English connectives finds those of other languages, but not always all of
-their words. The tagger still decides whether a phrase is used as a connective. This list, which a
-model wrote, only says where the phrase begins and ends.
+A tagger that learnt English connectives finds those of other languages, but not always all of their
+words. The tagger still decides whether a phrase is used as a connective. This list, which a model
+wrote, only says where the phrase begins and ends.
 """
 
 from collections.abc import Iterator, Sequence
@@ -64,8 +64,10 @@ LONGEST_PHRASE = 10  # in tokens
 
 
 def phrases_around(texts: Sequence[str], word: int) -> Iterator[tuple[int, int]]:
-    """Yield the first token, and the one after the last, of each listed phrase that has `word`.
+    """Yield (first, end) for each listed phrase of two or more tokens that includes `word`.
 
+    texts: the words of a document.
+    word: an index into them, as are `first` and the exclusive `end`.
     Case does not matter, and nor does how a phrase is cut into tokens.
     """
     phrases, prefixes = _index()
@@ -85,8 +87,9 @@ def _key(text: str) -> str:
 
 @cache
 def _index() -> tuple[set[str], set[str]]:
-    listed = [phrase for own in PHRASES.values() for phrase in own.split(", ")]
-    # French que and de lose their vowel before another.
+    """Return the keys of all languages' phrases, and every prefix of those keys."""
+    listed = [phrase for joined in PHRASES.values() for phrase in joined.split(", ")]
+    # French que and de lose their vowel before a word that begins with one.
     listed += [phrase[:-1] + "'" for phrase in listed if phrase.endswith((" que", " de"))]
     phrases = set(map(_key, listed))
     return phrases, {phrase[:end] for phrase in phrases for end in range(1, len(phrase) + 1)}

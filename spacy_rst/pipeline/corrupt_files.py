@@ -1,4 +1,4 @@
-"""Naming the file that keeps a model from loading."""
+"""Finding the corrupt file that keeps a model from loading."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -21,7 +21,10 @@ READERS: dict[str, Callable[[Path], object]] = {
 
 @contextmanager
 def naming_corrupt_files(folder: Path) -> Iterator[None]:
-    """If loading fails and a file of the model cannot be decoded, that is the error."""
+    """If the block fails, look for a file in the model's folder that cannot be decoded.
+
+    Raises RstError with that file's name or, if there is none, the original error.
+    """
     try:
         yield
     except Exception:
@@ -36,6 +39,6 @@ def naming_corrupt_files(folder: Path) -> Iterator[None]:
 def _can_read(path: Path) -> bool:
     try:
         READERS[path.name](path)
-    except Exception:  # each decoder has its own
+    except Exception:  # each decoder raises its own type
         return False
     return True

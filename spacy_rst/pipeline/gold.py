@@ -1,25 +1,14 @@
-"""Gold annotations moved onto the pipeline's own words.
+"""Aligning gold annotations to the pipeline's own tokenisation.
 
-They are aligned by non-space character, and a boundary inside a word moves to the word's start.
-Each function returns None where the reference does not have the annotation.
+Each function takes the `Words` of the predicted Doc and the `reference` Doc, and returns None if
+the reference lacks the annotation. The two are aligned by counting non-space characters, and a gold
+start inside a word moves to the word's start. If the counts differ, RstError is raised.
 """
-
-from collections.abc import Iterable
 
 import numpy
 from spacy.tokens import Doc
-from spacy.training import Example
 
-from ..doc.annotations import (
-    CONNECTIVES,
-    EDUS,
-    INVENTORY,
-    INVENTORY_ALIAS,
-    get_connectives,
-    get_edus,
-    get_meta,
-    get_tree,
-)
+from ..doc.annotations import CONNECTIVES, EDUS, get_connectives, get_edus, get_tree
 from ..doc.words import Flags, Indices, Words
 from ..errors import RstError
 from ..tree.flat import from_flat, to_flat
@@ -27,29 +16,34 @@ from ..tree.node import Node
 
 
 def gold_sentence_starts(words: Words, reference: Doc) -> Flags | None:
+    """Return a flag for each word that tells whether a gold sentence starts there."""
     if not len(words) or not reference.has_annotation("SENT_START"):
         return None
     gold = Words.of(reference)
-    return _flags(words, _moved(words, gold, numpy.flatnonzero(gold.sentence_starts())))
+    return _flags(words, _align_starts(words, gold, numpy.flatnonzero(gold.sentence_starts())))
 
 
 def gold_edu_starts(words: Words, reference: Doc) -> Flags | None:
+    """Return a flag for each word that tells whether a gold EDU starts there."""
     starts = _edu_starts(words, reference)
     return None if starts is None else _flags(words, starts)
 
 
 def gold_connectives(words: Words, reference: Doc) -> Indices | None:
-    """A row a connective: its first word, and the word after its last."""
+    """Return each gold connective's first word and the one after its last, of shape (n, 2)."""
     if CONNECTIVES.get(reference) is None:
         return None
     gold = Words.of(reference)
     firsts, ends = gold.extents(get_connectives(reference)).T
-    moved_ends = numpy.searchsorted(words.solid_offsets(), gold.solid_offsets()[ends])
-    return numpy.column_stack([_moved(words, gold, firsts), moved_ends])
+    aligned_ends = numpy.searchsorted(words.solid_offsets(), gold.solid_offsets()[ends])
+    return numpy.column_stack([_align_starts(words, gold, firsts), aligned_ends])
 
 
 def gold_tree(words: Words, reference: Doc) -> Node | None:
-    """An EDU that lies inside one word is left out."""
+    """Return the gold tree over the predicted Doc, without any EDU that is left with no word.
+
+    That happens where two gold EDUs start within one predicted word.
+    """
     tree, starts = get_tree(reference), _edu_starts(words, reference)
     if tree is None or starts is None:
         return None
@@ -57,29 +51,15 @@ def gold_tree(words: Words, reference: Doc) -> Node | None:
     return from_flat(to_flat(tree), [words.span(a, b) if a < b else None for a, b in extents])
 
 
-def one_of_each(examples: Iterable[Example]) -> list[Example]:
-    """A sample that shows a network every inventory."""
-    return list({INVENTORY.get(e.predicted): e for e in examples if len(e.predicted)}.values())
-
-
-def aliases_in(examples: Iterable[Example]) -> list[str]:
-    """Return the names of the treebanks that share the default inventory."""
-    return sorted({name for e in examples if (name := INVENTORY_ALIAS.get(e.reference))})
-
-
-def teaches_trees_only(reference: Doc) -> bool:
-    """MEGA-DT's sentences and EDUs come from older tools, and its text is lower-cased."""
-    return bool(get_meta(reference).get("trees_only"))
-
-
 def _edu_starts(words: Words, reference: Doc) -> Indices | None:
     if not EDUS.get(reference):
         return None
     gold = Words.of(reference)
-    return _moved(words, gold, gold.extents(get_edus(reference))[:, 0])
+    return _align_starts(words, gold, gold.extents(get_edus(reference))[:, 0])
 
 
-def _moved(words: Words, gold: Words, gold_starts: Indices) -> Indices:
+def _align_starts(words: Words, gold: Words, gold_starts: Indices) -> Indices:
+    """Return the index in `words` of the word in which each of the given gold words starts."""
     offsets, gold_offsets = words.solid_offsets(), gold.solid_offsets()
     if offsets[-1] != gold_offsets[-1]:
         raise RstError(

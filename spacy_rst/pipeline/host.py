@@ -1,4 +1,4 @@
-"""What a ready-made component knows of the pipeline that it stands in."""
+"""What a `Pretrained` component knows about its host, the pipeline that it stands in."""
 
 from typing import Any
 
@@ -9,8 +9,11 @@ BOUND_BY_SENTENCES = {"token.is_sent_start", "doc.ents"}  # as a parser and NER 
 
 
 class HostAware:
-    """`add_pipe(source=...)` tells a component nothing of its new host. But whenever a pipeline
-    changes, spaCy empties `listener_map` and shows `find_listeners` each later component.
+    """A mixin that lets a component find the components after it.
+
+    `add_pipe(source=...)` tells a component nothing of its new host. But whenever a pipeline
+    changes, spaCy empties `listener_map` and calls `find_listeners` with each later component. So
+    this class implements spaCy's protocol for listeners, only to record those calls.
     """
 
     host: Language  # the pipeline that made it
@@ -18,15 +21,22 @@ class HostAware:
     listeners = listening_components = ()
 
     def find_listeners(self, component: Any) -> None:
+        """Record a component that comes later in the pipeline."""
         self.listener_map.setdefault("later", []).append(component)
 
     def add_listener(self, listener: Any, component_name: str) -> None:
-        """Nothing listens to it."""
+        """Do nothing, since no component listens to this one."""
 
     def remove_listener(self, listener: Any, component_name: str) -> bool:
+        """Return False, since there is no listener to remove."""
         return False
 
     def later_components(self) -> list[Any]:
+        """Return the components that run after this one.
+
+        In the pipeline that made this component, they are the enabled ones. If it has been sourced
+        into another, they are those that `find_listeners` recorded.
+        """
         shown = self.listener_map.get("later", [])
         if any(self._name_in_host(component) is None for component in shown):
             return shown
@@ -34,6 +44,7 @@ class HostAware:
         return enabled[enabled.index(self) + 1 :] if self in enabled else []
 
     def is_bound_by_sentences(self, component: Any) -> bool:
+        """Tell whether preset sentences constrain the component, as they do a parser or NER."""
         if (name := self._name_in_host(component)) is None:
             return isinstance(component, Parser)
         return not BOUND_BY_SENTENCES.isdisjoint(self.host.get_pipe_meta(name).assigns)

@@ -9,7 +9,7 @@ import torch
 from spacy.language import Language
 from thinc.api import Config
 
-from .._start import resting_collector
+from .._start import paused_gc
 from ..doc.blocks import check_paragraphs
 from ..errors import RstError
 from ..ml.inventories import check_inventory
@@ -17,12 +17,13 @@ from ..text.languages import ANY_LANGUAGE, MULTILINGUAL, check_language
 from .corrupt_files import naming_corrupt_files
 
 MODELS = Path(__file__).parent.parent / "models"
-CARD = "README.md"  # in a model's folder
+DEFAULT_MODEL = "en_rst_small"
+CARD = "README.md"  # the model card, in a model's folder
 ENCODER_VARIABLE = "SPACY_RST_ENCODER"
 
 
 def load(
-    model: str | Path = "en_rst_small",
+    model: str | Path = DEFAULT_MODEL,
     *,
     encoder: str | Path | None = None,
     paragraphs: str = "auto",
@@ -30,14 +31,17 @@ def load(
     inventory: str | None = None,
     precise: bool = False,
 ) -> Language:
-    """Load a pipeline with all its discourse components.
+    """Load a trained pipeline with all its discourse components.
 
     model: "en_rst_small", "en_rst_base", "xx_rst_base", an installed package, or a folder.
-    encoder: a folder with the Hugging Face encoder that a low-rank model would download.
+    encoder: a folder with the Hugging Face encoder that a low-rank model would otherwise download.
+        The default is the environment variable SPACY_RST_ENCODER.
     paragraphs: what ends a paragraph: "auto", "blank_lines", "line_breaks", "markdown" or "none".
     lang: the language whose tokenizer a multilingual model takes, such as "de".
-    inventory: whose relations and EDUs a model of several treebanks gives, such as "pcc".
-    precise: slower, and its trees hardly depend on the CPU.
+    inventory: the treebank whose relations and EDUs a model of several gives, such as "pcc".
+    precise: run the encoder in full precision. It is slower, and its trees hardly depend on the
+        CPU.
+    Raises RstError if the model is missing or corrupt, or does not support a setting's value.
     """
     encoder = encoder or os.environ.get(ENCODER_VARIABLE)
     with naming_corrupt_files(folder := locate(model)):
@@ -48,7 +52,7 @@ def load(
     if encoder and components.get("transformer", {}).get("model", {}).get("rank"):
         overrides["components.transformer.model.name"] = str(encoder)
         overrides["components.transformer.model.revision"] = None
-    nlp = _load_in(lang, model, overrides)
+    nlp = _load_for_language(lang, model, overrides)
     for _, component in nlp.pipeline:
         if hasattr(component, "inventories"):
             check_inventory(inventory, component.inventories)
@@ -56,23 +60,34 @@ def load(
 
 
 def load_bare(model: str | Path, lang: str | None) -> Language:
-    """The pipeline without its components, which is quick to load."""
-    return _load_in(lang, model, {"nlp.pipeline": [], "nlp.disabled": []})
+    """Load a pipeline's vocabulary and tokenizer without its components, which is quick."""
+    return _load_for_language(lang, model, {"nlp.pipeline": [], "nlp.disabled": []})
 
 
-def _load_in(lang: str | None, model: str | Path, overrides: dict[str, Any]) -> Language:
+def _load_for_language(lang: str | None, model: str | Path, overrides: dict[str, Any]) -> Language:
+    """Load a pipeline with config overrides. A multilingual one gets the tokenizer of `lang`."""
     with naming_corrupt_files(folder := locate(model)):
-        own_language = spacy.util.load_config(folder / "config.cfg")["nlp"]["lang"]
-    if changes_language := _changes_language(model, own_language, lang):
+        model_lang = spacy.util.load_config(folder / "config.cfg")["nlp"]["lang"]
+    changes_language = lang is not None and check_language(lang) != model_lang
+    if changes_language and model_lang != ANY_LANGUAGE:
+        raise RstError(
+            f"{str(model)!r} is a model for the language {model_lang!r}. "
+            f"For {lang!r}, use {MULTILINGUAL}."
+        )
+    if changes_language:
         overrides = overrides | {"nlp.lang": check_language(str(lang))}
-    # A bundled model's tokenizer is the one that its config has just built.
+    # The stored tokenizer is not read if it is another language's, or if it is a bundled model's,
+    # which equals the one that the config builds.
     is_built = changes_language or folder.parent == MODELS
-    with naming_corrupt_files(folder), resting_collector():
+    with naming_corrupt_files(folder), paused_gc():
         return spacy.load(folder, config=overrides, exclude=["tokenizer"] if is_built else [])
 
 
 def overrides_for(config: Config, **settings: object) -> dict[str, Any]:
-    """Each setting that is given, for our four components and for the encoder."""
+    """Return the config overrides that apply the settings to our components and our encoder.
+
+    A setting that is None or False is left as the config has it.
+    """
     overrides = {}
     for name, component in config["components"].items():
         model = (component.get("model") or {}).get("@architectures")
@@ -84,23 +99,16 @@ def overrides_for(config: Config, **settings: object) -> dict[str, Any]:
     return overrides
 
 
-def _changes_language(model: str | Path, own: str, lang: str | None) -> bool:
-    if lang is None or check_language(lang) == own:
-        return False
-    if own != ANY_LANGUAGE:
-        raise RstError(
-            f"{str(model)!r} is a model for the language {own!r}. For {lang!r}, use {MULTILINGUAL}."
-        )
-    return True
-
-
 def model_for(lang: str | None, inventory: str | None = None) -> str:
-    """The bundled model to use where none is named."""
-    return MULTILINGUAL if inventory or (lang and check_language(lang) != "en") else "en_rst_small"
+    """Return the name of the bundled model to use when the user has named none."""
+    return MULTILINGUAL if inventory or (lang and check_language(lang) != "en") else DEFAULT_MODEL
 
 
 def locate(model: str | Path) -> Path:
-    """The folder that holds this model's config and weights."""
+    """Return the folder with a model's config and weights, or raise RstError if there is none.
+
+    model: the name of a bundled model or of an installed package, or a folder.
+    """
     if model in bundled_names():
         return MODELS / model
     places = [Path(model)]
@@ -116,11 +124,15 @@ def locate(model: str | Path) -> Path:
 
 
 def bundled_names() -> list[str]:
+    """Return the names of the models that come with the package."""
     return sorted((path.parent.name for path in MODELS.glob("*/config.cfg")), reverse=True)
 
 
 def use_gpu(gpu_id: int) -> None:
-    """Call this before loading. A negative id means the CPU."""
+    """Make the models that are loaded from now on run on this GPU. A negative id does nothing.
+
+    Raises RstError if the GPU cannot be used.
+    """
     if gpu_id < 0:
         return
     try:

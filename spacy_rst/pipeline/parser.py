@@ -1,8 +1,8 @@
-"""The `rst_parser` component."""
+"""The trainable `rst_parser` component."""
 
 import warnings
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy
@@ -15,11 +15,9 @@ from thinc.api import Model
 from torch import Tensor
 
 from ..doc.annotations import INVENTORY, RELATIONS, TREE, get_edus, get_tree, set_flat_tree
-from ..doc.blocks import mark_paragraphs
 from ..doc.erst import keeping_annotations
 from ..doc.internal_layers import KEEP_TREE
 from ..doc.teacher_layers import TEACHER_PROBABILITIES
-from ..doc.words import Words
 from ..errors import RstError
 from ..ml.head import shim_of
 from ..ml.inventories import GUM_NAME, check_inventory, using_inventory
@@ -44,12 +42,21 @@ from ..ml.parser.transitions import Bracket, Transition, tree_of
 from ..tree.flat import FlatTree
 from ..tree.inventory import GUM
 from ..tree.node import leaves
-from .gold import aliases_in, gold_sentence_starts, gold_tree, one_of_each
-from .head import Head
+from .gold import gold_sentence_starts, gold_tree
+from .head import GetExamples, Head
 
 
 class RstParser(Head):
-    """Builds a binary RST tree over `doc._.edus` by shift and reduce."""
+    """A shift-reduce parser that builds a binary RST tree over `doc._.edus`.
+
+    The transition system follows Guz, Huber and Carenini (2020). One parser may know several
+    inventories, that is the relation sets of several treebanks, each with its own output columns.
+    weighted_loss: train with the paper's weights for the actions, and parse by the likeliest one.
+        Without it, the parser reduces whenever the three reduces together outweigh a shift.
+    exploration: the temperature of the derivation that training samples, or 0 for none.
+    keep_tree: keep the subtrees that a Doc already has, and build only the rest.
+    settings: those of `Head`.
+    """
 
     requires = ("token.is_sent_start", "doc._.edus")
 
@@ -61,65 +68,58 @@ class RstParser(Head):
         *,
         weighted_loss: bool,
         exploration: float,
-        paragraphs: str,
-        inventory: str | None,
         keep_tree: bool,
-        scorer: Callable[..., dict[str, Any]] | None,
+        **settings: Any,
     ) -> None:
-        self.vocab = vocab
-        self.model = model
-        self.name = name
+        super().__init__(vocab, model, name, **settings)
         self.weighted_loss = weighted_loss
         self.exploration = exploration
-        self.paragraphs = paragraphs
-        self.inventory = inventory
         self.keep_tree = keep_tree
-        self.scorer = scorer
-        self.cfg: dict[str, Any] = {"labels": []}
+        self.cfg["labels"] = []
 
     @property
     def labels(self) -> tuple[str, ...]:
-        """Nuclearity and relation, such as "NS:causal-cause"."""
+        """The labels of the chosen inventory: nuclearity and relation, as in "NS:causal-cause"."""
         return tuple(self._outputs.sets[self._outputs.known(self.inventory)])
 
     @property
     def label_data(self) -> list[str] | LabelSets:
-        """The labels or, where there are several inventories, those of each."""
+        """The labels as `initialize` takes them: a list, or one for each of several inventories."""
         return self._outputs.sets if self.cfg.get("inventories") else list(self.cfg["labels"])
 
     @property
     def calibration(self) -> dict[str, list[float]]:
-        """By inventory. Without weights, a score is the probability of the node's transition."""
+        """The weights that calibrate the scores of nodes, by inventory.
+
+        Without weights, a node's score is the probability of the transition that built it.
+        """
         return self.cfg.setdefault("calibration", {})
 
     @property
     def inventories(self) -> list[str]:
+        """The names that the `inventory` setting accepts."""
         is_gums = Labels(self.cfg["labels"]).inventory <= GUM
         defaults = [GUM_NAME, *self.cfg.get("aliases", ())] if is_gums else []
         return [*defaults, *self.cfg.get("inventories", ())]
 
     def predict(self, docs: Iterable[Doc]) -> list[FlatTree | None]:
-        """A blank Doc gets None."""
+        """Return a tree for each Doc, or None for a Doc without words.
+
+        Raises RstError if a Doc has words and no EDUs, or if the inventory is unknown.
+        """
         docs = list(docs)
         trees: dict[Doc, FlatTree] = {}
-        for own, labels, classifier in self._read(docs):
-            constraints = [self._constraints(doc) for doc in own]
-            found = self._trees(own, labels, classifier, [given.brackets for given in constraints])
-            trees.update(zip(own, map(Constraints.with_kept, constraints, found), strict=True))
+        for group, labels, classifier in self._classifiers(docs):
+            constraints = [self._constraints(doc) for doc in group]
+            decoded = self._trees(group, labels, classifier, [c.brackets for c in constraints])
+            trees.update(zip(group, map(Constraints.with_kept, constraints, decoded), strict=True))
         return [trees.get(doc) for doc in docs]
 
-    def teach(self, docs: list[Doc]) -> None:
-        """Parse within the text's sections, and leave the probabilities on each Doc."""
-        for own, labels, classifier in self._read(docs):
-            brackets = [self._constraints(doc).brackets or section_brackets(doc) for doc in own]
-            self.set_annotations(own, self._trees(own, labels, classifier, brackets))
-            offsets = [edu_offsets(doc) for doc in own]
-            for doc, teacher in zip(
-                own, record_probabilities(classifier, labels, brackets, offsets), strict=True
-            ):
-                TEACHER_PROBABILITIES.set(doc, teacher)
-
     def set_annotations(self, docs: Iterable[Doc], trees: Sequence[FlatTree | None]) -> None:
+        """Store each tree on its Doc, together with the inventory of its relations.
+
+        Where a Doc's subtrees were kept, so are their signals and secondary edges.
+        """
         declared = {name: labels.inventory for name, labels, _ in self._outputs}
         for doc, tree in zip(docs, trees, strict=True):
             inventory = declared[self._inventory_of(doc)]
@@ -133,22 +133,25 @@ class RstParser(Head):
             KEEP_TREE.set(doc, None)
 
     def training_input(self, example: Example) -> Units:
+        """Return the model's input for an example: the predicted words, cut into the gold EDUs."""
         return self._gold(example)[0]
 
     def get_loss(self, examples: Sequence[Example], classifier: Classifier) -> tuple[float, Tensor]:
-        """The loss as a number, and as the tensor that the model's backprop takes."""
-        loss = torch.zeros(())
+        """Return the loss as a number, and as the tensor that the model's backprop takes.
+
+        The targets come from the oracle of each gold tree. In the parser states for which a
+        reference holds a teacher's probabilities, the distillation loss replaces them.
+        classifier: the model's output for these examples.
+        """
+        loss, references = torch.zeros(()), [example.reference for example in examples]
         for name, labels, columns in self._outputs:
-            own = [self._inventory_of(example.predicted) == name for example in examples]
             oracles = [
-                self._gold(e)[1] if is_own else None
-                for e, is_own in zip(examples, own, strict=True)
+                self._gold(example)[1] if self._inventory_of(example.predicted) == name else None
+                for example in examples
             ]
             targets = gather_targets(classifier, oracles, exploration=self.exploration)
             narrowed = Narrowed(classifier, columns)
-            for teacher in teacher_probabilities_in(
-                [e.reference for e in examples], oracles, classifier.layout
-            ):
+            for teacher in teacher_probabilities_in(references, oracles, classifier.layout):
                 loss = loss + distillation_loss(narrowed, teacher, labels)
                 for focus in teacher.foci.tolist():
                     targets.pop(tuple(focus), None)
@@ -157,12 +160,17 @@ class RstParser(Head):
 
     def initialize(
         self,
-        get_examples: Callable[[], Iterable[Example]],
+        get_examples: GetExamples,
         *,
         nlp: Language | None = None,
         labels: list[str] | LabelSets | None = None,
     ) -> None:
-        """`labels` takes what `label_data` gives, and spares a pass over the corpus."""
+        """Set the labels and build the network. Any calibration is dropped.
+
+        labels: what `label_data` gives, which spares a pass over the corpus. By default, the labels
+            are read from the gold trees. Those from `add_label` are kept if the parser is new.
+        Raises RstError if the labels must be read and no example has a gold tree.
+        """
         validate_get_examples(get_examples, "RstParser.initialize")
         if labels is None:
             labels = self._labels_in(get_examples())
@@ -170,12 +178,14 @@ class RstParser(Head):
         added = [] if shim_of(self.model).is_built else self.cfg["labels"]
         sets[DEFAULT] = list(dict.fromkeys(map(checked_label, [*sets[DEFAULT], *added])))
         self._outputs.store(sets)
-        self.cfg["aliases"] = aliases_in(get_examples())
+        self._initialize_model(get_examples)
         self.calibration.clear()
-        self.model.initialize(X=[self._gold(e)[0] for e in one_of_each(get_examples())])
 
     def add_label(self, label: str) -> int:
-        """Returns 1 if it is new. A trained parser keeps what it knows."""
+        """Add a label, such as "NS:cause". Returns 1 if it is new, and otherwise 0.
+
+        A trained parser keeps its weights for the other labels.
+        """
         sets, name = self._outputs.sets, self._outputs.known(self.inventory)
         if checked_label(label) in sets[name]:
             return 0
@@ -187,37 +197,58 @@ class RstParser(Head):
         return 1
 
     def adopt_labels(self, examples: Iterable[Example]) -> None:
-        """Take the relations that a corpus uses or declares, and keep what is known of them."""
+        """Change a trained parser's labels to those that a corpus uses or declares.
+
+        The weights of the labels that it already knows are kept, and the calibration is dropped.
+        Warnings list the labels and inventories that change.
+        """
         examples, known = list(examples), self._outputs.sets
         sets = self._labels_in(examples)
         for name, used in sets.items():
-            own = (e.reference for e in examples if (INVENTORY.get(e.predicted) or DEFAULT) == name)
+            group = [e for e in examples if (INVENTORY.get(e.predicted) or DEFAULT) == name]
+            headers = [header for e in group if (header := RELATIONS.get(e.reference))]
             old = known[likest(known, name, used)]
-            sets[name] = adopted(old, used, [found for doc in own if (found := RELATIONS.get(doc))])
-            if told := changes(old, sets[name]):
-                warnings.warn(told, stacklevel=2)
+            sets[name] = adopted(old, used, headers)
+            if message := changes(old, sets[name]):
+                warnings.warn(message, stacklevel=2)
         if lost := known.keys() - sets.keys():
             warnings.warn(f"Inventories dropped: {', '.join(sorted(lost))}.", stacklevel=2)
         self._outputs.resize(sets)
         self.calibration.clear()
 
+    def teach(self, docs: list[Doc]) -> None:
+        """Parse the Docs as a teacher, and store the probabilities that a student distils from.
+
+        Each tree respects the Doc's blocks or, in plain text, the sections that its headings
+        suggest.
+        """
+        for group, labels, classifier in self._classifiers(docs):
+            brackets = [self._constraints(doc).brackets or section_brackets(doc) for doc in group]
+            self.set_annotations(group, self._trees(group, labels, classifier, brackets))
+            offsets = [edu_offsets(doc) for doc in group]
+            recorded = record_probabilities(classifier, labels, brackets, offsets)
+            for doc, probabilities in zip(group, recorded, strict=True):
+                TEACHER_PROBABILITIES.set(doc, probabilities)
+
     def has_gold(self, example: Example) -> bool:
+        """Tell whether the example has a gold tree of more than one EDU."""
         tree = TREE.get(example.reference)
         return tree is not None and len(tree["arities"]) > 1
 
-    def _read(self, docs: list[Doc]) -> Iterator[tuple[list[Doc], Labels, Classifier]]:
-        """For each inventory, the Docs that are in it and not blank."""
+    def _classifiers(self, docs: list[Doc]) -> Iterator[tuple[list[Doc], Labels, Classifier]]:
+        """Run the model, and yield each inventory's non-blank Docs, labels and classifier."""
         check_inventory(self.inventory, self.inventories)
         documents = [units for doc in docs if (units := self._units(doc))]
         for name, labels, columns in self._outputs:
-            if own := [units for units in documents if self._inventory_of(units.doc) == name]:
-                with using_inventory(self.inventory, own_docs := [units.doc for units in own]):
-                    classifier = Narrowed(self.model.predict(own), columns)
-                yield own_docs, labels, classifier
+            if inputs := [units for units in documents if self._inventory_of(units.doc) == name]:
+                with using_inventory(self.inventory, group := [units.doc for units in inputs]):
+                    classifier = Narrowed(self.model.predict(inputs), columns)
+                yield group, labels, classifier
 
     def _trees(
         self, docs: list[Doc], labels: Labels, classifier: Classifier, brackets: list[list[Bracket]]
     ) -> list[FlatTree]:
+        """Decode a tree for each Doc of one inventory, within its brackets, and calibrate it."""
         parses = decode(classifier, labels, pool_reduces=not self.weighted_loss, brackets=brackets)
         weights = self.calibration.get(self._inventory_of(docs[0]))
         return [calibrated(tree, weights) if weights else tree for tree in map(tree_of, parses)]
@@ -230,6 +261,7 @@ class RstParser(Head):
         return self._outputs.known(self.inventory or INVENTORY.get(doc))
 
     def _labels_in(self, examples: Iterable[Example]) -> LabelSets:
+        """Return the labels that the gold trees use, by inventory."""
         transitions: dict[str, set[Transition]] = defaultdict(set)
         for example in examples:
             if self.has_gold(example) and (oracle := self._gold(example)[1]):
@@ -240,7 +272,7 @@ class RstParser(Head):
                 f"No training document has a gold tree for {self.name!r}. Convert a treebank with "
                 "`spacy-rst convert`, or set doc._.rst_tree on the reference Docs."
             )
-        return {name: labels_for(own) for name, own in transitions.items()}
+        return {name: labels_for(used) for name, used in transitions.items()}
 
     def _keeps_tree(self, doc: Doc) -> bool:
         return self.keep_tree or bool(KEEP_TREE.get(doc))
@@ -249,8 +281,8 @@ class RstParser(Head):
         return Constraints(doc, finished_subtrees(get_tree(doc) if self._keeps_tree(doc) else None))
 
     def _units(self, doc: Doc) -> Units | None:
-        mark_paragraphs(doc, self.paragraphs)
-        words, edus = Words.of(doc), get_edus(doc)
+        """Return the model's input for a Doc, or None if the Doc has no words."""
+        words, edus = self._words(doc), get_edus(doc)
         if not len(words):
             return None
         if not edus:
@@ -261,8 +293,8 @@ class RstParser(Head):
         return Units.of(words, words.extents(edus)[:, 0], words.sentence_starts())
 
     def _gold(self, example: Example) -> tuple[Units, Oracle | None]:
-        mark_paragraphs(example.predicted, self.paragraphs)
-        words = Words.of(example.predicted)
+        """Return the model's input and the oracle: one EDU and None without a gold tree."""
+        words = self._words(example.predicted)
         tree = gold_tree(words, example.reference)
         sentences = gold_sentence_starts(words, example.reference)
         sentences = words.sentence_starts() if sentences is None else sentences

@@ -1,4 +1,4 @@
-"""A ready-made component: what `nlp.add_pipe("rst_parser")` gives in anyone's pipeline."""
+"""The ready-made component that `nlp.add_pipe("rst_parser")` gives in anyone's pipeline."""
 
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -31,7 +31,8 @@ STORED_FILE = "pipeline.msgpack"
 class Pretrained(HostAware, TrainablePipe):
     """Runs one stage of a trained pipeline, and the earlier stages that a Doc still lacks.
 
-    It cannot listen to the host's transformer: a head fits only the encoder it was trained with.
+    It holds that pipeline privately, in a `Backbone`. It cannot listen to the host's transformer,
+    because a head fits only the encoder that it was trained with.
     """
 
     def __init__(
@@ -46,7 +47,13 @@ class Pretrained(HostAware, TrainablePipe):
         precise: bool = False,
         **settings: Any,
     ) -> None:
-        """The `settings` stand in for those of the private pipeline's components."""
+        """Set the component up. The model is not loaded before its first use.
+
+        nlp: the host, which is the pipeline that the component is added to.
+        stage: the factory whose annotations it gives, such as "edu_segmenter".
+        pretrained, encoder, precise: the model and its options, as for `spacy_rst.load`.
+        settings: values that replace those of the private pipeline's components.
+        """
         self.vocab = nlp.vocab
         self.model: Model = noop()
         self.name = name
@@ -61,13 +68,17 @@ class Pretrained(HostAware, TrainablePipe):
 
     @property
     def labels(self) -> tuple[str, ...]:
-        """Empty until the model is loaded: spaCy asks for them whenever it reads `nlp.meta`."""
+        """The stage's labels, or none until the model is loaded.
+
+        spaCy asks for them whenever it reads `nlp.meta`, and that must not load the model.
+        """
         return self._stages()[-1][1].labels if self.backbone.is_loaded else ()
 
     def __call__(self, doc: Doc) -> Doc:
         return next(self.pipe([doc]), doc)  # an error handler may skip it
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 32) -> Iterator[Doc]:
+        """Annotate a stream of Docs, in batches no larger than the private pipeline's own."""
         for docs in minibatch(stream, min(batch_size, self.backbone.nlp.batch_size)):
             try:
                 self._annotate(docs)
@@ -79,6 +90,7 @@ class Pretrained(HostAware, TrainablePipe):
     def update(
         self, examples: Iterable[Example], *, losses: dict[str, float] | None = None, **_: Any
     ) -> dict[str, float]:
+        """Learn nothing and return `losses` as it is. Warn if the examples have gold EDUs."""
         if any(EDUS.get(example.reference) for example in examples):
             warnings.warn(
                 f"{self.name!r} holds a pretrained model and does not learn. To train it, set "
@@ -90,20 +102,24 @@ class Pretrained(HostAware, TrainablePipe):
     def initialize(
         self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None
     ) -> None:
-        """The weights are there already."""
+        """Do nothing, since the weights are already trained."""
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        """Serialise the whole private pipeline, with its weights."""
         return self.backbone.to_bytes()
 
     def from_bytes(self, bytes_data: bytes, *, exclude: Iterable[str] = ()) -> "Pretrained":
+        """Replace the private pipeline by the one that `to_bytes` stored."""
         self.backbone = Backbone.from_bytes(bytes_data, self.backbone.precise)
         return self
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        """Write the whole private pipeline to one file in the folder `path`."""
         Path(path).mkdir(exist_ok=True)
         (Path(path) / STORED_FILE).write_bytes(self.to_bytes())
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "Pretrained":
+        """Replace the private pipeline by the one that `to_disk` wrote."""
         return self.from_bytes((Path(path) / STORED_FILE).read_bytes())
 
     def _annotate(self, docs: Sequence[Doc]) -> None:
@@ -137,9 +153,10 @@ class Pretrained(HostAware, TrainablePipe):
             )
 
     def _stages(self) -> list[tuple[set[str], Any]]:
-        """What to run of the private pipeline, each component after what it assigns.
+        """Return the private components to run, in order, each with the attributes it assigns.
 
-        Ours declare what they `require`, and run only if that leads to this one's result.
+        Our components declare what they require, and run only if they lead to this stage's result.
+        Any other, such as the encoder, runs if it comes before one of those.
         """
         nlp, wanted = self.backbone.nlp, set(self.assigns)
         stages: list[tuple[set[str], Any]] = []
@@ -162,7 +179,10 @@ class Pretrained(HostAware, TrainablePipe):
 
 @contextmanager
 def _borrowed(docs: Sequence[Doc], *, restore_sentences: bool) -> Iterator[None]:
-    """Give the Docs back with the host's own `trf_data` and, if asked, its sentence starts."""
+    """Hide the Docs' `user_data` during the block, so that the host's `trf_data` survives.
+
+    restore_sentences: whether to put back the sentence starts too when the block ends.
+    """
     before = [(doc, doc.user_data, doc.to_array(SENT_START)) for doc in docs]
     for doc in docs:
         doc.user_data = {}

@@ -1,6 +1,6 @@
-"""The component behind `ensemble_sentencer`, `edu_segmenter` and `connective_tagger`."""
+"""The trainable component behind `ensemble_sentencer`, `edu_segmenter` and `connective_tagger`."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import torch
@@ -12,53 +12,49 @@ from thinc.api import Model
 from torch import Tensor
 from torch.nn.functional import cross_entropy
 
-from ..doc.blocks import mark_paragraphs
+from ..doc.annotations import get_meta
 from ..doc.reading import Reading
 from ..doc.words import Indices, Words
 from ..errors import RstError
 from ..ml.head import shim_of
 from ..ml.inventories import GUM_NAME, check_inventory, using_inventory
 from ..text.english import warn_unless_english
-from .gold import aliases_in, one_of_each, teaches_trees_only
-from .head import Head
+from .head import GetExamples, Head
 from .tasks import Sentences, Task
 
-LOSS_WEIGHT = 2.0  # against the parser's far larger loss, in the gradient that they share
+# Scales a tagger's gradient, which the parser's far larger one would drown in the shared encoder.
+LOSS_WEIGHT = 2.0
 
 
 class Tagger(Head):
-    """Gives each word a label, which its `task` turns into annotations."""
+    """A component that gives each word a label, and turns the labels into annotations.
+
+    task: what is tagged: sentences, EDUs or connectives.
+    overwrite: whether to replace the annotations that a Doc already has.
+    settings: those of `Head`.
+    """
 
     def __init__(
-        self,
-        vocab: Vocab,
-        model: Model,
-        name: str,
-        *,
-        task: Task,
-        overwrite: bool,
-        paragraphs: str,
-        inventory: str | None,
-        scorer: Callable[..., dict[str, Any]] | None,
+        self, vocab: Vocab, model: Model, name: str, *, task: Task, overwrite: bool, **settings: Any
     ) -> None:
-        self.vocab = vocab
-        self.model = model
-        self.name = name
+        super().__init__(vocab, model, name, **settings)
         self.task = task
         self.requires = () if isinstance(task, Sentences) else ("token.is_sent_start",)
         self.overwrite = overwrite
-        self.paragraphs = paragraphs
-        self.inventory = inventory
-        self.scorer = scorer
-        self.cfg: dict[str, Any] = {}
 
     def predict(self, docs: Iterable[Doc]) -> list[tuple[Words, Indices]]:
+        """Return each Doc's words and a label for each word.
+
+        The model does not read markup, whose words get the label 0. An English model warns of
+        foreign text. Raises RstError if the inventory is unknown.
+        """
         documents = [self._words(doc) for doc in docs]
         others = shim_of(self.model).cfg.get("inventories", ())
         check_inventory(self.inventory, [GUM_NAME, *others, *self.cfg.get("aliases", ())])
         readings = [Reading.of(words) for words in documents]
-        for reading in readings if self.vocab.lang == "en" and not others else ():
-            warn_unless_english(reading.words.texts)
+        if self.vocab.lang == "en" and not others:
+            for reading in readings:
+                warn_unless_english(reading.words.texts)
         with using_inventory(self.inventory, [words.doc for words in documents]):
             logits = self.model.predict([reading.words for reading in readings])
         labels = (
@@ -70,46 +66,52 @@ class Tagger(Head):
     def set_annotations(
         self, docs: Iterable[Doc], predictions: Sequence[tuple[Words, Indices]]
     ) -> None:
+        """Write the predicted labels to their Docs, as sentences, EDUs or connectives."""
         for words, labels in predictions:
             self.task.annotate(words, labels, overwrite=self.overwrite)
 
     def training_input(self, example: Example) -> Words:
+        """Return the words that the model reads of the example's predicted Doc."""
         return Reading.of(self._words(example.predicted)).words
 
     def get_loss(
         self, examples: Iterable[Example], logits: Sequence[Tensor]
     ) -> tuple[float, Tensor]:
-        """The loss as a number, and as the tensor that the model's backprop takes."""
+        """Return the summed cross-entropy, and the weighted tensor that the model's backprop takes.
+
+        logits: for each example, a tensor of shape (words read, labels). An example without gold
+            adds nothing.
+        """
         loss = torch.zeros(())
         for example, scores in zip(examples, logits, strict=True):
             if (gold := self.gold(example)) is not None:
                 gold = Reading.of(Words.of(example.predicted)).gather(gold)
-                truths = torch.as_tensor(gold, device=scores.device)
-                loss = loss + cross_entropy(scores, truths, reduction="sum")
+                targets = torch.as_tensor(gold, device=scores.device)
+                loss = loss + cross_entropy(scores, targets, reduction="sum")
         return loss.item(), LOSS_WEIGHT * loss
 
-    def initialize(
-        self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None
-    ) -> None:
+    def initialize(self, get_examples: GetExamples, *, nlp: Language | None = None) -> None:
+        """Build the network. Raises RstError if no example has gold annotations for the task."""
         validate_get_examples(get_examples, "Tagger.initialize")
         if not any(map(self.has_gold, get_examples())):
             raise RstError(
                 f"No training document has gold {self.task.name} for {self.name!r}. Annotate "
                 "some, or take the component out of the pipeline."
             )
-        self.cfg["aliases"] = aliases_in(get_examples())
         self.model.set_dim("nO", self.task.label_count)
-        self.model.initialize(X=[self._words(e.predicted) for e in one_of_each(get_examples())])
+        self._initialize_model(get_examples)
 
     def gold(self, example: Example) -> Indices | None:
-        if teaches_trees_only(example.reference):
+        """Return the gold label of each predicted word, or None if there is nothing to learn from.
+
+        A reference that is marked "trees_only" gives None. MEGA-DT is marked so, because its
+        sentences and EDUs come from older tools, and its text is lower-cased.
+        """
+        if get_meta(example.reference).get("trees_only"):
             return None
         return self.task.gold(Words.of(example.predicted), example.reference)
 
     def has_gold(self, example: Example) -> bool:
+        """Tell whether the example has at least one positive gold label."""
         gold = self.gold(example)
         return gold is not None and bool(gold.any())
-
-    def _words(self, doc: Doc) -> Words:
-        mark_paragraphs(doc, self.paragraphs)
-        return Words.of(doc)

@@ -1,4 +1,4 @@
-"""What sets the three taggers apart: their labels, their gold, and what they write on the Doc."""
+"""The three tagging tasks: their labels, their gold data, and what they write on the Doc."""
 
 import re
 from itertools import pairwise
@@ -13,46 +13,62 @@ from ..doc.annotations import CONNECTIVES, EDUS, set_connectives, set_edus
 from ..doc.reading import Reading
 from ..doc.words import Flags, Indices, Words, write_sentence_starts
 from ..text.languages import IDEOGRAPHIC, SYLLABIC
-from .boundaries import sound_starts
+from .boundaries import repair_starts
 from .connective_lexicon import phrases_around
 from .gold import gold_connectives, gold_edu_starts, gold_sentence_starts
 
-OUTSIDE, BEGIN, INSIDE = range(3)  # for sentences and EDUs, BEGIN marks a start
-LISTED_PHRASE_THRESHOLD = 0.1  # the probability that one of its words must have
+OUTSIDE, BEGIN, INSIDE = range(3)  # sentences and EDUs use only OUTSIDE and BEGIN
+# A phrase of the lexicon is a connective if one of its words has this probability of being in one.
+LISTED_PHRASE_THRESHOLD = 0.1
 UNSPACED_LETTER = re.compile(rf"(?=\w)[{IDEOGRAPHIC}{SYLLABIC}]")
 
 
 class Task(Protocol):
-    """Labels are integers, one a word."""
+    """What a `Tagger` predicts. Labels are arrays with one integer for each word.
+
+    name: what messages call the annotations.
+    label_count: the number of different labels.
+    """
 
     name: str
     label_count: int
 
-    def gold(self, words: Words, reference: Doc) -> Indices | None: ...
+    def gold(self, words: Words, reference: Doc) -> Indices | None:
+        """Return the reference's labels aligned to `words`, or None if it lacks the annotations."""
 
-    def is_preset(self, doc: Doc) -> bool: ...
+    def is_preset(self, doc: Doc) -> bool:
+        """Tell whether the Doc already has this task's annotations."""
 
     def decode(self, words: Words, probabilities: NDArray[numpy.float32]) -> Indices:
         """Choose each word's label, given probabilities of shape (words, labels)."""
         return probabilities.argmax(axis=1)
 
-    def annotate(self, words: Words, labels: Indices, *, overwrite: bool) -> None: ...
+    def annotate(self, words: Words, labels: Indices, *, overwrite: bool) -> None:
+        """Write the labels to `words.doc`. Without `overwrite`, what it has is kept."""
 
 
 class Sentences(Task):
+    """Sentence segmentation: BEGIN marks the first word of a sentence."""
+
     name = "sentences"
     label_count = 2
 
     def gold(self, words: Words, reference: Doc) -> Indices | None:
+        """Return BEGIN where a gold sentence starts, or None if the reference has no sentences."""
         starts = gold_sentence_starts(words, reference)
         return None if starts is None else starts.astype(int)
 
     def is_preset(self, doc: Doc) -> bool:
+        """Tell whether it is known for every token whether it starts a sentence."""
         return doc.has_annotation("SENT_START", require_complete=True)
 
     def annotate(self, words: Words, labels: Indices, *, overwrite: bool) -> None:
+        """Set the sentence starts, with one at every paragraph. A parsed Doc is left alone.
+
+        Without `overwrite`, only the tokens whose value is unknown are set.
+        """
         doc = words.doc
-        if not len(doc) or doc.has_annotation("DEP"):  # a syntax tree fixes its sentence
+        if not len(doc) or doc.has_annotation("DEP"):  # a dependency parse fixes the sentences
             return
         starts = numpy.full(len(doc), -1)
         is_start = _unit_starts(words, labels, words.paragraph_starts) | words.paragraph_starts
@@ -64,20 +80,28 @@ class Sentences(Task):
 
 
 class Edus(Task):
+    """EDU segmentation: BEGIN marks the first word of an EDU.
+
+    split_sentences: whether every sentence must start an EDU, as every paragraph does.
+    """
+
     name = "EDUs"
     label_count = 2
 
     def __init__(self, *, split_sentences: bool = True) -> None:
-        self.split_sentences = split_sentences  # whether every sentence must start an EDU
+        self.split_sentences = split_sentences
 
     def gold(self, words: Words, reference: Doc) -> Indices | None:
+        """Return BEGIN where a gold EDU starts, or None if the reference has no EDUs."""
         starts = gold_edu_starts(words, reference)
         return None if starts is None else starts.astype(int)
 
     def is_preset(self, doc: Doc) -> bool:
+        """Tell whether the Doc's EDUs have been set."""
         return EDUS.get(doc) is not None
 
     def annotate(self, words: Words, labels: Indices, *, overwrite: bool) -> None:
+        """Set `doc._.edus`, unless they are set and `overwrite` is off."""
         if overwrite or not self.is_preset(words.doc):
             is_fixed = words.paragraph_starts | (words.sentence_starts() & self.split_sentences)
             is_start = _unit_starts(words, labels, is_fixed)
@@ -86,10 +110,13 @@ class Edus(Task):
 
 
 class Connectives(Task):
+    """Connective detection, with BIO labels."""
+
     name = "connectives"
     label_count = 3
 
     def gold(self, words: Words, reference: Doc) -> Indices | None:
+        """Return the BIO labels of the gold connectives, or None if they are not annotated."""
         extents = gold_connectives(words, reference)
         if extents is None:
             return None
@@ -100,13 +127,16 @@ class Connectives(Task):
         return labels
 
     def is_preset(self, doc: Doc) -> bool:
+        """Tell whether the Doc's connectives have been set, even to an empty list."""
         return CONNECTIVES.get(doc) is not None
 
     def decode(self, words: Words, probabilities: NDArray[numpy.float32]) -> Indices:
-        """Give each connective all of its words and characters, as one span.
+        """Choose the labels so that each connective has all its words and characters, as one span.
 
-        In a script without spaces, marked characters that touch are one connective, unless they
-        belong to two listed phrases.
+        A likely word is extended to the phrase of the lexicon that it stands in; the leftmost and
+        then longest phrase wins. In a script without spaces, marked characters that touch are one
+        connective, unless they belong to two listed phrases.
+        probabilities: of shape (words, 3).
         """
         labels = probabilities.argmax(axis=1)
         for word in numpy.flatnonzero((labels == BEGIN) & ~words.space_before).tolist():
@@ -114,7 +144,7 @@ class Connectives(Task):
             if is_unspaced and labels[word - 1] != OUTSIDE:
                 labels[word] = INSIDE
         likely = numpy.flatnonzero(1 - probabilities[:, OUTSIDE] >= LISTED_PHRASE_THRESHOLD)
-        phrases = {found for word in likely.tolist() for found in phrases_around(words.texts, word)}
+        phrases = {span for word in likely.tolist() for span in phrases_around(words.texts, word)}
         reached = 0
         for first, end in sorted(phrases, key=lambda extent: (extent[0], -extent[1])):
             if first >= reached and not words.paragraph_starts[first + 1 : end].any():
@@ -122,6 +152,10 @@ class Connectives(Task):
         return labels
 
     def annotate(self, words: Words, labels: Indices, *, overwrite: bool) -> None:
+        """Set `doc._.connectives`, unless they are set and `overwrite` is off.
+
+        A connective may run across markup, but not across the start of a paragraph.
+        """
         if not overwrite and self.is_preset(words.doc):
             return
         reading = Reading.of(words)
@@ -138,10 +172,13 @@ class Connectives(Task):
 
 
 def _unit_starts(words: Words, labels: Indices, is_fixed: Flags) -> Flags:
-    """A start moves back over opening markup, and one inside other markup or code is dropped."""
+    """Return a flag for each word that starts a sentence or EDU, after `repair_starts`.
+
+    A start moves back over opening markup, and one inside other markup or code is dropped.
+    """
     reading, starts = Reading.of(words), numpy.zeros(len(words), bool)
     read = reading.gather(labels == BEGIN), reading.gather(is_fixed)
-    starts[reading.firsts] = sound_starts(reading.words, *read)
+    starts[reading.firsts] = repair_starts(reading.words, *read)
     return starts
 
 

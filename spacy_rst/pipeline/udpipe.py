@@ -1,7 +1,7 @@
-"""UDPipe (Straka and Straková 2017) on the Doc's own tokens, through spacy-udpipe.
+"""Components that run UDPipe (Straka and Straková 2017) on the Doc's own tokens.
 
 `UDPipeTagger` runs before there are sentences, to inform the sentencer. `UDPipeParser` then tags
-and parses the sentences that were found.
+and parses the sentences that were found. Both load their model through spacy-udpipe.
 """
 
 import tempfile
@@ -27,10 +27,16 @@ LONGEST_WORD = 100  # characters
 
 
 class _UDPipe:
-    fills_in_syntax = True  # so a later stack runs it on its training documents
+    """What the two components share: a UDPipe model that is loaded on first use."""
+
+    fills_in_syntax = True  # a later StackedTagger runs this on its training documents
 
     def __init__(self, lang: str, *, path: str | Path | None, overwrite: bool = False) -> None:
-        """Without a path, the model is the one that `spacy_udpipe.download(lang)` fetched."""
+        """Set the component up.
+
+        path: a .udpipe file, or None for the one that `spacy_udpipe.download(lang)` fetched.
+        overwrite: whether to replace the tags and the parse that a Doc already has.
+        """
         self.lang = lang
         self.path = path
         self.overwrite = overwrite
@@ -48,9 +54,11 @@ class _UDPipe:
         return self._model
 
     def initialize(self, get_examples: object = None, *, nlp: object = None) -> None:
+        """Load the model, so that a missing one stops training before it starts."""
         self._engine()  # a missing model should stop training before it starts
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        """Return the bytes of the model file. Raises RstError if there is none."""
         if self._data is None:
             path = Path(self.path or self._stock_path())
             if not path.is_file():
@@ -59,20 +67,23 @@ class _UDPipe:
         return self._data
 
     def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> Self:
+        """Take these bytes as the model file."""
         self._data, self._model = data, None
         return self
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        """Copy the model file into the folder `path`."""
         Path(path).mkdir(exist_ok=True)
         (Path(path) / MODEL_FILE).write_bytes(self.to_bytes())
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
+        """Read the model file from the folder `path`."""
         self.path, self._data, self._model = Path(path) / MODEL_FILE, None, None
         self.to_bytes()
         return self
 
     def __getstate__(self) -> dict[str, Any]:
-        """For `n_process`: a loaded model cannot be sent to another process."""
+        """Leave out the loaded model, which cannot be pickled for `n_process`."""
         return {**vars(self), "_model": None}
 
     def _stock_path(self) -> str:
@@ -98,11 +109,17 @@ class _UDPipe:
         return sentence
 
     def _may_tag(self, doc: Doc) -> bool:
+        """Tell whether tags may be written. Those of `UDPipeTagger` may always be replaced."""
         is_tagged = doc.has_annotation("POS") or doc.has_annotation("TAG")
         return self.overwrite or not is_tagged or bool(UDPIPE_TAGGED.get(doc))
 
 
 class UDPipeTagger(_UDPipe):
+    """Tags a Doc that has no sentences yet, and records where UDPipe would start them.
+
+    The starts are kept for a stack's UDPipe member, and the Doc's own sentences are not set.
+    """
+
     def __call__(self, doc: Doc) -> Doc:
         words = Words.of(doc)
         if not len(words) or (UDPIPE_STARTS.get(doc) and not self.overwrite):
@@ -118,7 +135,7 @@ class UDPipeTagger(_UDPipe):
         return doc
 
     def _starts(self, words: Words) -> list[int]:
-        """Where UDPipe's sentences start, counted in non-space characters."""
+        """Return where UDPipe's sentences start, counted in non-space characters."""
         if self._engine().newTokenizer("ranges") is None:
             raise RstError("The UDPipe model has no tokenizer, so it cannot find sentences.")
         offsets = words.solid_offsets()
@@ -141,6 +158,11 @@ class UDPipeTagger(_UDPipe):
 
 
 class UDPipeParser(_UDPipe):
+    """Tags and parses each of a Doc's sentences. Raises RstError for a Doc without sentences.
+
+    A sentence of over LONGEST_SENTENCE words is parsed in pieces, which are joined under one root.
+    """
+
     def __call__(self, doc: Doc) -> Doc:
         words = Words.of(doc)
         if not len(words) or (doc.has_annotation("DEP") and not self.overwrite):
@@ -151,7 +173,7 @@ class UDPipeParser(_UDPipe):
                 "Put ensemble_sentencer or a sentencizer earlier in the pipeline."
             )
         may_tag = self._may_tag(doc)
-        # Whitespace hangs on the token before it, or at the very start on the first word.
+        # A whitespace token depends on the token before it or, at the start, on the first word.
         heads = numpy.maximum(numpy.arange(len(doc)) - 1, words.tokens[0])
         deps = ["dep"] * len(doc)
         starts = {0, *numpy.flatnonzero(words.sentence_starts()).tolist(), len(words)}
@@ -166,7 +188,7 @@ class UDPipeParser(_UDPipe):
                 for token, word in zip(tokens, list(sentence.words)[1:], strict=True):
                     if word.head > 0:
                         heads[token], deps[token] = tokens[word.head - 1], word.deprel
-                    else:  # later pieces hang on the first, so the sentence stays whole
+                    else:  # later roots depend on the first, so that the sentence stays whole
                         root = token if root is None else root
                         heads[token], deps[token] = root, "ROOT" if root == token else "parataxis"
         steps = (heads - numpy.arange(len(doc))).astype(numpy.uint64)
@@ -179,11 +201,13 @@ class UDPipeParser(_UDPipe):
 
 
 def _pieces(first: int, end: int) -> Iterator[slice]:
+    """Cut a range of words into slices of at most LONGEST_SENTENCE words."""
     for start in range(first, end, LONGEST_SENTENCE):
         yield slice(start, min(start + LONGEST_SENTENCE, end))
 
 
 def _set_tags(words: Words, piece: slice, sentence: Sentence) -> None:
+    """Copy the tags, morphology and lemmas from UDPipe's sentence to the tokens of `piece`."""
     for index, word in zip(words.tokens[piece].tolist(), list(sentence.words)[1:], strict=True):
         token = words.doc[index]
         is_universal = word.upostag in UNIVERSAL_TAGS

@@ -1,7 +1,7 @@
-"""The entry points: default configs and registered names.
+"""The functions that setup.cfg's entry points name, with their default configs.
 
-spaCy imports this at anyone's first `Language()`, so whatever is slow to import waits until a
-function is called.
+spaCy imports these modules at anyone's first `Language()`. So whatever is slow to import is
+imported only when a function is called.
 """
 
 from . import architectures, members, parser, scorers, taggers, udpipe

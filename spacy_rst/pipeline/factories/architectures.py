@@ -1,4 +1,4 @@
-"""Registered models, and the multilingual tokenizer."""
+"""The registered model architectures, and the multilingual tokenizer."""
 
 from collections.abc import Callable
 from functools import partial
@@ -27,16 +27,18 @@ def build_encoder(
     tuned_layers: int | None = None,
     precise: bool = False,
 ) -> Model:
-    """A Hugging Face encoder for the `transformer` component.
+    """Build a Hugging Face encoder for the `transformer` component.
 
-    name, revision: a model on the hub, or a folder.
-    window, overlap: in word pieces.
-    rank: None trains the weights, 0 none, and any other number low-rank updates.
-    learn_rate_factor: the encoder's share of the optimizer's learning rate.
+    name, revision: a model on the hub and its revision, or a folder.
+    window, overlap: the length of the windows that a text is encoded in, and how far they overlap,
+        in word pieces.
+    rank: None trains the weights themselves, 0 freezes them, and any other number trains low-rank
+        updates of that rank.
+    learn_rate_factor: the encoder's learning rate, as a share of the optimizer's.
     int8: on a CPU, predict with 8-bit integers, or in bfloat16 where that is faster.
     paragraphs: what ends a paragraph, for the encoder and every component after it.
-    layers: keep at most so many layers, the lowest.
-    tuned_layers: only so many layers learn, the highest of those kept.
+    layers: keep at most this many layers, the lowest ones.
+    tuned_layers: train only this many layers, the highest of those kept.
     precise: predict in single precision on every device, whatever `int8` says.
     """
     from ...ml.encoder.model import encoder
@@ -58,7 +60,7 @@ def build_encoder(
 
 @registry.architectures("spacy_rst.Listener.v1")
 def build_listener(upstream: str = "*") -> Model:
-    """Token vectors from the `transformer` component named `upstream`, or from any."""
+    """Build a layer that takes token vectors from the `transformer` named `upstream`, or any."""
     from ...ml.encoder.listener import listener
 
     return listener(upstream)
@@ -66,7 +68,7 @@ def build_listener(upstream: str = "*") -> Model:
 
 @registry.architectures("spacy_rst.WordTagger.v1")
 def build_word_tagger(tok2vec: Model, width: int = 128, dropout: float = 0.1) -> Model:
-    """The head of a sentencer, segmenter or connective tagger."""
+    """Build the head of a sentencer, segmenter or connective tagger, of hidden size `width`."""
     from ...ml.head import head
     from ...ml.word_tagger import WordTaggerNetwork
 
@@ -81,7 +83,12 @@ def build_pooled_parser(
     dropout: float = 0.2,
     layout_features: bool = True,
 ) -> Model:
-    """Scores transitions from pooled token vectors. Several `voters` form an ensemble."""
+    """Build the parser's default head, which scores transitions from pooled token vectors.
+
+    width: the size of the hidden layers.
+    voters: the number of classifiers, which form an ensemble.
+    layout_features: whether it also sees where spans lie in their sentences and paragraphs.
+    """
     from ...ml.head import head
     from ...ml.parser.pooled import PooledNetwork
 
@@ -99,7 +106,13 @@ def build_paper_parser(
     layout_features: bool = True,
     hidden_width: int = 512,
 ) -> Model:
-    """The classifier of Guz, Huber and Carenini (2020). With no `name` it sees only the layout."""
+    """Build the parser model of Guz, Huber and Carenini (2020), which has its own encoder.
+
+    name, revision: the Hugging Face encoder. With no `name`, the model sees only the layout.
+    random_weights: start the encoder from random weights, and not from the pretrained ones.
+    layout_features: whether it also sees where spans lie in their sentences and paragraphs.
+    hidden_width: the size of the classifier's hidden layer.
+    """
     from ...ml.parser.span_reader_model import span_reader
 
     return span_reader(
@@ -113,5 +126,9 @@ def build_paper_parser(
 
 @registry.tokenizers("spacy_rst.Tokenizer.v1")
 def create_tokenizer() -> Callable[[Language], Tokenizer]:
-    """The language's rules, and a token for each character of Chinese, Japanese or Thai."""
+    """Return the function that makes a pipeline's tokenizer.
+
+    It follows the language's rules, and makes a token of each character of Chinese, Japanese or
+    Thai.
+    """
     return lambda nlp: rule_tokenizer(nlp.vocab, type(nlp))

@@ -1,4 +1,4 @@
-"""The members' names in a config. spaCy imports this for everyone, so the members load late."""
+"""The registered members of a stacked ensemble. Each is imported only when a config names it."""
 
 from pathlib import Path
 from typing import Any
@@ -10,6 +10,7 @@ from ...errors import RstError
 
 @registry.misc("spacy_rst.LogisticMember.v1")
 def logistic_member() -> Any:
+    """Make a sentencer: logistic regression on the features of a window of words."""
     from ...ml.gumdrop.members.logistic import LogisticMember
 
     return LogisticMember()
@@ -17,6 +18,11 @@ def logistic_member() -> Any:
 
 @registry.misc("spacy_rst.MLPMember.v1")
 def mlp_member(*, windows: list[int] | None = None, epochs: int = 4) -> Any:
+    """Make a sentencer: a multilayer perceptron over embeddings.
+
+    windows: the odd window sizes, in words, that the dev data chooses among. By default, 5, 7 and
+        9.
+    """
     from ...ml.gumdrop.members.mlp import MLPMember
 
     if any(window < 1 or window % 2 == 0 for window in windows or []):
@@ -26,6 +32,10 @@ def mlp_member(*, windows: list[int] | None = None, epochs: int = 4) -> Any:
 
 @registry.misc("spacy_rst.ParagraphStartsMember.v1")
 def paragraph_starts_member(*, text: str | None = None) -> Any:
+    """Make a sentencer from the words that often start a paragraph.
+
+    text: a file of raw text, one paragraph a line. Without it, the training sentences stand in.
+    """
     from ...ml.gumdrop.members.paragraph_starts import ParagraphStartsMember
 
     return ParagraphStartsMember(Path(text) if text else None)
@@ -33,6 +43,7 @@ def paragraph_starts_member(*, text: str | None = None) -> Any:
 
 @registry.misc("spacy_rst.PunktMember.v1")
 def punkt_member() -> Any:
+    """Make a sentencer from NLTK's Punkt, trained on the corpus's text."""
     from ...ml.gumdrop.members.punkt import PunktMember
 
     return PunktMember()
@@ -40,6 +51,7 @@ def punkt_member() -> Any:
 
 @registry.misc("spacy_rst.UDPipeMember.v1")
 def udpipe_member() -> Any:
+    """Make a sentencer that repeats UDPipe's sentences. It needs an earlier `udpipe_tagger`."""
     from ...ml.gumdrop.members.udpipe import UDPipeMember
 
     return UDPipeMember()
@@ -47,6 +59,7 @@ def udpipe_member() -> Any:
 
 @registry.misc("spacy_rst.SubtreeMember.v1")
 def subtree_member(*, rounds: int = 150) -> Any:
+    """Make a segmenter: `rounds` of XGBoost on the dependency graph around each word."""
     from ...ml.gumdrop.members.subtree import SubtreeMember
 
     return SubtreeMember(rounds=rounds)
@@ -54,6 +67,7 @@ def subtree_member(*, rounds: int = 150) -> Any:
 
 @registry.misc("spacy_rst.CounterMember.v1")
 def counter_member() -> Any:
+    """Make a segmenter that estimates the number of EDUs in each sentence, by ridge regression."""
     from ...ml.gumdrop.members.counter import CounterMember
 
     return CounterMember()
@@ -61,6 +75,10 @@ def counter_member() -> Any:
 
 @registry.misc("spacy_rst.BiLSTMMember.v1")
 def bilstm_member(*, width: int = 64, epochs: int = 10, best_paths: int | None = None) -> Any:
+    """Make a segmenter or connective tagger: a BiLSTM-CRF with a character CNN.
+
+    best_paths: if given, the probabilities come from this many best paths of each sentence.
+    """
     from ...ml.gumdrop.members.bilstm import BiLSTMMember
 
     return BiLSTMMember(width=width, epochs=epochs, best_paths=best_paths)
@@ -68,6 +86,7 @@ def bilstm_member(*, width: int = 64, epochs: int = 10, best_paths: int | None =
 
 @registry.misc("spacy_rst.FrequencyMember.v1")
 def frequency_member() -> Any:
+    """Make a connective tagger from how often each run of words was a connective in training."""
     from ...ml.gumdrop.members.frequency import FrequencyMember
 
     return FrequencyMember()

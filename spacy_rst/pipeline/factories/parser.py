@@ -1,4 +1,4 @@
-"""The `rst_parser` factory."""
+"""The factory of the `rst_parser` component."""
 
 from collections.abc import Callable
 from typing import Any
@@ -47,6 +47,11 @@ def make_rst_parser(
     inventory: str | None,
     scorer: Callable[..., dict[str, Any]] | None,
 ) -> TrainablePipe:
+    """Make a ready-made parser or, if `pretrained` is None, one to train.
+
+    `model`, `weighted_loss` and `exploration` apply only to a parser to train: see `RstParser`.
+    `encoder`, `precise` and `overwrite` apply only to a ready-made one: see `SHARED_DEFAULTS`.
+    """
     check_paragraphs(paragraphs)
     shared: dict[str, Any] = {"paragraphs": paragraphs, "inventory": inventory}
     shared |= {"keep_tree": keep_tree, "scorer": scorer}

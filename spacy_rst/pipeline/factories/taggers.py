@@ -1,4 +1,4 @@
-"""The factories of the three taggers."""
+"""The factories of `ensemble_sentencer`, `edu_segmenter` and `connective_tagger`."""
 
 from collections.abc import Callable
 from typing import Any
@@ -22,6 +22,12 @@ DEFAULT_CONFIG = {
 
 
 def _register(factory: str, *, unit: str, assigns: str) -> Callable[..., TrainablePipe]:
+    """Register one tagger's factory, and return it.
+
+    unit: the prefix of its scores, which also names its scorer.
+    assigns: the attribute that it sets.
+    """
+
     @Language.factory(
         factory,
         assigns=[assigns],
@@ -43,6 +49,10 @@ def _register(factory: str, *, unit: str, assigns: str) -> Callable[..., Trainab
         inventory: str | None,
         scorer: Callable[..., dict[str, Any]] | None,
     ) -> TrainablePipe:
+        """Make a stack if there are `members`, else a ready-made tagger or one to train.
+
+        Raises RstError if both `members` and `pretrained` are set, or neither of them nor `model`.
+        """
         check_paragraphs(paragraphs)
         shared: dict[str, Any] = {
             "overwrite": overwrite,

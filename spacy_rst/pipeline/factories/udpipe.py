@@ -13,6 +13,7 @@ TAGS = ["token.pos", "token.tag", "token.morph", "token.lemma"]
 def make_udpipe_tagger(
     nlp: Language, name: str, path: str | None, overwrite: bool
 ) -> Callable[[Doc], Doc]:
+    """Make a `UDPipeTagger`. Without a `path`, it uses the language's downloaded model."""
     from ..udpipe import UDPipeTagger
 
     return UDPipeTagger(str(nlp.lang), path=path, overwrite=overwrite)
@@ -27,6 +28,7 @@ def make_udpipe_tagger(
 def make_udpipe_parser(
     nlp: Language, name: str, path: str | None, overwrite: bool
 ) -> Callable[[Doc], Doc]:
+    """Make a `UDPipeParser`. Without a `path`, it uses the language's downloaded model."""
     from ..udpipe import UDPipeParser
 
     return UDPipeParser(str(nlp.lang), path=path, overwrite=overwrite)
