@@ -1,1 +1,5 @@
-"""Parsing a corpus: inputs become items, batches of items go to workers, results are written."""
+"""Parsing many documents, on several cores or a cluster, in a run that can be resumed.
+
+`inputs` finds the files, and `reading` turns them into `items`. Batches of items go to `workers`,
+which run a `job`. The `journal` keeps the results until `outputs` writes them.
+"""

@@ -1,4 +1,4 @@
-"""The files that a job's arguments stand for."""
+"""Finding the files that a command's arguments stand for."""
 
 import re
 import warnings
@@ -20,7 +20,7 @@ CSV_SUFFIXES = (".csv", ".tsv")  # not found in folders, where they often hold a
 MARKDOWN_SUFFIXES = (".md", ".markdown")
 DOCUMENT_SUFFIXES = (*MARKDOWN_SUFFIXES, *DOCUMENTS)
 PARSABLE_SUFFIXES = (".txt", *DOCUMENT_SUFFIXES, *TREEBANK_SUFFIXES)
-OWN_PAGE = re.compile(  # earlier versions named no generator
+VIEWER_PAGE = re.compile(  # the second pattern matches pages of versions without the tag
     rb'<meta name="generator" content="spacy-rst">|<span class="key nucleus"><span class="bar">'
 )
 WORD_LOCK = "~$"  # starts the name of the file that Word keeps beside an open document
@@ -28,20 +28,28 @@ WORD_LOCK = "~$"  # starts the name of the file that Word keeps beside an open d
 
 @dataclass(frozen=True, slots=True)
 class InputFile:
+    """A file to read.
+
+    path: where it is, or "-" for standard input.
+    name: its path below the folder that was named, or else its file name, without any ".gz".
+    """
+
     path: Path
-    name: Path  # below the folder that was asked for, and without .gz
+    name: Path
 
     @property
     def suffix(self) -> str:
+        """The extension in lower case, not counting ".gz"."""
         return self.name.suffix.lower()
 
     @property
     def id(self) -> str:
+        """The name without its extension, which is the default id of the file's document."""
         return shown(self.name.with_suffix(""))
 
     @property
     def size(self) -> int:
-        """In bytes; 0 where that is unknown, as for a pipe."""
+        """The size in bytes, or 0 where it is unknown, as for a pipe."""
         is_file = self.path != STANDARD_INPUT and self.path.is_file()
         return self.path.stat().st_size if is_file else 0
 
@@ -51,18 +59,26 @@ def find_files(
     output: Path | None = None,
     suffixes: Sequence[str] = PARSABLE_SUFFIXES,
 ) -> list[InputFile]:
-    """Folders give their files with these suffixes. A name that does not exist stops the job."""
+    """Return the files that the arguments name, with each folder replaced by its files.
+
+    arguments: files, folders, or "-" for standard input.
+    output: where the command writes. If it is a folder inside an input folder, it is not searched.
+    suffixes: the extensions to take from folders. Other files there are skipped with a warning.
+    Raises OSError if an argument does not exist, and RstError if a folder has no file to take.
+    """
     return [file for argument in arguments for file in _files_of(argument, output, suffixes)]
 
 
-def is_own_page(path: Path) -> bool:
-    """Whether `view` wrote it."""
-    with suppress(OSError):
-        return path.suffix.lower() in (".html", ".htm") and bool(OWN_PAGE.search(path.read_bytes()))
+def is_viewer_page(path: Path) -> bool:
+    """Tell whether the file is an HTML page that `spacy-rst view` wrote."""
+    if path.suffix.lower() in (".html", ".htm"):
+        with suppress(OSError):
+            return bool(VIEWER_PAGE.search(path.read_bytes()))
     return False
 
 
 def without_gzip(path: Path) -> Path:
+    """Return the path without its ".gz", if it has one."""
     return path.with_suffix("") if is_gzip(path) else path
 
 
@@ -72,29 +88,33 @@ def _files_of(argument: Path, output: Path | None, suffixes: Sequence[str]) -> l
     if not argument.is_dir():
         argument.stat()
         return [InputFile(argument, without_gzip(Path(argument.name)))]
-    found = [
+    files = [
         InputFile(path, without_gzip(path.relative_to(argument)))
-        for path in _files_beside_output(argument, output)
+        for path in _files_outside_output(argument, output)
         if JOURNAL_SUFFIX not in path.suffix
-        and not (path.name.startswith(WORD_LOCK) or is_own_page(path))
+        and not (path.name.startswith(WORD_LOCK) or is_viewer_page(path))
     ]
-    known = [file for file in found if file.suffix in suffixes]
+    known = [file for file in files if file.suffix in suffixes]
     if not known:
         raise RstError(f"{argument} holds no file of a known kind: {', '.join(suffixes)}.")
-    _warn_skipped("an unknown extension", [file for file in found if file.suffix not in suffixes])
-    return _without_spare_documents(known)
+    _warn_skipped("an unknown extension", [file for file in files if file.suffix not in suffixes])
+    return _without_redundant_documents(known)
 
 
-def _without_spare_documents(files: list[InputFile]) -> list[InputFile]:
-    """report.txt beside report.pdf is its text, and would clash with it in the output."""
+def _without_redundant_documents(files: list[InputFile]) -> list[InputFile]:
+    """Leave out, with a warning, a folder's Word, PDF and HTML files that should not be read.
+
+    A report.txt beside report.pdf is taken to be its text, and the two would clash in the output.
+    If no converter is installed, all such files are left out, provided that others remain.
+    """
     others = {file.id for file in files if file.suffix not in DOCUMENTS}
-    spare = [file for file in files if file.suffix in DOCUMENTS]
+    redundant = [file for file in files if file.suffix in DOCUMENTS]
     if others and not has_converter():
-        _warn_skipped(f"want of a converter ({EXTRA})", spare)
+        _warn_skipped(f"want of a converter ({EXTRA})", redundant)
     else:
-        spare = [file for file in spare if file.id in others]
-        _warn_skipped("a file of the same name that needs no conversion", spare)
-    skipped = set(spare)
+        redundant = [file for file in redundant if file.id in others]
+        _warn_skipped("a file of the same name that needs no conversion", redundant)
+    skipped = set(redundant)
     return [file for file in files if file not in skipped]
 
 
@@ -104,8 +124,8 @@ def _warn_skipped(reason: str, files: list[InputFile]) -> None:
         warnings.warn(f"Skipped for {reason}: {files[0].path}{more}.", stacklevel=2)
 
 
-def _files_beside_output(folder: Path, output: Path | None) -> list[Path]:
-    """An output folder within the input holds an earlier run's results."""
+def _files_outside_output(folder: Path, output: Path | None) -> list[Path]:
+    """Return the folder's files, except those in an output folder, which an earlier run wrote."""
     paths = walk_files(folder)
     if not (output and output.is_dir() and folder.resolve() in output.resolve().parents):
         return paths

@@ -1,4 +1,4 @@
-"""What travels between the reader, the workers and the writer."""
+"""The items and results that pass between the reader, the workers and the writer."""
 
 import json
 from collections.abc import Iterable, Iterator
@@ -19,23 +19,38 @@ FIRST_BATCH_CHARACTERS = 5_000
 
 @dataclass(frozen=True)
 class Item:
-    """One document of the input, or the problem that stands in its place."""
+    """One input document in a form that can be sent to a worker, or the reason why it was not read.
 
-    place: str  # as messages name it
+    place: where it comes from, as messages name it, such as "corpus.jsonl, line 3".
+    id: the id that the document gets if it has none.
+    kind: how `content` is encoded: as UTF-8 text, as a JSON record, or as a DocBin of one Doc.
+    doc: the document itself, in place of `content`, for an item that stays in this process.
+    characters: the length of its text.
+    is_annotated: whether it comes in a treebank format, our own JSON included.
+    paragraphs: the `paragraphs` setting that suits its kind of file.
+    problem: the error message, if it cannot be parsed.
+    is_whole_file: whether it is its file's only document, and is named after the file.
+    input_bytes: its share of the input's size, for the progress bar.
+    target: the path of its file within an output folder.
+    title: the heading above its tree, in the readable format.
+    """
+
+    place: str
     id: str = ""
     kind: Literal["text", "json", "docbin"] = "text"
     content: bytes = b""
-    doc: Doc | None = None  # in place of the content, for an item that stays in this process
+    doc: Doc | None = None
     characters: int = 0
-    is_annotated: bool = False  # it comes in a treebank format, ours included
-    paragraphs: str = "auto"  # how its kind of file lays them out
+    is_annotated: bool = False
+    paragraphs: str = "auto"
     problem: str | None = None
     is_whole_file: bool = False
-    input_bytes: int = 0  # its share of the input files, for the progress bar
-    target: str = ""  # its file in an output folder
-    title: str | None = None  # shown above a readable tree
+    input_bytes: int = 0
+    target: str = ""
+    title: str | None = None
 
     def to_doc(self, nlp: Language) -> Doc:
+        """Return the document as a Doc with an id. Only the tokenizer of `nlp` is run."""
         if self.doc is not None:
             return self.doc
         if self.kind == "docbin":
@@ -49,16 +64,27 @@ class Item:
         return doc
 
     def failed(self, cause: object) -> "Item":
+        """Return a copy without content, whose problem names the item's place and this cause."""
         return replace(self, problem=f"{self.place}: {cause}", content=b"", characters=0)
 
 
 class Result(NamedTuple):
+    """What became of one item. The journal stores the fields by position.
+
+    target: the path of its file within an output folder.
+    content: the document in the output format.
+    dropped: the annotations that the input held and the output does not.
+    problem: the error message, if it failed.
+    kept: the input's annotations that the model left as they were, such as "EDUs".
+    warnings: the warnings that its batch raised in a worker, for the command to show.
+    """
+
     target: str = ""
-    content: bytes = b""  # the document in the output format
-    dropped: tuple[str, ...] = ()  # what the input held and the output does not
+    content: bytes = b""
+    dropped: tuple[str, ...] = ()
     problem: str | None = None
-    kept: tuple[str, ...] = ()  # the input's own labels, which the model left as they were
-    warnings: tuple[str, ...] = ()  # raised in a worker, for the command to show
+    kept: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
 
 
 Batch = list[Item]
@@ -66,9 +92,10 @@ Finished = tuple[Batch, list[Result]]
 
 
 def in_batches(items: Iterable[Item]) -> Iterator[Batch]:
-    """The cuts depend on the input alone, so every run of a job makes the same ones.
+    """Group the items, in order, into batches with a bounded number of documents and characters.
 
-    Batches start small and grow, so that a short job too is spread evenly over its workers.
+    The cuts depend on the input alone, so every run of a job makes the same ones. Batches start
+    small and grow, so that a short job too is spread evenly over its workers.
     """
     batch: Batch = []
     done = size = 0

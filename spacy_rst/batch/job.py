@@ -1,4 +1,4 @@
-"""A worker's part: from a batch of items to their bytes in the output format."""
+"""What a worker does: it parses a batch of items, and serialises them in the output format."""
 
 import os
 import threading
@@ -29,7 +29,7 @@ from .models import Model, bounded_vocabulary, pipeline_of
 from .reading import TOO_LONG
 
 T = TypeVar("T")
-READABLE = "tree"  # the format for people
+READABLE = "tree"  # the name of the format that draws a tree as indented text
 
 # A Dask worker may have several threads, and a pipeline serves one at a time.
 _pipeline_in_use = threading.Lock()
@@ -37,34 +37,48 @@ _pipeline_in_use = threading.Lock()
 
 @dataclass(frozen=True)
 class Job:
+    """The model and settings of a run. It is small, and is sent to a worker with each batch.
+
+    format: the name of a file format, or READABLE.
+    paragraphs: what ends a paragraph. With None, each item's own setting holds.
+    keep_tree: whether to keep the input's subtrees and build only the rest.
+    overwrite: whether to replace the input's sentences, EDUs and connectives.
+    english_only: whether a foreign text is an error, as when the user has chosen no model.
+    """
+
     model: Model
     format: str = READABLE
-    paragraphs: str | None = None  # by default, as each item has them
+    paragraphs: str | None = None
     keep_tree: bool = False
     overwrite: bool = False
-    english_only: bool = False  # the user did not choose the model, so a foreign text fails
+    english_only: bool = False
 
     def prepare(self) -> Language:
-        """Every worker uses one thread: more would compete, and could change a rounding."""
+        """Limit this process to one thread, and return the pipeline, which is loaded only once.
+
+        More threads would compete with other workers, and could change how a sum is rounded.
+        """
         os.environ["TOKENIZERS_PARALLELISM"] = "false"
         torch.set_num_threads(1)
         return pipeline_of(self.model)
 
     def run(self, batch: Batch) -> list[Result]:
-        """A result for each item. An empty batch only loads the model."""
-        sound = [item for item in batch if not item.problem]
-        found: list[Result | str] = []
-        if sound or not batch:
-            with _pipeline_in_use:
-                nlp = self.prepare()
-                with bounded_vocabulary(nlp):
-                    found = _isolating_failures(partial(self._results, nlp=nlp), sound)
-        parsed = iter(found)
+        """Parse a batch, and return a result for each item. An empty batch only loads the model.
+
+        A document that fails gets a result with a problem. A model that fails to load raises its
+        error.
+        """
+        readable = [item for item in batch if not item.problem]
+        outcomes: list[Result | str] = []
+        if readable or not batch:
+            with _pipeline_in_use, bounded_vocabulary(nlp := self.prepare()):
+                outcomes = _isolating_failures(partial(self._results, nlp=nlp), readable)
+        parsed = iter(outcomes)
         results = (item.problem or next(parsed) for item in batch)
         return [Result(problem=result) if isinstance(result, str) else result for result in results]
 
-    def parsed(self, item: Item) -> Doc | str:
-        """The item's Doc, or else its problem."""
+    def parse_one(self, item: Item) -> Doc | str:
+        """Parse one item, and return its Doc or else its error message."""
         nlp = self.prepare()
 
         def parse(items: Batch) -> list[Doc]:
@@ -76,16 +90,16 @@ class Job:
     def _results(self, items: Batch, nlp: Language) -> list[Result]:
         with warnings.catch_warnings(record=True) as raised:
             docs = [self._doc(item, nlp) for item in items]
-            blanks = [self._blank_result(doc) for doc in docs]
+            reports = [self._clear_and_report(doc) for doc in docs]
             contents = list(map(self._serialized, self._parse(docs, nlp), items))
-        told = tuple(dict.fromkeys(str(warning.message) for warning in raised))
+        messages = tuple(dict.fromkeys(str(warning.message) for warning in raised))
         return [
-            blank._replace(target=item.target, content=content, warnings=told)
-            for item, blank, content in zip(items, blanks, contents, strict=True)
+            report._replace(target=item.target, content=content, warnings=messages)
+            for item, report, content in zip(items, reports, contents, strict=True)
         ]
 
-    def _blank_result(self, doc: Doc) -> Result:
-        """Clears the Doc for the model, and notes what becomes of all that the input held."""
+    def _clear_and_report(self, doc: Doc) -> Result:
+        """Clear the Doc for the model, and return a Result with only `dropped` and `kept` set."""
         dropped = self._clear(doc)
         if self.format != READABLE:
             dropped += OUTPUT_FORMATS[self.format].dropped(doc)
@@ -98,14 +112,18 @@ class Job:
         return Result(dropped=tuple(dropped), kept=kept)
 
     def _clear(self, doc: Doc) -> list[str]:
-        """Removes what the model is to predict. Gives the titles of the layers that stood on it."""
+        """Remove from the Doc what the model is to predict.
+
+        Returns the titles of other layers that were lost because they depend on it, such as
+        signals.
+        """
         if self.keep_tree:
             KEEP_TREE.set(doc, True)
             return []
         replaced: list[Layer[Any]] = [TREE, RELATIONS]
         if self.overwrite:
             replaced += [EDUS, CONNECTIVES]
-            if len(doc) and not doc.has_annotation("DEP"):  # a syntax tree fixes its sentence
+            if len(doc) and not doc.has_annotation("DEP"):  # a parse fixes the sentences
                 write_sentence_starts(doc, numpy.zeros(len(doc)))
         others = [layer for layer in LAYERS.values() if layer not in replaced and layer.get(doc)]
         for layer in replaced:
@@ -120,6 +138,7 @@ class Job:
         return docs
 
     def _doc(self, item: Item, nlp: Language) -> Doc:
+        """Return the item's Doc with its paragraphs marked. Refuse a long or a foreign text."""
         if item.characters > nlp.max_length:
             raise RstError(TOO_LONG.format(nlp.max_length))
         doc = item.to_doc(nlp)
@@ -132,7 +151,7 @@ class Job:
         return doc
 
     def _serialized(self, doc: Doc, item: Item) -> bytes:
-        UNREAD.set(doc, None)  # it has been reported
+        UNREAD.set(doc, None)  # the result's `dropped` has reported it
         if self.format != READABLE:
             return b"".join(OUTPUT_FORMATS[self.format].serialize([doc]))
         lines = f"{tree}\n" if (tree := draw_tree(doc)) else ""
@@ -140,7 +159,10 @@ class Job:
 
 
 def _isolating_failures(work: Callable[[Batch], list[T]], items: Batch) -> list[T | str]:
-    """A problem stands in the place of each item that fails."""
+    """Return `work(items)`, with an error message in the place of each item that fails.
+
+    If the batch fails, its items are tried one by one, so that a bad document costs only itself.
+    """
     try:
         return [*work(items)]
     except Exception as error:  # a user's own component may raise anything

@@ -1,7 +1,7 @@
-"""The finished batches of an unfinished run, kept in SQLite beside the output.
+"""The journal: an SQLite file beside the output, with the finished batches of an unfinished run.
 
-A batch is stored whole or not at all, under a digest of its input, so a run may be killed at any
-moment and only takes over results that it would compute again.
+A batch is stored whole or not at all, together with a digest of its input. So a run may be killed
+at any moment, and the next one reuses only results that it would compute again.
 """
 
 import hashlib
@@ -28,11 +28,18 @@ Run = Callable[[Iterable[Batch]], Iterable[Finished]]
 
 
 class Journal:
+    """The stored results of one run, by batch number. `open_journal` makes one."""
+
     def __init__(self, database: sqlite3.Connection) -> None:
         self._database = database
 
     def resume(self, batches: Iterable[Batch], run: Run) -> Iterator[Finished]:
-        """Every batch with its results: stored ones while the input is the same, then new ones."""
+        """Yield every batch with its results, and compute and store those that are missing.
+
+        Stored results are used up to the first batch whose input has changed. The later ones are
+        deleted, with a warning.
+        run: the function that parses batches.
+        """
         remaining, done = iter(batches), 0
         for batch in remaining:
             if (results := self._stored(done, batch)) is None:
@@ -47,22 +54,26 @@ class Journal:
             yield batch, results
 
     def results(self) -> Iterator[Result]:
+        """Yield all stored results, in the order of the input."""
         for (packed,) in self._database.execute("SELECT results FROM batches ORDER BY number"):
             yield from _unpacked(packed)
 
     def is_empty(self) -> bool:
-        """Tell whether no document has been parsed.
+        """Tell whether no document has been parsed successfully.
 
         Failures are not work to keep, and must not stand in the way of a run with better options.
         """
         return all(result.problem for result in self.results())
 
     def _retried(self, number: int, batch: Batch, results: list[Result], run: Run) -> list[Result]:
-        """A sound document may have failed for a passing cause, such as a lack of memory."""
+        """Run again the documents that were read but failed, and return the updated results.
+
+        The cause may have passed, as a lack of memory does.
+        """
         failed = [i for i, item in enumerate(batch) if results[i].problem and not item.problem]
         if failed:
-            [(_, anew)] = run([[batch[index] for index in failed]])
-            for index, result in zip(failed, anew, strict=True):
+            [(_, retried)] = run([[batch[index] for index in failed]])
+            for index, result in zip(failed, retried, strict=True):
                 results[index] = result
             self._store(number, batch, results)
         return results
@@ -80,12 +91,17 @@ class Journal:
 
 @contextmanager
 def open_journal(path: Path, settings: Settings) -> Iterator[Journal]:
-    """The file stays only if the block is left by an error, and some work was done."""
+    """Open or create the journal at `path`, and lock it until the block ends.
+
+    The file is then deleted, unless the block raised an error and some document has been parsed.
+    settings: what must be the same as in the run that the file records.
+    Raises RstError if the settings differ, another run has the lock, or the file is unusable.
+    """
     path.parent.mkdir(parents=True, exist_ok=True)
     is_needed = True
     try:
         with closing(sqlite3.connect(path, timeout=0, isolation_level=None)) as database:
-            journal = _claimed(database, path, settings)
+            journal = _lock_and_check(database, path, settings)
             try:
                 yield journal
                 is_needed = False
@@ -101,7 +117,8 @@ def open_journal(path: Path, settings: Settings) -> Iterator[Journal]:
             path.unlink(missing_ok=True)
 
 
-def _claimed(database: sqlite3.Connection, path: Path, settings: Settings) -> Journal:
+def _lock_and_check(database: sqlite3.Connection, path: Path, settings: Settings) -> Journal:
+    """Lock the database, create its tables, and check that it is intact and has these settings."""
     database.execute("PRAGMA locking_mode = EXCLUSIVE")  # held until the process ends
     database.execute("BEGIN EXCLUSIVE")
     database.execute("CREATE TABLE IF NOT EXISTS run (settings)")
@@ -129,7 +146,7 @@ def _claimed(database: sqlite3.Connection, path: Path, settings: Settings) -> Jo
 
 
 def _digest(batch: Batch) -> bytes:
-    """Places are left out, since they hold paths as they were typed."""
+    """Hash the batch's input. Places are left out, since they hold paths as they were typed."""
     facts = [(i.id, i.kind, i.content, bool(i.problem), i.target, i.title) for i in batch]
     return hashlib.sha256(repr(facts).encode()).digest()
 

@@ -1,4 +1,4 @@
-"""The model of a job: the same one in every process, loaded once, and never growing."""
+"""Loading a job's model: the same one in every process, once, and with a bounded vocabulary."""
 
 import hashlib
 import os
@@ -14,12 +14,20 @@ from .. import __version__
 from ..errors import RstError
 from ..pipeline.loading import CARD, load, load_bare, locate, use_gpu
 
-LASTING_STRINGS = 200_000
+MAX_PERMANENT_STRINGS = 200_000
 
 
 @dataclass(frozen=True)
 class Model:
-    name: str  # means the same in any working folder
+    """A reference to a pipeline, from which any process can load it.
+
+    name: the name of a bundled or installed model, or an absolute path.
+    fingerprint: a hash of the model's files and of spacy-rst's version.
+    gpu_id: the GPU to use, or -1 for the CPU.
+    lang, inventory, precise: as for `spacy_rst.load`.
+    """
+
+    name: str
     fingerprint: str
     gpu_id: int
     lang: str | None = None
@@ -28,6 +36,7 @@ class Model:
 
     @classmethod
     def named(cls, name: str, gpu_id: int = -1, **settings: Any) -> "Model":
+        """Find a model by its name or folder and hash it. Raises RstError if there is none."""
         if locate(name) == Path(name):
             name = str(Path(name).resolve())
         return cls(name, _fingerprint(name), gpu_id, **settings)
@@ -35,6 +44,10 @@ class Model:
 
 @lru_cache(maxsize=1)
 def pipeline_of(model: Model) -> Language:
+    """Return the model's pipeline, which is loaded once in each process.
+
+    Raises RstError if the files here do not have the model's fingerprint.
+    """
     from ..ml.encoder.shim import EncoderShim
     from ..ml.shim import pipeline_shims
 
@@ -47,24 +60,27 @@ def pipeline_of(model: Model) -> Language:
     nlp = load(model.name, lang=model.lang, inventory=model.inventory, precise=model.precise)
     for shim in pipeline_shims(nlp):
         if isinstance(shim, EncoderShim):
-            shim.backend()  # if this fails, no document is to blame
+            shim.backend()  # built now, so that a failure is not blamed on a document
     return nlp
 
 
 @lru_cache(maxsize=1)
 def tokenizer_of(model: Model) -> Language:
+    """Return the model's pipeline without its components, to tokenise with."""
     return load_bare(model.name, model.lang)
 
 
 def bounded_vocabulary(nlp: Language) -> AbstractContextManager[object]:
-    """Docs made in this context must not outlive it.
+    """Return a context that frees the strings added within it, once the vocabulary is large.
 
-    spaCy keeps every word that it meets. The first ones stay, as they are the common ones.
+    spaCy otherwise keeps every word that it meets. The first MAX_PERMANENT_STRINGS stay, since they
+    include the common words. Docs that are made in the context must not outlive it.
     """
-    return nlp.memory_zone() if len(nlp.vocab.strings) > LASTING_STRINGS else nullcontext()
+    return nlp.memory_zone() if len(nlp.vocab.strings) > MAX_PERMANENT_STRINGS else nullcontext()
 
 
 def _fingerprint(name: str) -> str:
+    """Hash the package's version and the model's files, except hidden ones and the model card."""
     folder = locate(name)
     digest = hashlib.sha256(__version__.encode())
     for path in sorted(folder.rglob("*"), key=Path.as_posix):

@@ -1,4 +1,4 @@
-"""Where each document goes, and how documents that were serialised apart make one file."""
+"""Deciding where each document is written, and joining serialised documents into files."""
 
 import re
 import sys
@@ -21,7 +21,7 @@ from .journal import JOURNAL_SUFFIX
 
 TREEBANK_EXTENSIONS = {name: f".{name}" for name in OUTPUT_FORMATS}
 EXTENSIONS = {READABLE: ".txt", **TREEBANK_EXTENSIONS}
-# How a file begins that holds a user's texts, under an extension that our output has too.
+# By output format: how a file begins that has our extension, but holds a user's texts.
 RAW_RECORDS = re.compile(r'\s*\[?\s*\{(?!.*"format":\s*"spacy-rst")', re.DOTALL)
 RAW_TEXTS = {
     READABLE: re.compile(r"(?!(# .*\n\n?)*(\s*\Z|\[1-\d+\]\n|\[1\] .*(\n\n# |\s*\Z)))"),
@@ -34,7 +34,10 @@ Read = Callable[[InputFile], Iterable[Item]]
 
 @dataclass(frozen=True)
 class Output:
-    """Standard output if `path` is None, else one file or a folder of them."""
+    """Where a run writes, and in which format.
+
+    path: a file or a folder, or None for standard output.
+    """
 
     path: Path | None
     format: str
@@ -44,7 +47,13 @@ class Output:
     def of(
         cls, path: Path | None, format: str | None, extensions: dict[str, str] = EXTENSIONS
     ) -> "Output":
-        """A path is a file if it exists as one or has a format's extension."""
+        """Interpret a command's output path and its --format.
+
+        A path is a file if it exists as one or has a format's extension, and otherwise a folder.
+        None and "-" mean standard output.
+        extensions: the extension of each format that the command allows, by name.
+        Raises RstError if the format is unknown, is missing, or contradicts the extension.
+        """
         choices = ", ".join(extensions)
         name = format and format.lower().lstrip(".")
         if name and name not in extensions:
@@ -62,7 +71,7 @@ class Output:
 
     @property
     def journal_path(self) -> Path | None:
-        """What went to a pipe or a device cannot be resumed."""
+        """Where the run's journal goes, or None for a pipe or a device, which cannot be resumed."""
         if self.path and self.is_folder:
             return self.path / f"spacy-rst{JOURNAL_SUFFIX}"
         if self.path and (self.path.is_file() or not self.path.exists()):
@@ -71,7 +80,13 @@ class Output:
         return None
 
     def assign(self, files: list[InputFile], read: Read) -> Iterator[Item]:
-        """The files' items with their targets. A clash shows now, before any work is spent."""
+        """Read the files, and give each item its title and, in a folder, its target file.
+
+        Clashes are found here, before any work is spent on parsing. In a folder, an item whose
+        target is taken or protected gets a problem.
+        Raises RstError if a single output file must not be overwritten, or if its format holds one
+        document and the input has more or none.
+        """
         inputs = Inputs(file.path for file in files)
         if self.path and self.is_folder:
             return self._in_folder(self.path, files, read, inputs)
@@ -81,7 +96,7 @@ class Output:
         return items if self._holds_several else iter([only_document(items, self.format)])
 
     def write(self, results: Iterable[Result]) -> None:
-        """If every document failed, nothing is written."""
+        """Write the results that have no problem. If every document failed, nothing is written."""
         results = iter(results)
         first = list(islice(results, 1))
         parsed = (result for result in chain(first, results) if not result.problem)
@@ -95,7 +110,10 @@ class Output:
         return self.format == READABLE or OUTPUT_FORMATS[self.format].holds_several
 
     def _protect(self, path: Path, inputs: Inputs) -> None:
-        """In `-o essays/*.txt`, the shell makes an output of the first essay."""
+        """Raise RstError if the file is an input, is read-only, or holds a user's texts.
+
+        In `-o essays/*.txt`, the shell makes the first essay the output.
+        """
         inputs.protect(path)
         if path.is_file() and path.stat().st_size and self._holds_texts(path):
             raise RstError(
@@ -120,7 +138,7 @@ class Output:
         origins: dict[str, str] = {}
 
         def claim(target: Path, origin: str) -> str | None:
-            """Why the target cannot be had, if so."""
+            """Reserve the target for `origin`, or else return why it cannot be written."""
             key = str(target).casefold()  # as some file systems compare names
             if key in origins:
                 return f"{shown(folder / target)} is already taken by {origins[key]}."
@@ -154,12 +172,13 @@ class Output:
             sys.stdout.buffer.flush()
 
 
-def _titled(item: Item, has_company: bool = False) -> Item:
-    return replace(item, title=item.id) if has_company or not item.is_whole_file else item
+def _titled(item: Item, has_other_files: bool = False) -> Item:
+    """Give the item its id as a title, unless it is the whole of the only input file."""
+    return replace(item, title=item.id) if has_other_files or not item.is_whole_file else item
 
 
 def _joined_json(documents: Iterable[bytes]) -> Iterator[bytes]:
-    """One document is an object, and any other number a list."""
+    """Write one document as a JSON object, and any other number of them as a list."""
     documents = iter(documents)
     first = list(islice(documents, 2))
     if len(first) == 1:
@@ -179,6 +198,7 @@ def _joined_docbin(documents: Iterable[bytes]) -> Iterator[bytes]:
 
 
 def _under_one_header(documents: Iterable[bytes]) -> Iterator[bytes]:
+    """Join tables, and keep only the header line of the first."""
     for number, document in enumerate(documents):
         yield document.partition(b"\n")[2] if number else document
 
@@ -189,7 +209,7 @@ def _gzipped(chunks: Iterable[bytes]) -> Iterator[bytes]:
     yield compressor.flush()
 
 
-# In the other formats, one document simply follows another.
+# How serialised documents are joined into one file. Other formats are simply concatenated.
 JOINERS: dict[str, Callable[[Iterable[bytes]], Iterator[bytes]]] = {
     "json": _joined_json,
     "rels": _under_one_header,

@@ -1,4 +1,4 @@
-"""Parsed Docs, one by one, for the commands that show or use trees."""
+"""Parsing documents one by one in this process, for the commands that show or use trees."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -20,15 +20,23 @@ from .reading import Reader
 
 @dataclass
 class ParsedDocs:
-    """Gives each document's name and Doc. What fails is reported and left out."""
+    """An iterable of each document's name and Doc. A document that fails is reported and left out.
+
+    is_ready: tells whether an annotated Doc can be used as it is, without the model.
+
+    Iterating fills in the other fields:
+    failures: the count of errors, for the exit status.
+    unreadable: the file's name and the cause, for each document that failed.
+    parsed_by: the model's name, by the name of each document that it parsed.
+    """
 
     files: list[InputFile]
     reader: Reader
     job: Job
-    is_ready: Callable[[Doc], object] = TREE.get  # such a Doc needs no model
+    is_ready: Callable[[Doc], object] = TREE.get
     failures: Failures = field(default_factory=Failures)
-    unreadable: list[tuple[str, str]] = field(default_factory=list)  # a file's name, and the cause
-    parsed_by: dict[str, str] = field(default_factory=dict)  # a document's name, and the model's
+    unreadable: list[tuple[str, str]] = field(default_factory=list)
+    parsed_by: dict[str, str] = field(default_factory=dict)
 
     def __iter__(self) -> Iterator[tuple[str, Doc]]:
         for file, prefix in zip(self.files, _names(self.files), strict=True):
@@ -37,7 +45,7 @@ class ParsedDocs:
                 name = name if len(self.files) > 1 else item.id
                 doc = item.problem or self._if_ready(item)
                 if doc is None:
-                    doc = self.job.parsed(item)
+                    doc = self.job.parse_one(item)
                     self.parsed_by[name] = Path(self.job.model.name).name
                 if isinstance(doc, Doc):
                     yield name, doc
@@ -47,7 +55,7 @@ class ParsedDocs:
                     self.unreadable.append((shown(file.name), cause))
 
     def _items(self, file: InputFile) -> Iterator[Item]:
-        """The model's tokenizer is loaded only for a file that has something to parse."""
+        """Read a file. The model's tokenizer is loaded only if there is something to parse."""
         if file.suffix in TREEBANK_SUFFIXES and not self.reader.holds_records(file):
             items = list(replace(self.reader, model=None).items(file))
             if all(item.problem or self._if_ready(item) is not None for item in items):
@@ -55,6 +63,7 @@ class ParsedDocs:
         return self.reader.items(file)
 
     def _if_ready(self, item: Item) -> Doc | None:
+        """Return the item's Doc if it needs no parsing, and otherwise None."""
         try:
             doc = item.to_doc(plain_english()) if item.is_annotated else None
         except RstError:  # the job reports it
@@ -63,7 +72,7 @@ class ParsedDocs:
 
 
 def _names(files: list[InputFile]) -> list[str]:
-    """The shortest that tell the files apart: below the folder, with the extension, or in full."""
+    """Return each file's shortest unique name: its id, that with the extension, or its path."""
     choices = [(file.id, shown(file.name), shown(file.path)) for file in files]
     uses = Counter(name for names in choices for name in set(names))
     return [next((name for name in names if uses[name] == 1), names[-1]) for names in choices]

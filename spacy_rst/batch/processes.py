@@ -1,7 +1,7 @@
-"""Workers on this machine.
+"""Worker processes on this machine.
 
-Each has a pipe of its own. So one that dies takes only its own batch with it, and all end when
-the command is killed; ProcessPoolExecutor gives neither.
+Each has its own pipe. So one that dies loses only its own batch, and all of them end when the
+command is killed. ProcessPoolExecutor guarantees neither.
 """
 
 import multiprocessing
@@ -14,10 +14,12 @@ from queue import SimpleQueue
 
 from .items import Batch, Result
 from .job import Job
-from .workers import Awaited, WorkerDiedError
+from .workers import PendingResults, WorkerDiedError
 
 
 class Processes:
+    """A fixed number of local `Workers`. One that dies is replaced when it is next needed."""
+
     def __init__(self, count: int) -> None:
         # Ctrl-C is for the command to handle. Children inherit this while they still import.
         handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
@@ -31,12 +33,15 @@ class Processes:
         self._callers = ThreadPoolExecutor(count)
 
     def count(self) -> int:
+        """Return the number of workers."""
         return len(self._all)
 
-    def submit(self, job: Job, batch: Batch) -> Awaited:
+    def submit(self, job: Job, batch: Batch) -> PendingResults:
+        """Queue a batch for the next idle worker, and return a function that waits for it."""
         return self._callers.submit(self._run, job, batch).result
 
     def close(self) -> None:
+        """Cancel the queued batches, and kill the workers."""
         self._callers.shutdown(wait=False, cancel_futures=True)
         for process in self._all:
             process.stop()
@@ -51,13 +56,15 @@ class Processes:
 
 
 class _Process:
+    """One worker process, and this end of its pipe."""
+
     def __init__(self) -> None:
         self._is_stopped = False
-        self._changing = threading.Lock()
+        self._lock = threading.Lock()
         self._start()
 
     def run(self, job: Job, batch: Batch) -> list[Result]:
-        with self._changing:
+        with self._lock:
             if not (self._is_stopped or self._process.is_alive()):
                 self._start()
         try:
@@ -71,20 +78,21 @@ class _Process:
         return answer
 
     def stop(self) -> None:
-        with self._changing:
+        with self._lock:
             self._is_stopped = True
             self._process.kill()
         self._process.join()
 
     def _start(self) -> None:
         context = multiprocessing.get_context("spawn")  # torch and CUDA do not survive a fork
-        self._pipe, far_end = context.Pipe()
-        self._process = context.Process(target=_serve, args=(far_end,), daemon=True)
+        self._pipe, child_pipe = context.Pipe()
+        self._process = context.Process(target=_serve, args=(child_pipe,), daemon=True)
         self._process.start()
-        far_end.close()
+        child_pipe.close()
 
 
 def _serve(pipe: Connection) -> None:
+    """Run in a worker: answer each job and batch with the results or the error, until the end."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     with suppress(EOFError, OSError):  # the command has ended
         while True:

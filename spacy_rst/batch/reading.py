@@ -1,4 +1,4 @@
-"""An input file as a stream of items. Whatever cannot be read becomes an item with a problem."""
+"""Reading an input file as a stream of items."""
 
 import json
 import os
@@ -27,7 +27,7 @@ from .models import Model, bounded_vocabulary, tokenizer_of
 
 MAX_CHARACTERS = 1_000_000  # spaCy's `max_length`, which is known here before a model loads
 TOO_LONG = "the text is longer than the limit of {:,} characters. Split it into parts."
-# How a file begins that is parsed as a text though it is none, and how to have it read rightly.
+# Patterns for the start of a file that is not plain text, each with its likely kind and a remedy.
 MARKUP = {
     r'\{ *".*\}\s*(\n\s*\{|\Z)': "JSONL. Add --jsonl, and --text-field if need be",
     r'\[?\s*\{\s*"': "JSON. Save it as .json",
@@ -42,100 +42,111 @@ MARKUP = {
 
 @dataclass(frozen=True)
 class Reader:
-    model: Model | None  # without one, only treebank files are read, and of any length
+    """Reads texts, documents, JSON, JSONL, CSV and treebank files, by their extensions.
+
+    model: the model whose tokenizer treebank files get. With None, only treebank files and JSON are
+        read, and they may be of any length.
+    encoding: the files' encoding, or None for UTF-8 or what a file declares.
+    jsonl: whether to read every file as JSONL, whatever its extension.
+    text_field, id_field: the fields of a JSON or CSV record that hold its text and its id.
+    """
+
+    model: Model | None
     encoding: str | None = None
-    jsonl: bool = False  # whatever the extension says
+    jsonl: bool = False
     text_field: str = "text"
     id_field: str = "id"
 
     def items(self, file: InputFile) -> Iterator[Item]:
-        blank = Item(shown(file.path), file.id, is_whole_file=True, input_bytes=file.size)
+        """Yield an item for each document. What cannot be read becomes an item with a problem."""
+        base = Item(shown(file.path), file.id, is_whole_file=True, input_bytes=file.size)
         try:
-            for item in self._items(file, blank):
+            for item in self._items(file, base):
                 is_too_long = self.model and item.characters > MAX_CHARACTERS
                 yield item.failed(TOO_LONG.format(MAX_CHARACTERS)) if is_too_long else item
         except RstError as problem:
-            yield replace(blank, problem=str(problem))
+            yield replace(base, problem=str(problem))
         except OSError as error:
-            yield blank.failed(error.strerror or error)
+            yield base.failed(error.strerror or error)
 
     def holds_records(self, file: InputFile) -> bool:
+        """Tell whether the file is read as JSON or JSONL."""
         return self.jsonl or file.suffix in (".json", *JSONL_SUFFIXES)
 
-    def _items(self, file: InputFile, blank: Item) -> Iterator[Item]:
+    def _items(self, file: InputFile, base: Item) -> Iterator[Item]:
+        """Read the file by its kind. `base` is an item without content for the file as a whole."""
         source = Source(file.path, encoding=self.encoding)
         if self.jsonl or file.suffix in JSONL_SUFFIXES:
-            yield from self._records(source, jsonl_records, blank)
+            yield from self._records(source, jsonl_records, base)
         elif file.suffix == ".json":
-            items = list(self._records(source, json_records, blank))
+            items = list(self._records(source, json_records, base))
             if len(items) == 1:  # it is named after the file
-                name = blank.id if items[0].id == f"{blank.id}-1" else items[0].id
+                name = base.id if items[0].id == f"{base.id}-1" else items[0].id
                 items = [replace(items[0], id=name, is_whole_file=True)]
             yield from items
         elif has_format(file.name) or not self.model:
-            yield from self._treebank(file, blank)
+            yield from self._treebank(file, base)
         elif file.suffix in CSV_SUFFIXES:
             rows = partial(csv_records, text_field=self.text_field, id_field=self.id_field)
-            yield from self._records(source, rows, blank)
+            yield from self._records(source, rows, base)
         else:
-            yield self._text(source, file.suffix, blank)
+            yield self._text(source, file.suffix, base)
 
-    def _text(self, source: Source, suffix: str, blank: Item) -> Item:
+    def _text(self, source: Source, suffix: str, base: Item) -> Item:
+        """Read a file as one text. If its extension is unknown, check that it looks like prose."""
         is_document = suffix in DOCUMENTS
         text = to_markdown(source, suffix) if is_document else source.text(MAX_CHARACTERS + 2)
         if is_document or suffix in MARKDOWN_SUFFIXES:
-            blank = replace(blank, paragraphs="markdown")
+            base = replace(base, paragraphs="markdown")
         elif suffix != ".txt":
             if _is_record(text.lstrip().partition("\n")[0]):
-                return blank.failed("this looks like JSONL. Add --jsonl, or name a text file .txt.")
+                return base.failed("this looks like JSONL. Add --jsonl, or name a text file .txt.")
             head = text.lstrip()[:10_000]
             if kind := next((MARKUP[start] for start in MARKUP if re.match(start, head)), None):
                 source.warn("line 1", f"this is parsed as plain text, but looks like {kind}.")
-        return replace(blank, content=text.encode(), characters=len(text))
+        return replace(base, content=text.encode(), characters=len(text))
 
     def _records(
-        self, source: Source, records: Callable[[Source, TextIO], Records], blank: Item
+        self, source: Source, records: Callable[[Source, TextIO], Records], base: Item
     ) -> Iterator[Item]:
+        """Yield an item for each record, with the number of bytes that were read for it."""
         with source.opened() as stream:
             position = 0
             for unit, number, record in records(source, stream):
-                start, position = (
-                    position,
-                    os.lseek(stream.fileno(), 0, os.SEEK_CUR) if blank.input_bytes else 0,
-                )
-                item = Item(f"{blank.place}, {unit} {number}", f"{blank.id}-{number}", "json")
+                start = position
+                position = os.lseek(stream.fileno(), 0, os.SEEK_CUR) if base.input_bytes else 0
+                item = Item(f"{base.place}, {unit} {number}", f"{base.id}-{number}", "json")
                 yield self._record(replace(item, input_bytes=position - start), record)
 
     def _record(self, item: Item, record: object) -> Item:
+        """Fill the item from a record, or from the RstError that stands in the record's place."""
         if isinstance(record, RstError):
             return replace(item, problem=str(record))
         record = record if isinstance(record, dict) else {}
         item = replace(item, is_annotated=record.get("format") == FORMAT)
-        text_field, id_field = (
-            ("text", "id") if item.is_annotated else (self.text_field, self.id_field)
-        )
+        text_field = "text" if item.is_annotated else self.text_field
+        id_field = "id" if item.is_annotated else self.id_field
         if record.get(id_field) is not None:
             item = _identified(item, record[id_field])
         elif id_field != "id" and record and id_field not in record:
             warnings.warn(f'Records that have no "{id_field}" field are numbered.', stacklevel=1)
         if not isinstance(record.get(text_field), str):
-            remedy = " Name its field with --text-field." * bool(
-                record and text_field not in record
-            )
+            is_missing = record and text_field not in record
+            remedy = " Name its field with --text-field." if is_missing else ""
             return item.failed(f'expected an object with a "{text_field}" string.{remedy}')
         if (text_field, id_field) != ("text", "id"):
             record = _renamed(record, {"text": text_field, "id": id_field})
         return replace(item, content=json.dumps(record).encode(), characters=len(record["text"]))
 
-    def _treebank(self, file: InputFile, blank: Item) -> list[Item]:
+    def _treebank(self, file: InputFile, base: Item) -> list[Item]:
         if is_gzip(file.path):
-            return [blank.failed("unpack it first or, if it is JSONL, add --jsonl.")]
+            return [base.failed("unpack it first or, if it is JSONL, add --jsonl.")]
         nlp = tokenizer_of(self.model) if self.model else None
         with bounded_vocabulary(nlp) if nlp else nullcontext():
             docs = read(file.path, nlp=nlp, encoding=self.encoding)
             return [
                 replace(
-                    _identified(blank, get_meta(doc)["id"]),
+                    _identified(base, get_meta(doc)["id"]),
                     kind="docbin",
                     is_annotated=True,
                     content=DocBin(docs=[doc]).to_bytes() if nlp else b"",
@@ -149,12 +160,16 @@ class Reader:
 
 
 def _identified(item: Item, identifier: object) -> Item:
+    """Give the item this id, and name the id in its place."""
     name = str(identifier).encode(errors="replace").decode()
     return replace(item, id=name, place=f"{item.place} (id {name[:80]})")
 
 
 def _renamed(record: Json, fields: dict[str, str]) -> Json:
-    """A field that has one of the new names already is kept as "original_" and its name."""
+    """Rename a record's fields. `fields` maps each new name to the old one.
+
+    Another field that already has a new name is kept, with the prefix "original_".
+    """
     others = {
         f"original_{name}" if name in fields else name: value
         for name, value in record.items()
@@ -164,6 +179,7 @@ def _renamed(record: Json, fields: dict[str, str]) -> Json:
 
 
 def _is_record(line: str) -> bool:
+    """Tell whether the line is a JSON object with a "text" field."""
     with suppress(ValueError, RecursionError):
         return line.startswith("{") and "text" in json.loads(line)
     return False

@@ -1,4 +1,4 @@
-"""Keeping workers busy with a bounded number of batches, and results in the order of the input."""
+"""Running batches on workers, with a bounded read-ahead and with results in the input's order."""
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -11,31 +11,43 @@ from .job import Job
 # Enough that the others go on while one worker is held up by a long document.
 BATCHES_PER_WORKER = 4
 
-Awaited = Callable[[], list[Result]]
+PendingResults = Callable[[], list[Result]]
 
 
 class WorkerDiedError(Exception):
-    """The process that had the batch ended, as when memory runs out."""
+    """Raised when the process that had a batch has ended, as it does when memory runs out."""
 
 
 class Workers(Protocol):
-    def count(self) -> int: ...
+    """A pool that runs batches: local processes, or a Dask cluster."""
 
-    def submit(self, job: Job, batch: Batch) -> Awaited:
-        """Calling what this returns waits for the results, or raises WorkerDiedError."""
+    def count(self) -> int:
+        """Return the number of workers that there are now."""
+
+    def submit(self, job: Job, batch: Batch) -> PendingResults:
+        """Start a batch, and return a function that waits for its results.
+
+        That function raises WorkerDiedError if the batch's worker has died.
+        """
 
 
 def run_here(job: Job, batches: Iterable[Batch]) -> Iterator[Finished]:
+    """Run the batches in this process, and yield each with its results."""
     return ((batch, job.run(batch)) for batch in batches)
 
 
 def run_on(workers: Workers, job: Job, batches: Iterable[Batch]) -> Iterator[Finished]:
-    pending: deque[tuple[Batch, Awaited]] = deque()
+    """Run the batches on the workers, and yield each with its results, in the order given.
+
+    Only BATCHES_PER_WORKER batches for each worker are read ahead, so the input may be endless. If
+    a worker dies, the items of its batch are run again one by one.
+    """
+    pending: deque[tuple[Batch, PendingResults]] = deque()
 
     def oldest() -> Finished:
-        batch, awaited = pending.popleft()
+        batch, wait_for_results = pending.popleft()
         try:
-            return batch, awaited()
+            return batch, wait_for_results()
         except WorkerDiedError:
             return batch, [_run_alone(workers, job, item) for item in batch]
 
@@ -48,7 +60,11 @@ def run_on(workers: Workers, job: Job, batches: Iterable[Batch]) -> Iterator[Fin
 
 
 def _run_alone(workers: Workers, job: Job, item: Item) -> Result:
-    """A document is blamed only if it ends a worker by itself, and loading the model does not."""
+    """Run one item of a batch whose worker died.
+
+    The document is blamed only if it kills a worker by itself, and loading the model does not.
+    Raises RstError if loading does.
+    """
     try:
         return workers.submit(job, [item])()[0]
     except WorkerDiedError:

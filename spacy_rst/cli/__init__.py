@@ -1,1 +1,1 @@
-"""The `spacy-rst` command."""
+"""The `spacy-rst` command: a module for each subcommand, and in `steps` those of project.yml."""

@@ -1,4 +1,4 @@
-"""`spacy-rst chunks`: documents in parts of a limited size."""
+"""`spacy-rst chunks` cuts documents into parts of a limited size."""
 
 from collections.abc import Iterator
 from typing import Annotated
@@ -33,8 +33,8 @@ def chunks(
 
     def rows() -> Iterator[Row]:
         for name, doc in docs:
-            found = chunks_of(doc, limit, size=size, overlap=overlap, split_tokens=True)
-            for chunk, path in zip(found, heading_paths(found), strict=True):
+            spans = chunks_of(doc, limit, size=size, overlap=overlap, split_tokens=True)
+            for chunk, path in zip(spans, heading_paths(spans), strict=True):
                 yield name, chunk.start_char, chunk.end_char, SEPARATOR.join(path), chunk.text
 
     write_rows(["document", "start", "end", "headings", "text"], rows(), output, format, "jsonl")

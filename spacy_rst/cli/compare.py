@@ -1,4 +1,4 @@
-"""`spacy-rst compare`: where and how much two annotations of the same texts differ."""
+"""`spacy-rst compare` shows where and how much two annotations of the same texts differ."""
 
 from pathlib import Path
 from typing import Annotated
@@ -14,7 +14,7 @@ from ..evaluation.treebank import Treebank
 from ..formats.output import write_whole
 from ..formats.source import shown
 from ..rendering.page import render_comparison
-from .options import Encoding
+from .options import Encoding, output_option
 from .reports import (
     AsJson,
     ClassesChoice,
@@ -33,8 +33,7 @@ def compare(
         str, typer.Argument(help="The other's file or folder, or a model's name or folder.")
     ],
     output: Annotated[
-        Path | None,
-        typer.Option("--output", "-o", help="A .json, .csv or .html file for the differences."),
+        Path | None, output_option("A .json, .csv or .html file for the differences.")
     ] = None,
     table: Annotated[
         str | None, typer.Option(help=f"What a CSV file holds: {', '.join(TABLES)}.")
@@ -60,7 +59,7 @@ def compare(
     report = comparison.to_json(chosen, len(first.left_out), pairs.left_out())
     file.write(report)
     if output and for_page:
-        sides = _names(a, Path(b))
+        sides = _side_names(a, Path(b))
         title, left_out = " and ".join(sides), pairs.left_out()
         page = render_comparison(for_page, title=title, sides=sides, unreadable=left_out)
         write_whole(output, page.encode())
@@ -69,8 +68,8 @@ def compare(
     pairs.exit_if_any_failed()
 
 
-def _names(a: Path, b: Path) -> tuple[str, str]:
-    """The last parts of the two paths that tell them apart."""
+def _side_names(a: Path, b: Path) -> tuple[str, str]:
+    """Return a short name for each side: the last parts in which the two paths differ."""
     pairs = zip(reversed(a.resolve().parts), reversed(b.resolve().parts), strict=False)
     first, second = next(((x, y) for x, y in pairs if x != y), ("A", "B"))
     return shown(Path(first)), shown(Path(second))

@@ -1,6 +1,5 @@
-"""`spacy-rst convert`: a file or folder from one format to another."""
+"""`spacy-rst convert` writes a treebank file or folder in another format."""
 
-from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import reduce
 from operator import or_
@@ -22,7 +21,7 @@ from ..formats.table import OUTPUT_FORMATS
 from ..formats.treebanks.inventory import used_relations
 from ..text.tokens import plain_english
 from ..tree.inventory import GUM, Inventory
-from .options import Encoding, Jsonl
+from .options import Encoding, Jsonl, format_option
 
 
 def convert(
@@ -32,11 +31,7 @@ def convert(
     ] = None,
     format: Annotated[
         str | None,
-        typer.Option(
-            "--format",
-            "-f",
-            help=f"If OUTPUT has no extension to name it: {', '.join(OUTPUT_FORMATS)}.",
-        ),
+        format_option(f"If OUTPUT has no extension to name it: {', '.join(OUTPUT_FORMATS)}."),
     ] = None,
     encoding: Encoding = None,
     jsonl: Jsonl = False,
@@ -44,39 +39,38 @@ def convert(
     """Convert treebank files from one format to another."""
     check_encoding(encoding)
     destination = Output.of(output, format, TREEBANK_EXTENSIONS)
-    files, written = (
-        find_files([input], output, TREEBANK_SUFFIXES),
-        OUTPUT_FORMATS[destination.format],
-    )
-    needs_header = written.name in ("rs3", "rs4") and destination.is_folder
+    files = find_files([input], output, TREEBANK_SUFFIXES)
+    writer = OUTPUT_FORMATS[destination.format]
+    needs_header = writer.name in ("rs3", "rs4") and destination.is_folder
     inventory = _shared_inventory(files, encoding) if needs_header else None
     failures = Failures()
     dropped: list[str] = []
 
     def converted(item: Item) -> Result:
-        try:
-            doc = item.to_doc(plain_english())
-            dropped.extend(written.dropped(doc))
-            if inventory and RELATIONS.get(doc) is None:
-                RELATIONS.set(doc, inventory)
-            return Result(item.target, b"".join(written.serialize([doc])))
-        except RstError as problem:
-            return Result(problem=item.failed(problem).problem)
+        if not item.problem:
+            try:
+                doc = item.to_doc(plain_english())
+                dropped.extend(writer.dropped(doc))
+                if inventory and RELATIONS.get(doc) is None:
+                    RELATIONS.set(doc, inventory)
+                return Result(item.target, b"".join(writer.serialize([doc])))
+            except RstError as problem:
+                item = item.failed(problem)
+        failures.add(item.problem)
+        return Result(problem=item.problem)
 
-    def reported(items: Iterable[Item]) -> Iterator[Result]:
-        for item in items:
-            result = Result(problem=item.problem) if item.problem else converted(item)
-            if result.problem:
-                failures.add(result.problem)
-            yield result
-
-    destination.write(reported(destination.assign(files, Reader(None, encoding, jsonl).items)))
+    items = destination.assign(files, Reader(None, encoding, jsonl).items)
+    destination.write(map(converted, items))
     warn_dropped(dropped)
     failures.exit_if_any()
 
 
 def _shared_inventory(files: list[InputFile], encoding: str | None) -> Inventory | None:
-    """The relations of all files that have no header of their own, unless they are GUM's."""
+    """Return the relations to declare in the header of every .rs3 or .rs4 file of a folder.
+
+    They are those used in all the input files that have no header themselves. Returns None if all
+    of them are GUM's, whose header is the default.
+    """
     inventory = Inventory()
     for file in files:
         if file.suffix not in (".rs3", ".rs4", ".edus"):

@@ -1,4 +1,4 @@
-"""`spacy-rst evaluate`: score predictions, or a model, against gold annotations."""
+"""`spacy-rst evaluate` scores predictions, or a model, against gold annotations."""
 
 from pathlib import Path
 from typing import Annotated

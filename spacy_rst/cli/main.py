@@ -1,4 +1,4 @@
-"""The entry point: gathers the commands."""
+"""The entry point of the `spacy-rst` command."""
 
 import sys
 from collections.abc import Iterable
@@ -8,7 +8,7 @@ import typer
 
 from .reporting import run
 
-# Each is the function of this name in the module of this name.
+# Each command is the function of this name in the module of the same name.
 COMMANDS = (
     "parse",
     "convert",
@@ -25,9 +25,10 @@ COMMANDS = (
 
 
 def build_app(commands: Iterable[str] = COMMANDS) -> typer.Typer:
+    """Import the named commands, and return a Typer app that has them."""
     app = typer.Typer(
         help="Discourse parsing: EDUs, connectives and RST trees.",
-        callback=lambda: None,  # or a lone command would lose its name
+        callback=lambda: None,  # without one, Typer runs a lone command without its name
         no_args_is_help=True,
         add_completion=False,
         pretty_exceptions_enable=False,
@@ -38,6 +39,6 @@ def build_app(commands: Iterable[str] = COMMANDS) -> typer.Typer:
 
 
 def main() -> None:
-    """Only the command that is run is imported."""
+    """Run the command line. For a quick start, only the command that it names is imported."""
     named = set(sys.argv[1:2]).intersection(COMMANDS)
     run(lambda: build_app(named or COMMANDS)())

@@ -17,14 +17,28 @@ from ..batch.reading import Reader
 from ..doc.blocks import check_paragraphs
 from ..formats.files import check_encoding
 from ..formats.output import Inputs
-from ..pipeline.loading import MULTILINGUAL, model_for
+from ..pipeline.loading import DEFAULT_MODEL, MULTILINGUAL, model_for
 from ..text.languages import check_language
 
-ENGLISH = "en_rst_small"
+
+def output_option(help: str) -> Any:
+    """Return the `--output` option with this help text."""
+    return typer.Option("--output", "-o", help=help)
 
 
-def _if_given(context: typer.Context, option: typer.CallbackParam, value: str) -> str | None:
-    """The default that --help shows is only the usual one."""
+def format_option(help: str) -> Any:
+    """Return the `--format` option with this help text."""
+    return typer.Option("--format", "-f", help=help)
+
+
+def _none_unless_given(
+    context: typer.Context, option: typer.CallbackParam, value: str
+) -> str | None:
+    """Replace an option's default by None, so that the command can tell it was left out.
+
+    The default that --help shows is only the usual one: the real one depends on other options or on
+    the input.
+    """
     source = context.get_parameter_source(str(option.name))
     return None if source and source.name == "DEFAULT" else value
 
@@ -40,12 +54,16 @@ InputPaths = Annotated[
 Encoding = Annotated[
     str | None, typer.Option(help="The input's encoding, if not UTF-8 or declared in it.")
 ]
+GpuId = Annotated[int, typer.Option(help="The GPU to use, or -1 for the CPU.")]
 Jsonl = Annotated[bool, typer.Option("--jsonl", help="Read the input as JSONL, whatever its name.")]
 
 
 @dataclass(frozen=True, kw_only=True)
 class Parsing:
-    """How texts are read and parsed. Each field is an option."""
+    """The options that say how texts are read and parsed. Each field is one option.
+
+    `model` and `paragraphs` are None if the command line leaves them out.
+    """
 
     model: Annotated[
         str | None,
@@ -53,9 +71,9 @@ class Parsing:
             "--model",
             "-m",
             help="A bundled or installed pipeline, or its folder.",
-            callback=_if_given,
+            callback=_none_unless_given,
         ),
-    ] = ENGLISH
+    ] = DEFAULT_MODEL
     lang: Annotated[
         str | None,
         typer.Option(
@@ -75,14 +93,14 @@ class Parsing:
         typer.Option(
             help="What ends a paragraph: auto, markdown, blank_lines, line_breaks or none. "
             "Markdown files and converted documents get markdown unless this is given.",
-            callback=_if_given,
+            callback=_none_unless_given,
         ),
     ] = "auto"
     encoding: Encoding = None
     jsonl: Jsonl = False
     text_field: Annotated[str, typer.Option(help="The text's field in JSON or CSV.")] = "text"
     id_field: Annotated[str, typer.Option(help="The id's field in JSON or CSV.")] = "id"
-    gpu_id: Annotated[int, typer.Option(help="The GPU to use, or -1 for the CPU.")] = -1
+    gpu_id: GpuId = -1
 
     def __post_init__(self) -> None:
         check_encoding(self.encoding)
@@ -90,23 +108,26 @@ class Parsing:
 
     @cached_property
     def job(self) -> Job:
+        """The Job that parses with these options. Its model is found, but not yet loaded."""
         lang = self.lang and check_language(self.lang)
+        name = self.model or model_for(lang, self.inventory)
         model = Model.named(
-            self.model or model_for(lang, self.inventory),
-            self.gpu_id,
-            lang=lang,
-            inventory=self.inventory,
-            precise=self.precise,
+            name, self.gpu_id, lang=lang, inventory=self.inventory, precise=self.precise
         )
         is_chosen = self.model or lang or self.inventory
         return Job(model, paragraphs=self.paragraphs, english_only=not is_chosen)
 
     @cached_property
     def reader(self) -> Reader:
+        """The Reader that reads input files with these options."""
         return Reader(self.job.model, self.encoding, self.jsonl, self.text_field, self.id_field)
 
     def docs(self, inputs: list[Path], output: Path | None = None) -> ParsedDocs:
-        """The inputs' documents with their trees. `output` is refused if it is an input."""
+        """Return the documents of the inputs, which are parsed as they are iterated.
+
+        output: the file that the command will write.
+        Raises RstError if `output` is one of the inputs, or is read-only.
+        """
         files = find_files(inputs, output)
         if output:
             Inputs(file.path for file in files).protect(output)
@@ -114,17 +135,19 @@ class Parsing:
 
 
 def with_parsing_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Makes an option of each field of Parsing, and passes them as the keyword `parsing`."""
+    """Give a Typer command an option for each field of `Parsing`.
+
+    The command declares the keyword argument `parsing`, in which it receives them all.
+    """
     shared = inspect.signature(Parsing).parameters
-    own = [p for p in inspect.signature(command).parameters.values() if p.name != "parsing"]
+    specific = [p for p in inspect.signature(command).parameters.values() if p.name != "parsing"]
 
     @wraps(command)
     def expanded(*arguments: Any, **options: Any) -> None:
-        given: dict[str, Any] = {"model": None, "paragraphs": None}
-        given |= {name: options.pop(name) for name in shared if name in options}
+        given = {name: options.pop(name) for name in shared if name in options}
         command(*arguments, **options, parsing=Parsing(**given))
 
-    parameters = [*own, *shared.values()]
+    parameters = [*specific, *shared.values()]
     expanded.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     expanded.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
     return expanded

@@ -1,8 +1,8 @@
-"""`spacy-rst parse`: texts and treebank files in, trees out."""
+"""`spacy-rst parse` builds trees for texts and treebank files, and writes them."""
 
 import hashlib
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import asdict, replace
 from functools import partial
@@ -14,9 +14,9 @@ from tqdm import tqdm
 
 from ..batch.cluster import Cluster
 from ..batch.inputs import InputFile, find_files
-from ..batch.items import Batch, Finished, Result, in_batches
+from ..batch.items import Finished, Result, in_batches
 from ..batch.job import Job
-from ..batch.journal import Settings, open_journal
+from ..batch.journal import Run, Settings, open_journal
 from ..batch.outputs import EXTENSIONS, Output
 from ..batch.processes import Processes
 from ..batch.workers import run_here, run_on
@@ -24,7 +24,7 @@ from ..errors import RstError
 from ..formats.failures import Failures, report
 from ..formats.files import warn_dropped
 from ..pipeline.loading import use_gpu
-from .options import InputPaths, Parsing, with_parsing_options
+from .options import InputPaths, Parsing, format_option, output_option, with_parsing_options
 
 
 @with_parsing_options
@@ -32,14 +32,10 @@ def parse(
     inputs: InputPaths,
     *,
     output: Annotated[
-        Path | None,
-        typer.Option("--output", "-o", help="A file or a folder. Standard output if left out."),
+        Path | None, output_option("A file or a folder. Standard output if left out.")
     ] = None,
     format: Annotated[
-        str | None,
-        typer.Option(
-            "--format", "-f", help=f"If no extension of --output names it: {', '.join(EXTENSIONS)}."
-        ),
+        str | None, format_option(f"If no extension of --output names it: {', '.join(EXTENSIONS)}.")
     ] = None,
     keep_tree: Annotated[
         bool, typer.Option("--keep-tree", help="Keep the input's subtrees, and build the rest.")
@@ -68,25 +64,24 @@ def parse(
     files = find_files(inputs, destination.path)
     batches = in_batches(destination.assign(files, parsing.reader.items))
     failures = Failures()
-    follow = partial(_followed, files=files, destination=destination, failures=failures)
+    tracked = partial(_with_progress, files=files, destination=destination, failures=failures)
 
     with _backend(job, workers, scheduler) as run:
         if path := destination.journal_path:
             with open_journal(path, _settings(inputs, parsing, job)) as journal:
                 if not journal.is_empty():
                     report(f"resuming the run in {path}.", kind="Note")
-                for _ in follow(journal.resume(batches, run)):
+                for _ in tracked(journal.resume(batches, run)):
                     pass
                 destination.write(journal.results())
         else:
-            destination.write(follow(run(batches)))
+            destination.write(tracked(run(batches)))
     failures.exit_if_any()
 
 
 @contextmanager
-def _backend(
-    job: Job, workers: int, scheduler: str | None
-) -> Iterator[Callable[[Iterable[Batch]], Iterator[Finished]]]:
+def _backend(job: Job, workers: int, scheduler: str | None) -> Iterator[Run]:
+    """Yield the function that runs batches: in this process, in workers or on a Dask cluster."""
     if scheduler is None and workers == 1:
         yield partial(run_here, job)
         return
@@ -95,7 +90,7 @@ def _backend(
 
 
 def _settings(inputs: list[Path], parsing: Parsing, job: Job) -> Settings:
-    """What must be the same for a run to go on from another. The workers need not be."""
+    """Return what must be unchanged for a run to resume another. The workers may differ."""
     paths = b"\0".join(bytes(path.absolute()) for path in inputs)
     return {
         "the inputs": hashlib.sha256(paths).hexdigest(),
@@ -110,24 +105,28 @@ def _settings(inputs: list[Path], parsing: Parsing, job: Job) -> Settings:
     }
 
 
-def _followed(
+def _with_progress(
     finished: Iterable[Finished], files: list[InputFile], destination: Output, failures: Failures
 ) -> Iterator[Result]:
-    """The results, while progress and problems go to standard error."""
+    """Yield each result, and report progress, errors and warnings on standard error.
+
+    Each warning is shown once. At the end come the annotations of the input that the output has
+    dropped, and those that the model has kept.
+    """
     dropped: dict[str, None] = {}
     kept: dict[str, None] = {}
-    told: set[str] = set()
+    reported: set[str] = set()
     documents = 0
     with _progress_bar(files, destination) as bar:
         for batch, results in finished:
             for result in results:
                 dropped.update(dict.fromkeys(result.dropped))
                 kept.update(dict.fromkeys(result.kept))
-                news = [warning for warning in result.warnings if warning not in told]
-                if (result.problem or news) and sys.stderr.isatty():
+                unreported = [warning for warning in result.warnings if warning not in reported]
+                if (result.problem or unreported) and sys.stderr.isatty():
                     bar.clear()
-                for warning in news:
-                    told.add(warning)
+                for warning in unreported:
+                    reported.add(warning)
                     report(warning, kind="Warning")
                 if result.problem:
                     failures.add(result.problem)
@@ -142,16 +141,19 @@ def _followed(
 
 
 def _progress_bar(files: list[InputFile], destination: Output) -> tqdm:
-    """It counts bytes, whose total is known without reading them. A log gets it once a minute."""
-    is_watched = sys.stderr.isatty()
+    """Return a bar that counts input bytes, whose total is known without reading the files.
+
+    If standard error is not a terminal, the bar is written once a minute.
+    """
+    is_terminal = sys.stderr.isatty()
     return tqdm(
         total=sum(file.size for file in files) or None,
         unit="B",
         unit_scale=True,
         miniters=0,
-        mininterval=0.5 if is_watched else 60,
+        mininterval=0.5 if is_terminal else 60,
         maxinterval=float("inf"),
-        delay=2 if is_watched else 60,
+        delay=2 if is_terminal else 60,
         leave=False,
         disable=destination.path is None and sys.stdout.isatty(),
     )

@@ -1,4 +1,4 @@
-"""`spacy-rst relations`: a table of the relations in texts or treebanks."""
+"""`spacy-rst relations` writes a table of the relations in texts or treebanks."""
 
 import re
 import warnings
@@ -43,6 +43,7 @@ def relations(
 
 
 def _rows(docs: Iterable[tuple[str, Doc]], pattern: re.Pattern[str]) -> Iterator[Row]:
+    """Yield a row for each relation that matches. If none does, warn with the names that occur."""
     names = set()
     for document, doc in docs:
         for row in relation_rows(doc):
@@ -50,5 +51,5 @@ def _rows(docs: Iterable[tuple[str, Doc]], pattern: re.Pattern[str]) -> Iterator
             if pattern.search(row.name):
                 yield document, *row
     if names and not any(map(pattern.search, names)):
-        found = ", ".join(sorted(names))
-        warnings.warn(f"No relation matches {pattern.pattern!r}. There are: {found}.", stacklevel=1)
+        known = ", ".join(sorted(names))
+        warnings.warn(f"No relation matches {pattern.pattern!r}. There are: {known}.", stacklevel=1)

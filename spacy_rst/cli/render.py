@@ -1,4 +1,4 @@
-"""`spacy-rst render`: a tree as a figure for a paper."""
+"""`spacy-rst render` draws one tree as a figure for a paper."""
 
 import re
 from dataclasses import replace
@@ -41,9 +41,9 @@ def render(
     """Draw a tree as a figure, in SVG or LaTeX."""
     if not (format := FORMATS.get(output.suffix.lower())):
         raise RstError(f"{output}: a figure's name must end in {' or '.join(FORMATS)}.")
-    numbers = None if edus is None else _range(edus)
+    numbers = None if edus is None else _edu_range(edus)
     docs = replace(parsing.docs([input], output), is_ready=EDUS.get)
-    name, doc = _chosen(docs, document)
+    name, doc = _select_document(docs, document)
     try:
         drawn = figure.render(
             doc,
@@ -60,21 +60,26 @@ def render(
     docs.failures.exit_if_any()
 
 
-def _range(edus: str) -> tuple[int, int]:
-    if not (found := re.fullmatch(r"\s*(\d{1,9})\s*(?:[-–]\s*(\d{1,9})\s*)?", edus)):
+def _edu_range(edus: str) -> tuple[int, int]:
+    """Read the value of --edus, such as "3-12" or "3", as the first and the last number."""
+    if not (match := re.fullmatch(r"\s*(\d{1,9})\s*(?:[-–]\s*(\d{1,9})\s*)?", edus)):
         raise RstError(f"--edus takes the first and the last EDU, such as 3-12, not {edus!r}.")
-    return int(found[1]), int(found[2] or found[1])
+    return int(match[1]), int(match[2] or match[1])
 
 
-def _chosen(docs: ParsedDocs, wanted: str | None) -> tuple[str, Doc]:
+def _select_document(docs: ParsedDocs, wanted: str | None) -> tuple[str, Doc]:
+    """Return the name and Doc of the one document that has the wanted name or id.
+
+    With `wanted` None, every document matches. Raises RstError if none or several match.
+    """
     matches = ((name, doc) for name, doc in docs if wanted in (None, name, get_meta(doc).get("id")))
-    found = list(islice(matches, 2))
-    if len(found) == 1:
-        return found[0]
-    if found:
+    first_two = list(islice(matches, 2))
+    if len(first_two) == 1:
+        return first_two[0]
+    if first_two:
         raise RstError(
-            f"A figure shows one document, and there are several, such as {found[0][0]} and "
-            f"{found[1][0]}. Name one with --document."
+            f"A figure shows one document, and there are several, such as {first_two[0][0]} and "
+            f"{first_two[1][0]}. Name one with --document."
         )
     docs.failures.exit_if_any()
     raise RstError(f"The input has no document{f' named {wanted!r}' if wanted else ''}.")

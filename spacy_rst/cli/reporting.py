@@ -1,4 +1,4 @@
-"""How commands report trouble: a line on standard error, and no traceback."""
+"""How commands report errors and warnings: a line on standard error, and no traceback."""
 
 import errno
 import sys
@@ -13,19 +13,24 @@ from ..formats.failures import report
 
 
 def run(app: Callable[[], object]) -> None:
+    """Run a command. If it fails on bad input, a file or a config, say why and exit with 1."""
     warnings.showwarning = lambda message, *_, **__: report(message, kind="Warning")
     try:
         app()
     except (RstError, OSError) as problem:
-        report(_located(problem))
+        report(_with_location(problem))
         sys.exit(1)
     except ConfigValidationError as problem:
         report(str(problem).strip().expandtabs())
         sys.exit(1)
 
 
-def _located(problem: Exception) -> object:
-    """A failed write does not say where it went. Output files add their own name."""
+def _with_location(problem: Exception) -> object:
+    """Return the error or, for a full disk with no file name, a message that says where to look.
+
+    Errors from output files carry their name, so this one is from standard output or a temporary
+    file.
+    """
     if isinstance(problem, OSError) and problem.errno == errno.ENOSPC and not problem.filename:
         return (
             f"{problem.strerror}, for standard output or in the temporary folder "

@@ -1,4 +1,4 @@
-"""What `evaluate`, `compare` and `stats` share: options, and writing a report to a file."""
+"""The options and the report files that `evaluate`, `compare` and `stats` share."""
 
 import json
 from collections.abc import Callable, Iterable, Mapping
@@ -33,20 +33,29 @@ ClassesChoice = Annotated[
 
 
 def json_text(report: Json) -> str:
+    """Return a report as indented JSON."""
     return json.dumps(report, indent=2)
 
 
 @dataclass
 class ReportFile:
-    """The -o and --table of a command. JSON holds the whole report, and CSV one of `tables`."""
+    """The file that a command's --output names. JSON holds the whole report, and CSV one table.
+
+    path: the file, or None to write nothing.
+    table: the value of --table, which chooses among `tables`.
+    tables: by name, the functions that make a table from the report. The first is the default.
+    suffixes: the extensions that the command allows.
+    Raises RstError if `table` or the extension is unknown, or if the two do not fit together.
+    """
 
     path: Path | None
     table: str | None
-    tables: Mapping[str, Callable[[Json], Table]]  # the first is the default
+    tables: Mapping[str, Callable[[Json], Table]]
     suffixes: tuple[str, ...] = (".json", ".csv")
 
     @property
     def suffix(self) -> str:
+        """The file's extension in lower case, or "" if there is no file."""
         return self.path.suffix.lower() if self.path else ""
 
     def __post_init__(self) -> None:
@@ -58,10 +67,12 @@ class ReportFile:
             raise RstError(f"{self.path}: the name must end in one of {', '.join(self.suffixes)}.")
 
     def protect(self, inputs: Iterable[Path]) -> None:
+        """Raise RstError if the file is one of these inputs, or is read-only."""
         if self.path:
             Inputs(inputs).protect(self.path)
 
     def write(self, report: Json) -> None:
+        """Write the report if the file is JSON or CSV. Any other kind is left to the command."""
         if self.path and self.suffix == ".json":
             write_whole(self.path, f"{json_text(report)}\n".encode())
         elif self.path and self.suffix == ".csv":

@@ -1,4 +1,4 @@
-"""What the commands that write a table share."""
+"""The options and the output that `relations`, `chunks` and `summarize` share."""
 
 import json
 import sys
@@ -14,6 +14,7 @@ from ..errors import RstError
 from ..formats.output import write_whole
 from ..formats.spreadsheet import Row, csv_lines, write_csv
 from ..text.display import printable
+from .options import format_option, output_option
 
 FORMATS = ("csv", "jsonl")
 SIZES: dict[str, Callable[[Span], float]] = {
@@ -22,28 +23,37 @@ SIZES: dict[str, Callable[[Span], float]] = {
 }
 
 TableFile = Annotated[
-    Path | None,
-    typer.Option("--output", "-o", help="A .csv or .jsonl file. Standard output if left out."),
+    Path | None, output_option("A .csv or .jsonl file. Standard output if left out.")
 ]
-TableFormat = Annotated[
-    str | None, typer.Option("--format", "-f", help="For standard output: csv or jsonl.")
-]
+TableFormat = Annotated[str | None, format_option("For standard output: csv or jsonl.")]
 Unit = Annotated[str, typer.Option(help=f"What sizes count: {' or '.join(SIZES)}.")]
 
 
 def size_in(unit: str) -> Callable[[Span], float]:
+    """Return the function that measures a Span in this unit, or raise RstError if there is none."""
     if unit not in SIZES:
         raise RstError(f"Unknown unit {unit!r}. Choose from: {', '.join(SIZES)}.")
     return SIZES[unit]
 
 
 def write_rows(
-    header: Sequence[str], rows: Iterable[Row], output: Path | None, format: str | None, usual: str
+    header: Sequence[str],
+    rows: Iterable[Row],
+    output: Path | None,
+    format: str | None,
+    default: str,
 ) -> None:
-    """A file's extension names its format. No row is made before the output has been checked."""
+    """Write a table as CSV or JSONL. No row is computed before the output has been checked.
+
+    output: the file, whose extension names the format, or None for standard output.
+    format: the value of --format.
+    default: the format for standard output if `format` is None.
+    Raises RstError if the format is unknown or contradicts the extension, or if the file exists and
+    holds something else than such a table.
+    """
     if output:
         _check_file(output, format, header)
-    format = output.suffix[1:].lower() if output else format or usual
+    format = output.suffix[1:].lower() if output else format or default
     if format not in FORMATS:
         raise RstError(f"Unknown format {format!r}. Choose from: {', '.join(FORMATS)}.")
     if output and format == "csv":
@@ -56,7 +66,7 @@ def write_rows(
 
 
 def print_lines(lines: Iterable[str]) -> None:
-    """A terminal gets no character that would act instead of show."""
+    """Write lines to standard output in UTF-8. A terminal is sent no control characters."""
     for line in lines:
         sys.stdout.buffer.write((f"{printable(line)}\n" if sys.stdout.isatty() else line).encode())
         sys.stdout.buffer.flush()

@@ -1,4 +1,4 @@
-"""`spacy-rst stats`: what a treebank holds, and what an annotator should look at."""
+"""`spacy-rst stats` counts what a treebank holds, and lists what an annotator should check."""
 
 from pathlib import Path
 from typing import Annotated
@@ -9,7 +9,7 @@ from ..evaluation.count_tables import TABLES, summary
 from ..evaluation.counts import count
 from ..evaluation.tables import text_of
 from ..evaluation.treebank import Treebank
-from .options import Encoding
+from .options import Encoding, output_option
 from .reports import AsJson, ReportFile, json_text
 
 
@@ -18,9 +18,7 @@ def stats(
     by_folder: Annotated[
         bool, typer.Option("--by-folder", help="Also count each subfolder by itself.")
     ] = False,
-    output: Annotated[
-        Path | None, typer.Option("--output", "-o", help="A .json or .csv file to write.")
-    ] = None,
+    output: Annotated[Path | None, output_option("A .json or .csv file to write.")] = None,
     table: Annotated[
         str | None, typer.Option(help=f"What a CSV file holds: {', '.join(TABLES)}.")
     ] = None,

@@ -1,4 +1,4 @@
-"""`spacy-rst summarize`: each document's most telling sentences."""
+"""`spacy-rst summarize` extracts the most important sentences of each document."""
 
 import warnings
 from collections.abc import Iterator

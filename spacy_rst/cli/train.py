@@ -1,11 +1,11 @@
-"""`spacy-rst train`: treebank files in, a model out."""
+"""`spacy-rst train` adapts a model to a folder of treebank files."""
 
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from .options import Encoding
+from .options import Encoding, GpuId
 
 
 def train(
@@ -32,7 +32,7 @@ def train(
         typer.Option("--frozen", help="Train only the heads, on cached vectors: quick on a CPU."),
     ] = False,
     encoding: Encoding = None,
-    gpu_id: Annotated[int, typer.Option(help="The GPU to use, or -1 for the CPU.")] = -1,
+    gpu_id: GpuId = -1,
 ) -> None:
     """Adapt a model to your treebank. Run it again after a stop, and it resumes."""
     from ..training.adaptation import adapt  # torch is slow to import, and --help needs none

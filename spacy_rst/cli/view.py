@@ -1,4 +1,4 @@
-"""`spacy-rst view`: one HTML page to explore trees in."""
+"""`spacy-rst view` writes one HTML page in which to explore trees."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from ..batch.inputs import is_own_page
+from ..batch.inputs import is_viewer_page
 from ..doc.annotations import EDUS
 from ..errors import RstError
 from ..formats.output import write_whole
@@ -23,14 +23,11 @@ def view(
 ) -> None:
     """Show trees in one self-contained HTML page. Texts are parsed first."""
     docs = replace(parsing.docs(input, output), is_ready=EDUS.get)
-    # A shell pattern that matches two treebank files must not cost the second one.
+    # If a shell pattern matches two files, the second is taken for the output. It must survive.
     if output.suffix.lower() not in (".html", ".htm"):
         raise RstError(f"The page needs a name that ends in .html, not {output}.")
-    if (
-        output.is_file()
-        and not is_own_page(output)
-        and any(p.suffix == output.suffix for p in input)
-    ):
+    may_be_input = any(path.suffix == output.suffix for path in input)
+    if may_be_input and output.is_file() and not is_viewer_page(output):
         raise RstError(f"{output} is not a page of trees, and is not overwritten. Name another.")
     title = input[0].resolve().name if len(input) == 1 else output.stem
     if (named := list(docs)) or not docs.unreadable:

@@ -25,13 +25,13 @@ class Echo:
         return 2
 
     def submit(self, job, batch):
-        def awaited():
+        def wait_for_results():
             if self.is_fatal(batch):
                 raise WorkerDiedError
             return [Result(item.place) for item in batch]
 
         self.submitted += 1
-        return awaited
+        return wait_for_results
 
 
 @given(st.lists(st.sampled_from([0, 10, 4_000, 1_000_000]), max_size=200))
@@ -64,7 +64,7 @@ def test_the_vocabulary_stops_growing_and_results_stay_the_same(command, model, 
     runs = [["in.jsonl", "-f", "jsonl"], *([f"{n}.conllu", "-f", "conllu"] for n in range(3))]
     vocabs = [load(Model.named(str(model))).vocab for load in (pipeline_of, tokenizer_of)]
     with monkeypatch.context() as patch:
-        patch.setattr(models, "LASTING_STRINGS", 0)
+        patch.setattr(models, "MAX_PERMANENT_STRINGS", 0)
         bounded = [command(*arguments) for arguments in runs]
     assert not any(word in vocab.strings for vocab in vocabs for word in ("Novel69", "Rare2"))
     assert [result.status for result in bounded] == [0] * 4

@@ -22,9 +22,9 @@ def test_awkward_texts_get_trees_and_given_edus_are_kept(tmp_path, monkeypatch):
     (tmp_path / "in/a.jsonl").write_text("\n".join(lines))
     write(doc_from("[N:old We] [N:old left because it rained]"), tmp_path / "in/b.dis")
     with monkeypatch.context() as patch:
-        patch.setattr(models, "LASTING_STRINGS", 0)  # as late in a long run
-        parse([tmp_path / "in"], output=tmp_path / "late.jsonl")
-    parse([tmp_path / "in"], output=tmp_path / "early.jsonl")
+        patch.setattr(models, "MAX_PERMANENT_STRINGS", 0)  # as late in a long run
+        parse([tmp_path / "in"], output=tmp_path / "late.jsonl", model=None)
+    parse([tmp_path / "in"], output=tmp_path / "early.jsonl", model=None)
 
     assert (tmp_path / "late.jsonl").read_bytes() == (tmp_path / "early.jsonl").read_bytes()
     *docs, given = read(tmp_path / "early.jsonl")
