@@ -1,1 +1,6 @@
-"""Corpora, gold annotations, scorers and the training loop."""
+"""Training the components: corpora, the resumable loop, distillation and calibration.
+
+`adaptation` does the work of `spacy-rst train`. It builds on `runs`, which sets up a pipeline from
+config files and hands it to `loop`. `corpora` makes and reads the training data, and `gumdrop`
+trains the stacked ensembles.
+"""

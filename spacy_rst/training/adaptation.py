@@ -1,4 +1,4 @@
-"""From a folder of treebank files to a model, in one go."""
+"""The work of `spacy-rst train`: fine-tuning a model on a folder of treebank files."""
 
 import hashlib
 import shutil
@@ -10,7 +10,7 @@ from pathlib import Path
 import spacy
 import srsly
 from spacy.language import Language
-from spacy.tokens import Doc
+from spacy.tokens import Doc, DocBin
 from wasabi import table
 
 from ..doc.annotations import CONNECTIVES, EDUS, TREE, get_meta, get_tree
@@ -21,8 +21,8 @@ from ..formats.output import write_whole
 from ..pipeline.loading import CARD, load, model_for, use_gpu
 from ..text.english import require_english
 from ..tree.node import separate_roots
-from .corpora.as_written import as_written
 from .corpora.conversion import read_treebank, write_splits
+from .corpora.detokenization import detokenized
 from .corpora.splits import held_out_names
 from .runs import fine_tune, merged_config
 from .vector_cache import cached_vectors, encoder_names
@@ -32,8 +32,9 @@ Scores = dict[str, float]
 CONFIG = Path(__file__).parent.parent / "configs" / "treebank.cfg"
 WORK = ".training"  # in the output folder, until the model is there
 RECIPE = "spacy_rst_recipe"  # in the finished model's meta
-LEAST_DOCUMENTS = {"train": 2, "dev": 1}
-PASSES, MOST_STEPS, REVIEWS = 10, 500, 5
+MIN_DOCUMENTS = {"train": 2, "dev": 1}
+EPOCHS, MAX_STEPS = 10, 500  # the default length of a run
+EVALUATIONS = 5  # in a run, each with a checkpoint
 TITLES = {"edu_f": "EDUs", "connective_f": "connectives"} | {
     f"parseval_{measure}": measure for measure in ("span", "nuclearity", "full")
 }
@@ -50,9 +51,19 @@ def adapt(
     gpu_id: int,
     frozen: bool = False,
 ) -> None:
-    """Train a model on the treebank in `folder`, and write it to `output` with its card.
+    """Fine-tune a model on the treebank in `folder`, and write it to `output` with its card.
 
-    With `frozen`, the encoder reads each document once, and only the heads learn.
+    Until the model is finished, the corpus and the checkpoints lie in a hidden folder in `output`.
+    The same call resumes a stopped run, and leaves a finished one as it is.
+
+    model: the model to start from. By default, the bundled one for `lang`.
+    lang: the treebank's language. With neither this nor `model`, the text must be English.
+    steps: the run's length. By default ten epochs, and at most 500 steps.
+    encoding: that of the treebank's files, if it is not UTF-8.
+    gpu_id: the GPU to use, or -1 for the CPU.
+    frozen: train only the heads, so that the encoder reads each document once.
+    Raises RstError if `output` lies in the treebank or holds something else, or if the treebank has
+    too few annotated documents.
     """
     check_encoding(encoding)
     use_gpu(gpu_id)
@@ -65,14 +76,14 @@ def adapt(
         print(f"{output} is already trained. Its scores are in {output / CARD}.")
         return
     is_resumed = (work / recipe).exists()
-    if not is_resumed and output.exists() and (output.is_file() or _holds_other(output)):
+    if not is_resumed and output.exists() and (output.is_file() or _is_occupied(output)):
         raise RstError(
             f"{output} holds something else, or a run with other files or options. "
             "Name a new folder, or delete this one."
         )
     nlp = load(model, lang=lang)
     if not is_resumed:
-        _prepare(folder, work, nlp, encoding, expects_english=expects_english, frozen=frozen)
+        _write_corpus(folder, work, nlp, encoding, expects_english=expects_english, frozen=frozen)
         write_whole(work / recipe, b"")
     steps, before, after, best = _train(nlp, work, steps, frozen=frozen)
     report = _table(before, after)
@@ -89,11 +100,10 @@ def _train(
     nlp: Language, work: Path, steps: int | None, *, frozen: bool
 ) -> tuple[int, Scores, Scores, Path]:
     """Return the run's length, the scores on dev before and after it, and its best checkpoint."""
-    paths = {f"paths.{split}": str(work.resolve() / f"{split}.spacy") for split in LEAST_DOCUMENTS}
-    dev = Path(paths["paths.dev"])
-    config = merged_config([CONFIG], paths)
-    steps = steps or _usual_steps(Path(paths["paths.train"]), config["training"]["batcher"]["size"])
-    length = {"training.max_steps": steps, "training.eval_frequency": ceil(steps / REVIEWS)}
+    paths = {f"paths.{split}": str(work.resolve() / f"{split}.spacy") for split in MIN_DOCUMENTS}
+    config, dev = merged_config([CONFIG], paths), work / "dev.spacy"
+    steps = steps or _default_steps(work / "train.spacy", config["training"]["batcher"]["size"])
+    length = {"training.max_steps": steps, "training.eval_frequency": ceil(steps / EVALUATIONS)}
     cache = partial(cached_vectors, nlp, encoder_names(nlp) if frozen else [], work / "vectors")
     with cache():
         before, weights = scores_on(nlp, dev), config["training"]["score_weights"]
@@ -105,6 +115,7 @@ def _train(
 
 
 def _digest(folder: Path, *settings: object) -> str:
+    """Return a digest of the options and of the treebank's files, which identifies the run."""
     if folder.is_file():
         raise RstError(f"{folder} is a file. Name a folder of treebank files.")
     digest = hashlib.sha256(repr(settings).encode())
@@ -118,12 +129,15 @@ def _is_finished(output: Path, recipe: str) -> bool:
     return meta.is_file() and recipe.encode() in meta.read_bytes() and not (output / WORK).exists()
 
 
-def _holds_other(output: Path) -> bool:
-    """A run that was stopped before it trained has left nothing worth keeping."""
+def _is_occupied(output: Path) -> bool:
+    """Tell whether the folder holds visible files or checkpoints.
+
+    A run that was stopped before its first checkpoint has left nothing worth keeping.
+    """
     return any(output.glob("[!.]*")) or (output / WORK / "checkpoints").exists()
 
 
-def _prepare(
+def _write_corpus(
     folder: Path,
     work: Path,
     nlp: Language,
@@ -132,14 +146,15 @@ def _prepare(
     expects_english: bool,
     frozen: bool,
 ) -> None:
-    found = read_treebank(folder, str(nlp.lang), encoding, draw=False)
-    splits = {split: _usable(found.get(split, []), nlp) for split in LEAST_DOCUMENTS}
+    """Read and check the treebank, and write train.spacy and dev.spacy to a fresh `work`."""
+    treebank = read_treebank(folder, str(nlp.lang), encoding, draw=False)
+    splits = {split: _usable(treebank.get(split, []), nlp) for split in MIN_DOCUMENTS}
     if not splits["dev"]:
         splits = _with_dev(splits["train"])
-    if any(len(splits[split]) < least for split, least in LEAST_DOCUMENTS.items()):
+    if any(len(splits[split]) < minimum for split, minimum in MIN_DOCUMENTS.items()):
         raise RstError(
             f"{folder} has too few annotated documents. Training needs "
-            f"{LEAST_DOCUMENTS['train']} to learn from, and one more to choose on."
+            f"{MIN_DOCUMENTS['train']} to learn from, and one more to choose on."
         )
     for doc in splits["train"] + splits["dev"] if expects_english else ():
         try:
@@ -153,7 +168,10 @@ def _prepare(
 
 
 def _usable(docs: list[Doc], nlp: Language) -> list[Doc]:
-    """A parser must not learn to leave parts unattached."""
+    """Return the annotated documents, each cut down to its largest tree if it has several.
+
+    Otherwise the parser would learn to leave parts of a text unattached.
+    """
     docs = [doc for doc in docs if EDUS.get(doc) or CONNECTIVES.get(doc)]
     unfinished = {doc for doc in docs if (root := get_tree(doc)) and separate_roots(root)[1:]}
     if unfinished:
@@ -162,11 +180,14 @@ def _usable(docs: list[Doc], nlp: Language) -> list[Doc]:
             "used. `spacy-rst stats` lists them.",
             stacklevel=2,
         )
-    return [as_written(doc, nlp, largest_tree=True) if doc in unfinished else doc for doc in docs]
+    return [detokenized(doc, nlp, largest_tree=True) if doc in unfinished else doc for doc in docs]
 
 
 def _with_dev(docs: list[Doc]) -> dict[str, list[Doc]]:
-    """Dev needs trees, if there are any. Documents of one name stay together."""
+    """Split off a dev set, from the documents with trees if there are any.
+
+    Documents of one name, as from two annotators, stay in one split.
+    """
     names = {doc: str(get_meta(doc)["id"]) for doc in docs}
     drawn = held_out_names({names[doc] for doc in list(filter(TREE.get, docs)) or docs}, test=False)
     return {
@@ -176,14 +197,19 @@ def _with_dev(docs: list[Doc]) -> dict[str, list[Doc]]:
 
 
 def _label_connectives(nlp: Language, docs: list[Doc]) -> None:
-    """Tree files have none. The model's own labels let its tagger follow the changing encoder."""
+    """Give the documents the connectives that the starting model finds in them.
+
+    Tree files mark none, and a tagger with nothing to learn from would fall out of step with the
+    encoder as that changes.
+    """
     for doc, parsed in zip(docs, nlp.pipe(doc.copy() for doc in docs), strict=True):
         CONNECTIVES.copy(parsed, doc)
 
 
-def _usual_steps(train: Path, batch_size: int) -> int:
-    sizes = map(len, spacy.tokens.DocBin().from_disk(train).tokens)
-    return min(MOST_STEPS, ceil(PASSES * sum(min(1, size / batch_size) for size in sizes)))
+def _default_steps(train: Path, batch_size: int) -> int:
+    """Estimate the steps of EPOCHS epochs. A document longer than a batch takes one step."""
+    sizes = map(len, DocBin().from_disk(train).tokens)
+    return min(MAX_STEPS, ceil(EPOCHS * sum(min(1, size / batch_size) for size in sizes)))
 
 
 def _table(before: Scores, after: Scores) -> str:

@@ -1,4 +1,4 @@
-"""The mean of several fine-tunings of one pretrained pipeline (Wortsman et al. 2022)."""
+"""Averaging the weights of fine-tunings of one model: a "model soup" (Wortsman et al. 2022)."""
 
 from collections.abc import Sequence
 
@@ -10,15 +10,15 @@ from ..ml.shim import pipeline_shims
 
 
 def average_into(first: Language, others: Sequence[Language]) -> None:
+    """Replace each weight of `first` by its mean over `first` and the `others`.
+
+    Raises RstError if the pipelines differ in their labels or their networks' settings.
+    """
     pipelines = [first, *others]
-    shims = [pipeline_shims(nlp) for nlp in pipelines]
-    outlines = [
-        (nlp.pipe_labels, [shim.cfg for shim in own])
-        for nlp, own in zip(pipelines, shims, strict=True)
-    ]
-    if any(outline != outlines[0] for outline in outlines):
+    shapes = [(nlp.pipe_labels, [shim.cfg for shim in pipeline_shims(nlp)]) for nlp in pipelines]
+    if any(shape != shapes[0] for shape in shapes):
         raise RstError("Only pipelines that were fine-tuned from one model can be averaged.")
-    for alike in zip(*shims, strict=True):
-        states = [shim.network.state_dict() for shim in alike]
+    for shims in zip(*map(pipeline_shims, pipelines), strict=True):
+        states = [shim.network.state_dict() for shim in shims]
         mean = {name: torch.stack([state[name] for state in states]).mean(0) for name in states[0]}
-        alike[0].network.load_state_dict(mean)
+        shims[0].network.load_state_dict(mean)

@@ -1,4 +1,4 @@
-"""Fitting a pipeline's calibrators on dev."""
+"""Calibrating a parser's node scores on a dev set."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -14,7 +14,12 @@ from ..ml.parser.labels import DEFAULT
 
 
 def calibrate(nlp: Language, examples: Iterable[Example]) -> None:
-    """Each inventory gets its own, since some treebanks are much harder than others."""
+    """Fit the last parser's calibration, so that a node's score is its probability of being right.
+
+    Each relation inventory gets weights of its own, since some treebanks are much harder than
+    others. Examples without a gold tree are skipped, and a pipeline without a trained parser stays
+    as it is.
+    """
     parsers = [component for _, component in nlp.pipeline if hasattr(component, "calibration")]
     if not parsers:
         return
@@ -30,11 +35,15 @@ def calibrate(nlp: Language, examples: Iterable[Example]) -> None:
 
 
 def wholly_right(parsed: Doc, reference: Doc) -> list[bool]:
-    """For each node of a binary tree, in pre-order. An EDU counts as not right."""
+    """Tell for each node of a parsed binary tree, in pre-order, whether the gold tree has it.
+
+    A node is right if its span, nuclearity and relation all match, as in Parseval's full score. An
+    EDU counts as not right.
+    """
     root = get_tree(parsed)
-    found, gold = (
+    predicted, gold = (
         [(*node[:3], node.relation.lower()) for node in constituents(tree)["parseval"]]
         for tree in (root, get_tree(reference))
     )
-    inner = map(set(gold).__contains__, found)
+    inner = map(set(gold).__contains__, predicted)
     return [bool(node.children) and next(inner) for node in root.walk()] if root else []

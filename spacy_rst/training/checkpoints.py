@@ -1,24 +1,41 @@
-"""Checkpoints that a kill cannot damage: each is a folder that appears whole, by a rename."""
+"""A training run's checkpoints, from which it resumes.
+
+A checkpoint is a folder, named after its step, with the pipeline, the optimizer's state and the
+run's progress. It appears whole, by a rename, so a kill cannot leave half of one.
+"""
 
 import shutil
+import warnings
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import srsly
 from spacy.language import Language
+from spacy.util import load_config
+from thinc.api import Config
 
-from ..doc.versions import Versions
+from ..doc.versions import Stored, Versions
 from ..errors import RstError
 from ..ml.shim import pipeline_shims
+from ..pipeline.parser import RstParser
+from .recipes import FILES, recipe_changes, recipe_digest
 
-VERSIONS = Versions("This checkpoint")
+
+def _mark_prerelease(stored: Stored) -> Stored:
+    """Upgrade version 1, whose oldest checkpoints show by a history without overall scores."""
+    return stored | {"is_prerelease": "score" not in stored["history"][-1]}
+
+
+VERSIONS = Versions("This checkpoint", upgrades=(_mark_prerelease,))
 
 
 @dataclass
 class Progress:
-    recipe: str  # a digest of the config and the data
+    """How far a run has come, and at which step it did best on dev."""
+
+    recipe: str  # see `recipes.recipe_digest`
     step: int = 0
     epoch: int = 0
     batches_into_epoch: int = 0
@@ -26,7 +43,8 @@ class Progress:
     best_score: float = -1.0
     history: list[dict[str, Any]] = field(default_factory=list)  # the dev scores so far
 
-    def note(self, score: float, losses: dict[str, float]) -> None:
+    def record(self, score: float, losses: dict[str, float]) -> None:
+        """Add the dev score at the current step to the history, with the losses since the last."""
         if score > self.best_score:
             self.best_step, self.best_score = self.step, score
         self.history.append(
@@ -35,32 +53,44 @@ class Progress:
 
 
 class Checkpoints:
-    """Keeps the last checkpoint and the best, without the components to `exclude`."""
+    """The last checkpoint and the best one, in `output/checkpoints`.
+
+    exclude: the names of components that are neither saved nor restored.
+    """
 
     def __init__(self, output: Path, exclude: Sequence[str] = ()) -> None:
         self.output, self.exclude = output, list(exclude)
         self.folder = output / "checkpoints"
 
-    def last_progress(self, recipe: str) -> Progress:
+    def last_progress(self, config: Config) -> Progress:
+        """Return the progress at the last checkpoint, or at step 0 if there is none.
+
+        config: the interpolated config of the run that is about to start.
+        Raises RstError if the checkpoint is from another recipe, or has a newer format.
+        """
+        recipe = recipe_digest(config, config["paths"])
         steps = [int(path.name) for path in self.folder.glob("*") if path.name.isdigit()]
         if not steps:
             return Progress(recipe)
-        stored = VERSIONS.upgraded(srsly.read_json(self._path(max(steps)) / "progress.json"))
+        path = self._path(max(steps))
+        stored = VERSIONS.upgraded(srsly.read_json(path / "progress.json"))
         del stored["version"]
+        is_prerelease = stored.pop("is_prerelease", False)
         if stored["recipe"] != recipe:
-            raise RstError(
-                f"{self.folder} holds a run with another config, other data or another starting "
-                "model. Choose a new output folder, or delete this one to start afresh."
-            )
-        return Progress(**stored)
+            old = load_config(path / "pipeline" / "config.cfg", interpolate=True)
+            if changes := recipe_changes(old, stored["recipe"], config):
+                self._refuse_or_warn(changes, config, is_prerelease=is_prerelease)
+        return Progress(**stored | {"recipe": recipe})
 
     def restore(self, nlp: Language, progress: Progress) -> None:
+        """Load the weights and the optimizer's state that were saved at `progress.step`."""
         path = self._path(progress.step)
-        nlp.from_disk(path / "pipeline", exclude=self.exclude)
+        self._load_pipeline(nlp, progress.step)
         for index, shim in enumerate(pipeline_shims(nlp)):
             shim.moments_from_bytes((path / f"moments-{index}.safetensors").read_bytes())
 
     def save(self, nlp: Language, progress: Progress) -> None:
+        """Write a checkpoint at `progress.step`, and delete the others except the best."""
         draft = self._fresh_draft()
         nlp.to_disk(draft / "pipeline", exclude=self.exclude)
         for index, shim in enumerate(pipeline_shims(nlp)):
@@ -72,13 +102,43 @@ class Checkpoints:
                 shutil.rmtree(path)
 
     def load_best(self, nlp: Language, progress: Progress) -> None:
-        nlp.from_disk(self._path(progress.best_step) / "pipeline", exclude=self.exclude)
+        """Load the weights that were saved at `progress.best_step`."""
+        self._load_pipeline(nlp, progress.best_step)
 
     def publish(self, nlp: Language) -> Path:
+        """Write the pipeline to `output/model-best`, and return that folder."""
         draft, best = self._fresh_draft(), self.output / "model-best"
         nlp.to_disk(draft)
         shutil.rmtree(best, ignore_errors=True)
         return draft.rename(best)
+
+    def _refuse_or_warn(self, changes: set[str], config: Config, *, is_prerelease: bool) -> None:
+        """Refuse another recipe, unless the release itself may have changed it.
+
+        The shipped configs and models changed before the first release, so the command that began
+        a pre-release run may now mean another recipe. Such a run goes on if its networks are the
+        same, and so are its files, where those include no starting model.
+        """
+        fixed = {"nlp", "components"} | (set() if config["paths"].get("start_from") else {FILES})
+        if not is_prerelease or changes & fixed:
+            raise RstError(
+                f"{self.folder} holds a run with another config, other data or another starting "
+                "model. Choose a new output folder, or delete this one to start afresh."
+            )
+        warnings.warn(
+            f"{self.folder} holds a run of an early spacy-rst, which differs from this one in: "
+            f"{', '.join(sorted(changes))}. Training goes on from its weights. Delete the folder "
+            "to start afresh.",
+            stacklevel=2,
+        )
+
+    def _load_pipeline(self, nlp: Language, step: int) -> None:
+        """Load all but the stored config, whose paths and settings may be out of date."""
+        for _, component in nlp.pipeline:
+            # The stored labels win. thinc would refuse another number of them than is set.
+            if isinstance(component, RstParser) and component.name not in self.exclude:
+                component.model.set_dim("nO", cast(int, None), force=True)
+        nlp.from_disk(self._path(step) / "pipeline", exclude=[*self.exclude, "config"])
 
     def _path(self, step: int) -> Path:
         return self.folder / str(step)

@@ -1,4 +1,4 @@
-"""A pipeline as the teacher of another: it labels raw text, and leaves more than its choices."""
+"""Labelling raw text with a teacher pipeline, for knowledge distillation."""
 
 import warnings
 
@@ -14,6 +14,11 @@ from ..pipeline.parser import RstParser
 
 
 def label_with_teacher(nlp: Language, docs: list[Doc]) -> list[Doc]:
+    """Annotate the Docs with `nlp`, keep what a student can distil from, and return them.
+
+    Beside the usual annotations, each Doc gets the parser's probabilities and the encoder's word
+    vectors. A pipeline whose parser only wraps another model gives neither, and a warning says so.
+    """
     if not any(isinstance(component, RstParser) for _, component in nlp.pipeline):
         warnings.warn(
             "The teacher has no trained rst_parser of its own, so it passes on its labels alone. "
@@ -31,7 +36,7 @@ def label_with_teacher(nlp: Language, docs: list[Doc]) -> list[Doc]:
 
 
 def _keep_vectors(doc: Doc) -> None:
-    found = getattr(doc._, "trf_data", None)
-    if isinstance(found, TokenVectors):
-        vectors = to_torch(found.rows, current_device())
+    encoded = getattr(doc._, "trf_data", None)
+    if isinstance(encoded, TokenVectors):
+        vectors = to_torch(encoded.rows, current_device())
         TEACHER_VECTORS.set(doc, teacher_vectors(Words.of(doc), vectors))

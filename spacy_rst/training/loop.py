@@ -1,7 +1,5 @@
 """A training loop that reads spaCy's `[training]` section and, unlike `spacy train`, resumes."""
 
-import hashlib
-import json
 import shutil
 import sys
 from collections.abc import Callable, Iterable, Iterator
@@ -18,7 +16,7 @@ from spacy.training.loop import (
     subdivide_batch,
 )
 from spacy.util import registry, resolve_dot_names
-from thinc.api import Config, fix_random_seed
+from thinc.api import fix_random_seed
 from tqdm import tqdm
 
 from ..errors import RstError
@@ -41,9 +39,15 @@ def train(
 ) -> Path:
     """Train as `nlp.config` says, and return the folder of the pipeline that did best on dev.
 
-    `prepare` gives the pipeline its first weights; it is skipped when a checkpoint has them,
-    unless it `reshapes` the pipeline to fit them. A frozen encoder's vectors are cached in the
-    folder `vectors`, which runs may share, or else in `output` until the run ends.
+    Each evaluation writes a checkpoint to `output`, and a run resumes from the last one that it
+    finds there. The returned pipeline is calibrated on dev.
+
+    prepare: gives the pipeline its first weights. It is skipped when a checkpoint has them.
+    reshapes: call `prepare` on resuming too, because it changes the pipeline's shape or supplies
+        its frozen components.
+    vectors: the folder in which a frozen encoder's vectors are cached, which runs may share. By
+        default they lie in `output` until the run ends.
+    Raises RstError if a corpus is empty, or if `output` holds another run's checkpoints.
     """
     config, settings = nlp.config.interpolate(), training_settings(nlp)
     corpus, dev = resolve_dot_names(config, [settings["train_corpus"], settings["dev_corpus"]])
@@ -52,7 +56,7 @@ def train(
             raise RstError(f"The corpus {settings[name]} is empty. Check the config's [paths].")
     # A frozen component that `prepare` always supplies need not be in every checkpoint.
     checkpoints = Checkpoints(output, exclude=settings["frozen_components"] if reshapes else [])
-    progress = checkpoints.last_progress(_recipe(config))
+    progress = checkpoints.last_progress(config)
     fix_random_seed(settings["seed"] or 0)
     if reshapes or not progress.step:
         prepare()
@@ -63,22 +67,23 @@ def train(
         log, close_log = settings["logger"](nlp, sys.stdout, sys.stderr)
     losses: dict[str, float] = {}
 
-    def review() -> None:
+    def evaluate_and_save() -> None:
         score, scores = evaluate()
-        progress.note(score, dict(losses))
+        progress.record(score, dict(losses))
         checkpoints.save(nlp, progress)
         with tqdm.external_write_mode():
             log({**progress.history[-1], "other_scores": scores})
         losses.clear()
 
     with cached_vectors(nlp, settings["frozen_components"], vectors or output / VECTORS):
-        for _ in learn(nlp, _batches(nlp, corpus, settings, progress), settings, progress, losses):
+        batches = _batches(nlp, corpus, settings, progress)
+        for _ in train_steps(nlp, batches, settings, progress, losses):
             if progress.step % settings["eval_frequency"]:
                 log(None)
             else:
-                review()
+                evaluate_and_save()
         if losses:
-            review()
+            evaluate_and_save()
         close_log()
         checkpoints.load_best(nlp, progress)
         calibrate(nlp, dev(nlp))
@@ -87,17 +92,26 @@ def train(
 
 
 def training_settings(nlp: Language) -> dict[str, Any]:
+    """Return the config's `[training]` section, with its optimizer, batcher and logger built."""
     return registry.resolve(nlp.config.interpolate()["training"], schema=ConfigSchemaTraining)
 
 
-def learn(
+def train_steps(
     nlp: Language,
     batches: Iterable[list[Example]],
     settings: dict[str, Any],
     progress: Progress,
     losses: dict[str, float],
 ) -> Iterator[None]:
-    """Yields after each step. spaCy's own loop cannot start at a later step."""
+    """Update the pipeline on each batch, and yield after each step.
+
+    Unlike spaCy's own loop, this can start at a later step. Each step is seeded by its number, so a
+    resumed run ends with the same weights as one that was never stopped.
+
+    settings: the result of `training_settings`.
+    progress: where to start. It is advanced in place.
+    losses: each component's loss is added here, under its name.
+    """
     optimizer = settings["optimizer"]
     for _ in range(progress.step):
         optimizer.step_schedules()
@@ -125,25 +139,14 @@ def learn(
 def _batches(
     nlp: Language, corpus: Reader, settings: dict[str, Any], progress: Progress
 ) -> Iterator[list[Example]]:
-    """From where `progress` stands, until the steps, the epochs or the patience run out."""
+    """Yield the batches after `progress`, until the steps, the epochs or the patience run out."""
     while not 0 < settings["max_epochs"] <= progress.epoch:
         fix_random_seed((settings["seed"] or 0) * 1_009 % 2**31 + progress.epoch)
         for batch in islice(settings["batcher"](corpus(nlp)), progress.batches_into_epoch, None):
-            reviewed = progress.history[-1]["step"] if progress.history else 0
+            evaluated = progress.history[-1]["step"] if progress.history else 0
             if 0 < settings["max_steps"] <= progress.step:
                 return
-            if 0 < settings["patience"] <= reviewed - progress.best_step:
+            if 0 < settings["patience"] <= evaluated - progress.best_step:
                 return
             yield batch
         progress.epoch, progress.batches_into_epoch = progress.epoch + 1, 0
-
-
-def _recipe(config: Config) -> str:
-    """A digest of the config, and of the corpora and starting model that its paths name."""
-    paths = [Path(path) for path in config["paths"].values() if path]
-    files = [file for path in paths for file in (path, *sorted(path.rglob("*"))) if file.is_file()]
-    digest = hashlib.sha256(json.dumps(config, sort_keys=True).encode())
-    for file in files:
-        if file.suffix != ".md":  # a model's card may change
-            digest.update(file.read_bytes())
-    return digest.hexdigest()

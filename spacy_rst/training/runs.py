@@ -1,4 +1,4 @@
-"""A training run from config files: from scratch, or on from a trained pipeline."""
+"""Setting up a training run from config files: from scratch, or from a trained pipeline."""
 
 import warnings
 from collections.abc import Iterable, Sequence
@@ -18,7 +18,11 @@ RECIPE_SECTIONS = ("paths", "corpora", "training")
 
 
 def merged_config(paths: Sequence[Path], overrides: dict[str, Any]) -> Config:
-    """Each file states only how it differs from those before it."""
+    """Merge config files over spaCy's default config, each over those before it.
+
+    overrides: values by dotted name, such as "training.max_steps". They are applied last.
+    Returns a config whose variables are resolved, except in `[corpora]`.
+    """
     config = DEFAULT_CONFIG
     for path in paths:
         config = config.merge(load_config(path))
@@ -30,17 +34,22 @@ def merged_config(paths: Sequence[Path], overrides: dict[str, Any]) -> Config:
 
 
 def train_from_scratch(config: Config, output: Path) -> Path:
+    """Build and train the config's pipeline, and return the best model's folder in `output`."""
     nlp = load_model_from_config(config, auto_fill=True)
-    _drop_untaught(nlp)
+    _drop_heads_without_gold(nlp)
     return train(nlp, output, prepare=lambda: nlp.initialize(lambda: _gold(nlp)))
 
 
 def train_new_heads(config: Config, model: Path, output: Path, vectors: Path | None) -> Path:
-    """Train the config's heads from scratch, on the frozen encoder of the pipeline in `model`."""
+    """Train the config's heads from scratch, on the frozen encoder of the pipeline in `model`.
+
+    vectors: the folder for the encoder's cached vectors, or None for a temporary one.
+    Returns the best model's folder in `output`.
+    """
     config["components"]["transformer"] = {"source": str(model)}
     nlp = load_model_from_config(config, auto_fill=True)
-    frozen = freeze_encoder(nlp)
-    _drop_untaught(nlp)
+    frozen = _freeze_encoder(nlp)
+    _drop_heads_without_gold(nlp)
 
     def initialize_heads() -> None:
         with nlp.select_pipes(disable=frozen):
@@ -49,7 +58,7 @@ def train_new_heads(config: Config, model: Path, output: Path, vectors: Path | N
     return train(nlp, output, prepare=initialize_heads, reshapes=True, vectors=vectors)
 
 
-def freeze_encoder(nlp: Language) -> list[str]:
+def _freeze_encoder(nlp: Language) -> list[str]:
     """Make the pipeline's config train the heads alone, and return the frozen components' names.
 
     Raises RstError if the pipeline has no encoder of ours.
@@ -58,7 +67,7 @@ def freeze_encoder(nlp: Language) -> list[str]:
         raise RstError("This model has no spacy_rst.Encoder to freeze. Train all of it instead.")
     config = nlp.config
     config["training"] |= {"frozen_components": names, "annotating_components": names}
-    config["corpora"]["train"]["vary"] = False  # each other look of a text would be encoded too
+    config["corpora"]["train"]["vary"] = False  # or each variant of a text would be encoded too
     return names
 
 
@@ -70,16 +79,20 @@ def fine_tune(
     frozen: bool = False,
     vectors: Path | None = None,
 ) -> Path:
-    """The networks stay those of `nlp`; the parser takes the corpus's own relations.
+    """Train a trained pipeline further, and return the best model's folder in `output`.
 
-    If the encoder is `frozen`, only the heads learn, on vectors that are cached in `vectors`.
+    The networks stay those of `nlp`, and the parser takes the corpus's relations as its labels.
+
+    config: gives the paths, the corpora, the training settings and the parser's `exploration`.
+    frozen: train only the heads, on the encoder's cached vectors.
+    vectors: the folder for those vectors, or None for a temporary one.
     """
     recipe = {section: config[section] for section in RECIPE_SECTIONS}
     nlp.config = Config({**nlp.config, **recipe}, is_interpolated=False)
     if frozen:
-        freeze_encoder(nlp)
+        _freeze_encoder(nlp)
     else:
-        _drop_untaught(nlp)
+        _drop_heads_without_gold(nlp)
     _take_exploration(nlp, config.interpolate()["components"])
 
     def adopt_labels() -> None:
@@ -91,7 +104,7 @@ def fine_tune(
 
 
 def _take_exploration(nlp: Language, components: dict[str, Any]) -> None:
-    """It is a setting of the parser, but belongs to a run's recipe."""
+    """Give the parser the run's `exploration`, which is a component's setting about training."""
     for name, component in nlp.pipeline:
         rate = components.get(name, {}).get("exploration")
         if rate is not None and hasattr(component, "exploration"):
@@ -99,16 +112,19 @@ def _take_exploration(nlp: Language, components: dict[str, Any]) -> None:
 
 
 def _gold(nlp: Language) -> Iterable[Example]:
-    """Labels come from the gold corpus also when the run learns from a silver one."""
+    """Read `corpora.train`, which gives the labels even if the run learns from a silver corpus."""
     (corpus,) = resolve_dot_names(nlp.config.interpolate(), ["corpora.train"])
     return corpus(nlp)
 
 
-def _drop_untaught(nlp: Language) -> None:
-    """A head that learns nothing would be left behind by the encoder that it listens to."""
+def _drop_heads_without_gold(nlp: Language) -> None:
+    """Remove, with a warning, each head that the corpus has no gold annotation for.
+
+    Such a head would fall out of step with the encoder that it listens to.
+    """
     heads = {name: component for name, component in nlp.pipeline if hasattr(component, "has_gold")}
-    untaught = [name for name, head in heads.items() if not any(map(head.has_gold, _gold(nlp)))]
-    if len(untaught) < len(heads):  # with no gold at all, each head says what it lacks
-        for name in untaught:
+    lacking = [name for name, head in heads.items() if not any(map(head.has_gold, _gold(nlp)))]
+    if len(lacking) < len(heads):  # with no gold at all, each head says what it lacks
+        for name in lacking:
             warnings.warn(f"The corpus has no gold for {name}, so it is left out.", stacklevel=2)
             nlp.remove_pipe(name)

@@ -57,13 +57,13 @@ class VectorCache:
 
 def encoder_names(nlp: Language) -> list[str]:
     """Return the names of the components whose model is a spacy_rst.Encoder."""
-    shims = {name: getattr(getattr(own, "model", None), "shims", ()) for name, own in nlp.pipeline}
+    shims = {name: getattr(getattr(c, "model", None), "shims", ()) for name, c in nlp.pipeline}
     return [name for name in shims if any(isinstance(s, EncoderShim) for s in shims[name])]
 
 
 @contextmanager
 def cached_vectors(nlp: Language, frozen: list[str], folder: Path) -> Iterator[None]:
-    """Inside the block, the encoders among the `frozen` components keep their vectors."""
+    """Inside the block, have the encoders among the `frozen` components cache in `folder`."""
     encoders: list[Any] = [nlp.get_pipe(name) for name in encoder_names(nlp) if name in frozen]
     models = [encoder.model for encoder in encoders]
     try:

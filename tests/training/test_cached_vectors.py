@@ -11,7 +11,7 @@ from spacy_rst import RstError
 from spacy_rst.cli.train import train
 from spacy_rst.doc.annotations import INVENTORY_ALIAS
 from spacy_rst.ml.encoder.shim import EncoderShim
-from spacy_rst.training.corpora.examples import read_examples
+from spacy_rst.training.corpora.examples import create_corpus
 from spacy_rst.training.runs import train_from_scratch, train_new_heads
 from spacy_rst.training.vector_cache import cached_vectors
 
@@ -74,11 +74,8 @@ def test_a_shared_folder_never_gives_another_encoders_vectors(
 
 def test_a_share_of_the_examples_is_seen_in_lower_case(toy_gold):
     def texts(**settings):
-        path, nlp = toy_gold / "train.spacy", spacy.blank("en")
-        found = read_examples(
-            nlp, path=path, shuffle=False, hide_paragraphs=0, gold_edus=False, **settings
-        )
-        return tuple(example.predicted.text for example in found)
+        examples = create_corpus(toy_gold / "train.spacy", **settings)(toy.ENGLISH)
+        return tuple(example.predicted.text for example in examples)
 
     assert texts(lower_case=1.0) == tuple(text.lower() for text in toy.TEXTS)
     assert len({texts(lower_case=0.5, vary=False) for _ in range(20)}) == 1

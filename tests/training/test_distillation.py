@@ -11,14 +11,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scripted import Scripted
 
-from spacy_rst.doc.teacher_layers import TEACHER_PROBABILITIES, TEACHER_VECTORS, WordVectors
+from spacy_rst.doc.teacher_layers import TEACHER_PROBABILITIES, TEACHER_VECTORS
 from spacy_rst.doc.words import Words
-from spacy_rst.ml.encoder.distillation import WEIGHT, feature_distillation_gradient
+from spacy_rst.ml.encoder.distillation import WEIGHT, feature_distillation_gradient, teacher_vectors
 from spacy_rst.ml.parser.distillation import TEMPERATURE, distillation_loss, record_probabilities
 from spacy_rst.ml.parser.labels import Labels
 from spacy_rst.ml.parser.sections import headings
-from spacy_rst.training.corpora.augmentation import hidden_headings, noise
-from spacy_rst.training.corpora.examples import read_examples
+from spacy_rst.training.corpora.augmentation import heading_deletions, noise_edits
+from spacy_rst.training.corpora.examples import create_corpus
 from spacy_rst.training.corpora.rewriting import rewritten
 from spacy_rst.training.distillation import label_with_teacher
 
@@ -63,7 +63,7 @@ def test_a_section_is_a_subtree_under_its_heading(silver):
 
 
 def test_without_its_heading_a_section_stays_a_subtree(silver):
-    hidden = rewritten(silver, hidden_headings(silver), toy.ENGLISH)
+    hidden = rewritten(silver, heading_deletions(silver), toy.ENGLISH)
     bodies = [section.partition("\n\n")[2] for section in SECTIONS[1:]]
     assert hidden.text == "\n\n".join([SECTIONS[0], *bodies])
     assert {node.span.text for node in hidden._.rst_tree.walk()} >= set(bodies)
@@ -79,7 +79,7 @@ def test_noise_keeps_the_tree_and_the_words_of_each_edu(silver, seed):
     def letters(spans):
         return ["".join(filter(str.isalpha, s.text)).replace("professor", "prof") for s in spans]
 
-    noisy = rewritten(silver, noise(silver, Random(seed)), toy.ENGLISH)
+    noisy = rewritten(silver, noise_edits(silver, Random(seed)), toy.ENGLISH)
     assert letters(noisy._.edus) == letters(silver._.edus)
     assert [c.text for c in noisy._.connectives] == [c.text for c in silver._.connectives]
     assert [row[:2] for row in toy.outline(noisy)] == [row[:2] for row in toy.outline(silver)]
@@ -87,9 +87,8 @@ def test_noise_keeps_the_tree_and_the_words_of_each_edu(silver, seed):
 
 def test_the_reader_varies_examples_only_when_asked(silver, tmp_path):
     def predicted(**settings):
-        settings |= {"shuffle": False, "hide_paragraphs": 0, "gold_edus": False}
         path = toy.write_gold(tmp_path, [silver] * 8) / "train.spacy"
-        return [e.predicted for e in read_examples(toy.ENGLISH, path=path, **settings)]
+        return [e.predicted for e in create_corpus(path, **settings)(toy.ENGLISH)]
 
     assert {(doc.text, TEACHER_VECTORS.get(doc)) for doc in predicted()} == {(silver.text, None)}
     assert not any("The shop" in doc.text for doc in predicted(hide_headings=1))
@@ -97,7 +96,7 @@ def test_the_reader_varies_examples_only_when_asked(silver, tmp_path):
     assert all(TEACHER_VECTORS.get(doc) for doc in predicted(imitate=True))
 
 
-def test_advice_is_best_met_by_the_teachers_own_tempered_logits():
+def test_the_distillation_loss_is_least_at_the_teachers_own_tempered_logits():
     def slope(scale):
         student = Scripted([4], actions=actions * scale, relations=relations * scale)
         distillation_loss(student, teacher.counted_in(offsets[:-1]), LABELS).backward()
@@ -120,13 +119,13 @@ def test_a_label_that_the_student_lacks_teaches_its_nuclearity():
     assert not student.logits.grad[4:].any()
 
 
-def test_imitation_draws_vectors_towards_the_teachers_geometry():
+def test_feature_distillation_draws_vectors_towards_the_teachers_geometry():
     torch.manual_seed(0)
     doc = toy.ENGLISH(" ".join(toy.TEXTS))
     words, teacher = Words.of(doc), torch.randn(len(doc), 3).repeat(1, 4)
     student = torch.randn(len(doc), 3)
     assert feature_distillation_gradient(words, student) == 0
-    TEACHER_VECTORS.set(doc, WordVectors.of(words, teacher))
+    TEACHER_VECTORS.set(doc, teacher_vectors(words, teacher))
     for _ in range(200):
         student -= 0.2 * feature_distillation_gradient(words, student) / WEIGHT
     grams = [
@@ -147,7 +146,7 @@ def test_a_corrected_tree_voids_the_advice(silver):
 def test_noise_keeps_connectives_whole(seed):
     doc = toy.gold_doc("Even so, though, we left, |including Ann.", ". . NS:elaboration-additional")
     doc._.connectives = [doc[:4], doc[8:9]]
-    noisy = rewritten(doc, noise(doc, Random(seed)), toy.ENGLISH)
+    noisy = rewritten(doc, noise_edits(doc, Random(seed)), toy.ENGLISH)
     found = ["".join(filter(str.isalpha, span.text)) for span in noisy._.connectives]
     assert found == ["Evensothough", "including"]
 

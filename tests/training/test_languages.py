@@ -10,7 +10,7 @@ from spacy_rst.cli.steps.convert_languages import convert_languages
 from spacy_rst.doc.annotations import INVENTORY, TREE
 from spacy_rst.text.english import is_plainly_foreign
 from spacy_rst.text.languages import blank
-from spacy_rst.training.corpora.as_written import as_written
+from spacy_rst.training.corpora.detokenization import detokenized
 from spacy_rst.training.runs import train_from_scratch
 
 TEXT = toy.TEXTS[0]
@@ -93,7 +93,7 @@ def test_scripts_without_spaces_need_no_package(lang, tokens):
 )
 def test_a_treebank_is_learnt_as_people_write(lang, parts, edus, gap, tmp_path):
     [doc] = spacy_rst.read(two_edus(tmp_path, "a.dis", *parts))
-    written = as_written(doc, blank(lang))
+    written = detokenized(doc, blank(lang))
     assert (written.text, [edu.text for edu in written._.edus]) == (gap.join(edus), edus)
 
 

@@ -17,6 +17,7 @@ from spacy_rst.doc.words import Words
 from spacy_rst.ml.encoder.hugging_face import fetch_weights
 from spacy_rst.pipeline.gold import gold_tree
 from spacy_rst.pipeline.loading import locate
+from spacy_rst.training.checkpoints import Checkpoints, Progress
 from spacy_rst.training.runs import fine_tune, train_from_scratch
 from spacy_rst.tree.inventory import Inventory
 from spacy_rst.tree.node import leaves
@@ -68,6 +69,17 @@ def test_a_killed_run_resumes_to_the_same_weights(
 def test_a_checkpoint_from_another_config_is_refused(toy_model, toy_encoder, toy_gold):
     with pytest.raises(RstError, match="another config"):
         train_from_scratch(toy.config(toy_encoder, toy_gold, **SHORT), toy_model.parent)
+
+
+def test_a_checkpoint_keeps_its_labels_if_resuming_would_adopt_others(toy_model, tmp_path):
+    nlp, checkpoints, progress = spacy.load(toy_model), Checkpoints(tmp_path), Progress("", step=1)
+    checkpoints.save(nlp, progress)
+    parser = nlp.get_pipe("rst_parser")
+    saved = parser.labels
+    parser.add_label("SN:new")
+    checkpoints.restore(nlp, progress)
+    assert parser.labels == saved
+    assert toy.outline(nlp(toy.TEXTS[1])) == toy.outline(toy.gold_docs()[1])
 
 
 def test_training_stops_when_dev_stops_improving(toy_encoder, toy_gold, tmp_path):

@@ -1,4 +1,4 @@
-"""Store a trained pipeline compactly, for a wheel or for `spacy package`. Its card stays."""
+"""The step that stores a trained pipeline compactly, for a wheel or for `spacy package`."""
 
 import shutil
 from pathlib import Path
@@ -24,6 +24,10 @@ def bundle(
         list[Path] | None, typer.Option(help="Another fine-tuning of the same pretrained model.")
     ] = None,
 ) -> None:
+    """Store the pipeline MODEL compactly in OUTPUT, for a wheel or for `spacy package`.
+
+    A pipeline that is already in OUTPUT is replaced, but its card stays.
+    """
     if output.exists() and not all((output / name).is_file() for name in PIPELINE_FILES):
         raise RstError(f"{output} exists and is not a pipeline. Choose another output folder.")
     # The vocabulary would list the training corpus's words.

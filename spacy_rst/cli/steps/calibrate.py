@@ -1,4 +1,4 @@
-"""Calibrate a stored pipeline's scores, as after averaging. Its weights are not written again."""
+"""The step that calibrates a stored pipeline's node scores, as is needed after averaging."""
 
 from pathlib import Path
 
@@ -12,6 +12,10 @@ from . import run_step
 
 
 def calibrate(model: Path, dev: Path) -> None:
+    """Calibrate the node scores of the pipeline MODEL on the .spacy corpus DEV, in place.
+
+    Only the parser's settings are written again, and not its weights.
+    """
     nlp = spacy.load(model)
     calibration.calibrate(nlp, dev_examples(nlp, dev))
     for name, component in nlp.pipeline:

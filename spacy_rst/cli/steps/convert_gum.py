@@ -1,4 +1,4 @@
-"""Convert GUM to train.spacy, dev.spacy and test.spacy."""
+"""The step that converts GUM to a training corpus."""
 
 from pathlib import Path
 
@@ -12,8 +12,8 @@ from . import run_step
 
 
 def convert_gum(folder: Path, output: Path) -> None:
+    """Convert the copy of GUM in FOLDER to train.spacy, dev.spacy and test.spacy in OUTPUT."""
     nlp = spacy.blank("en")
-    output.mkdir(parents=True, exist_ok=True)
     for split in SPLITS:
         names = split_names(folder, split)
         docs = [read_document(folder, name, nlp) for name in names if MASKED_GENRE not in name]

@@ -1,7 +1,6 @@
-"""GUM and a folder of treebanks in several languages, as one corpus."""
+"""The step that merges GUM and treebanks in several languages into one training corpus."""
 
 import warnings
-from collections.abc import Iterator
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -12,20 +11,21 @@ from spacy.tokens import Doc, DocBin
 
 from ...doc.annotations import INVENTORY, INVENTORY_ALIAS, LANGUAGE, TREE, get_edus
 from ...errors import RstError
-from ...formats.failures import Failures, read_each
 from ...formats.files import read
 from ...formats.output import write_whole
 from ...formats.treebanks.inventory import used_relations
 from ...text.languages import blank
-from ...training.corpora.as_written import as_written
+from ...training.corpora.conversion import read_splits
+from ...training.corpora.detokenization import detokenized
 from ...training.corpora.examples import corpus_files
 from ...training.corpora.silver import HeldOut
-from ...training.corpora.splits import SPLITS, add_sentences, split_files
+from ...training.corpora.splits import SPLITS, add_sentences
 from ...tree.inventory import GUM
 from . import run_step
 
 Treebank = dict[str, list[Doc]]  # by split
-SLIPS = 0.02  # so large a share of documents may misuse a relation, in a treebank that has GUM's
+# A treebank counts as using GUM's relations if at most this share of its documents do not.
+MAX_DEPARTING = 0.02
 
 
 def convert_languages(
@@ -37,7 +37,10 @@ def convert_languages(
     clauses: Annotated[Path | None, typer.Option(help="What convert_ud wrote.")] = None,
     balance: Annotated[bool, typer.Option(help="Repeat the small treebanks.")] = True,
 ) -> None:
-    """Write train.spacy and dev.spacy, and each treebank's whole dev and test sets beside them."""
+    """Merge GUM and the treebanks in FOLDER into train.spacy and dev.spacy in OUTPUT.
+
+    Each treebank's whole dev and test sets are written beside them, in dev/ and test/.
+    """
     if not folder:
         raise RstError("Name the folder of treebanks: --vars.languages FOLDER.")
     treebanks = {"en.gum": {split: read(gum / f"{split}.spacy") for split in SPLITS}}
@@ -47,7 +50,7 @@ def convert_languages(
         if path.is_dir() and path.name[0] != "." and path.name not in leave_out.split(","):
             treebanks |= _read_treebank(path)
     held_out = HeldOut(
-        doc for own in treebanks.values() for split in SPLITS[1:] for doc in own.get(split, ())
+        doc for each in treebanks.values() for split in SPLITS[1:] for doc in each.get(split, ())
     )
     largest = max(_edus(treebank["train"]) for treebank in treebanks.values())
     train: list[Doc] = []
@@ -56,7 +59,8 @@ def convert_languages(
         kept = [doc for doc in treebank["train"] if not held_out.repeats(doc.text)]
         repeats = round((largest / _edus(treebank["train"])) ** 0.5) if balance else 1
         train += kept * repeats
-        dev += _sample(treebank["dev"], dev_edus)
+        # An evenly spaced sample, since files are often sorted by genre.
+        dev += treebank["dev"][:: max(1, _edus(treebank["dev"]) // dev_edus)]
         for split in treebank.keys() - {"train"}:
             write_whole(output / split / f"{name}.spacy", DocBin(docs=treebank[split]).to_bytes())
         print(
@@ -73,42 +77,38 @@ def convert_languages(
 
 
 def _read_treebank(path: Path) -> dict[str, Treebank]:
+    """Return the treebank in a folder under the folder's name, or nothing if it has no trees.
+
+    Its documents are marked with their language, and with the treebank's name: as an inventory of
+    its own, or as an alias of GUM's if it uses GUM's relations.
+    """
     lang, _, name = path.name.partition(".")
     if not name:
         raise RstError(f"{path}: name it by language and treebank, as in de.pcc, or leave it out.")
-    nlp, failures, treebank = blank(lang), Failures(), {}
-    for split, files in split_files(path).items():
-        found = (
-            doc for _, docs in read_each(files, partial(read, nlp=nlp), failures) for doc in docs
-        )
-        treebank[split] = [
-            as_written(doc, nlp, largest_tree=True) for doc in found if TREE.get(doc)
-        ]
-    failures.exit_if_any()
+    nlp = blank(lang)
+    treebank = {
+        split: [detokenized(doc, nlp, largest_tree=True) for doc in docs if TREE.get(doc)]
+        for split, docs in read_splits(path, partial(read, nlp=nlp)).items()
+    }
     if not treebank["train"]:
         warnings.warn(f"{path} holds no trees, so it is left out.", stacklevel=2)
         return {}
     fitting = [doc for doc in treebank["train"] if used_relations(doc) <= GUM]
-    slips = len(treebank["train"]) - len(fitting)
-    is_gums = slips <= SLIPS * len(treebank["train"])
-    if is_gums and slips:
-        warnings.warn(f"{path}: left out {slips} that depart from GUM's relations.", stacklevel=2)
+    others = len(treebank["train"]) - len(fitting)
+    is_gum = others <= MAX_DEPARTING * len(treebank["train"])
+    if is_gum and others:
+        warnings.warn(f"{path}: left out {others} that depart from GUM's relations.", stacklevel=2)
         treebank["train"] = fitting
     for doc in chain.from_iterable(treebank.values()):
         add_sentences(doc)
         LANGUAGE.set(doc, nlp.lang)
-        INVENTORY.set(doc, None if is_gums else name)
-        INVENTORY_ALIAS.set(doc, name if is_gums else None)
+        INVENTORY.set(doc, None if is_gum else name)
+        INVENTORY_ALIAS.set(doc, name if is_gum else None)
     return {path.name: treebank}
 
 
 def _edus(docs: list[Doc]) -> int:
     return sum(len(get_edus(doc)) for doc in docs)
-
-
-def _sample(docs: list[Doc], edus: int) -> Iterator[Doc]:
-    """Evenly spaced, since files are often sorted by genre."""
-    yield from docs[:: max(1, _edus(docs) // edus)]
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Convert a folder of treebank files to train.spacy, dev.spacy and test.spacy."""
+"""The step that converts a folder of treebank files to a training corpus."""
 
 from pathlib import Path
 
@@ -8,6 +8,7 @@ from . import run_step
 
 
 def convert_treebank(folder: str, output: Path, lang: str = "en", encoding: str = "") -> None:
+    """Convert the treebank files in FOLDER to train.spacy, dev.spacy and test.spacy in OUTPUT."""
     if not folder:
         raise RstError("Name the treebank's folder: --vars.treebank FOLDER.")
     write_splits(read_treebank(Path(folder), lang, encoding or None), output)

@@ -1,4 +1,4 @@
-"""Turn a folder of Universal Dependencies treebanks into sentences and model-labelled EDUs."""
+"""The step that turns Universal Dependencies treebanks into sentences and model-labelled EDUs."""
 
 import re
 from collections import defaultdict
@@ -17,7 +17,7 @@ from . import run_step
 
 # As in ko_gsd-ud-train.conllu, ko_gsd-ud-train-a.conllu or ko_gsd.conllu.
 FILE_NAME = re.compile(r"(?P<name>(?P<lang>[a-z]{2,3})_[^-]+)(-ud-(?P<split>train|dev|test).*)?")
-DEV_SHARE, MOST_DEV_SENTENCES = 10, 60  # one sentence in ten, to choose on
+DEV_SHARE, MAX_DEV_SENTENCES = 10, 60  # one sentence in ten, to choose on
 
 
 def convert_ud(
@@ -35,11 +35,11 @@ def convert_ud(
     converted = {}
     for (lang, name), files in _treebanks(Path(folder)).items():
         sentences = [sentence for file in files for sentence in read_sentences(file)]
-        held_out = min(len(sentences) // DEV_SHARE, MOST_DEV_SENTENCES)
+        held_out = min(len(sentences) // DEV_SHARE, MAX_DEV_SENTENCES)
         train = _first_words(sentences[held_out:], 0 if lang in whole.split(",") else most_words)
         nlp = blank(_tokenizer_language(lang))
-        for split, own in (("train", train), ("dev", sentences[:held_out])):
-            docs = documents_of(own, nlp, f"{name}-{split}")
+        for split, part in (("train", train), ("dev", sentences[:held_out])):
+            docs = documents_of(part, nlp, f"{name}-{split}")
             converted[output / split / f"{name}.spacy"] = DocBin(docs=docs).to_bytes()
         edus = sum(len(sentence.edu_starts) for sentence in train)
         print(f"{name}: {len(train)} sentences and {edus} EDUs to train on, {held_out} for dev")
@@ -48,14 +48,15 @@ def convert_ud(
 
 
 def _treebanks(folder: Path) -> dict[tuple[str, str], list[Path]]:
+    """Return the training files below the folder, by language and treebank."""
     treebanks = defaultdict(list)
     for file in sorted(folder.rglob("*.conllu")):
         if any(part.startswith(".") for part in file.relative_to(folder).parts):
             continue
-        if not (found := FILE_NAME.fullmatch(file.stem.lower())):
+        if not (match := FILE_NAME.fullmatch(file.stem.lower())):
             raise RstError(f"{file}: name it by language and treebank, as in ko_gsd.conllu.")
-        if found["split"] in ("train", None) and not found["name"].endswith("_pud"):
-            treebanks[found["lang"], found["name"]].append(file)
+        if match["split"] in ("train", None) and not match["name"].endswith("_pud"):
+            treebanks[match["lang"], match["name"]].append(file)
     if not treebanks:
         raise RstError(
             f"{folder} holds no .conllu file to train on. Dev and test files and Parallel UD do "
@@ -65,12 +66,13 @@ def _treebanks(folder: Path) -> dict[tuple[str, str], list[Path]]:
 
 
 def _first_words(sentences: list[Sentence], words: int) -> list[Sentence]:
+    """Return the first sentences, up to so many words in all. 0 takes every sentence."""
     totals = accumulate(sentence.size for sentence in sentences)
-    return [own for own, total in zip(sentences, totals, strict=True) if not 0 < words < total]
+    return [each for each, total in zip(sentences, totals, strict=True) if not 0 < words < total]
 
 
 def _tokenizer_language(lang: str) -> str:
-    """UD has many languages that spaCy has no rules for."""
+    """Return `lang`, or the multilingual code for a language that spaCy has no rules for."""
     try:
         return check_language(lang)
     except RstError:

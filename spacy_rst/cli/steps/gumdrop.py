@@ -1,4 +1,4 @@
-"""The whole run, from a corpus to its scores."""
+"""The step that trains GumDrop's stacked ensembles on a DISRPT corpus, and scores them."""
 
 import shutil
 from pathlib import Path
@@ -10,6 +10,7 @@ import typer
 from spacy.language import Language
 from spacy.util import load_model_from_config
 
+from ...errors import RstError
 from ...formats.output import write_whole
 from ...formats.source import Source
 from ...formats.treebanks.disrpt import relabelled
@@ -18,12 +19,12 @@ from ...pipeline.stacked import STACK_FILE
 from ...training.gumdrop.corpus import DisrptCorpus, language_of
 from ...training.gumdrop.head import train_heads
 from ...training.gumdrop.scores import annotate, format_scores
-from ...training.gumdrop.sources import META_KEY, check_same_sources
 from ...training.gumdrop.stacks import check_corpus, fit_stacks, stacked_taggers, udpipe_models
 from ...training.runs import merged_config
 from . import run_step
 
 TAGGERS = ("ensemble_sentencer", "edu_segmenter", "connective_tagger")
+SOURCES = "gumdrop_sources"  # in a pipeline's meta: what its members were made from
 
 
 def _option(text: str) -> Any:
@@ -44,13 +45,10 @@ def gumdrop(
     """Train GumDrop on a DISRPT corpus, and label its test set with and without gold syntax."""
     model = output / "model"
     sources = {"corpus": corpus, "--udpipe": udpipe, "--raw-text": raw_text, "--vectors": vectors}
-    if reuse:
-        check_same_sources(model, sources)
+    if reuse and (model / "meta.json").is_file():
+        _check_same_sources(model, sources)
     files = [configs / "gumdrop.cfg"]
-    overrides: dict[str, Any] = {
-        "nlp.lang": language_of(corpus),
-        "paths.raw_text": raw_text or None,
-    }
+    overrides = {"nlp.lang": language_of(corpus), "paths.raw_text": raw_text or None}
     if encoder:
         files.append(configs / "gumdrop_transformer.cfg")
         overrides["components.transformer.model.name"] = encoder
@@ -63,7 +61,7 @@ def gumdrop(
     for name in set(TAGGERS) - set(data.components()):
         nlp.remove_pipe(name)
     check_corpus(nlp, data)
-    if encoder:  # one that cannot be had must not cost the members' training
+    if encoder:  # if it cannot be downloaded, fail before the members are trained
         fetch_description(encoder, None)
         fetch_weights(encoder, None, layers=1)
 
@@ -72,7 +70,7 @@ def gumdrop(
         train_heads(nlp, data.docs["train", "conll"], **nlp.config["gumdrop"])
     _, dev_scores = annotate(nlp, data, "dev", weigh_heads=True)
     nlp.meta.update(name="gumdrop", description=f"GumDrop, trained on {corpus}.")
-    nlp.meta[META_KEY] = sources
+    nlp.meta[SOURCES] = sources
     shutil.rmtree(model, ignore_errors=True)
     output.mkdir(parents=True, exist_ok=True)
     nlp.to_disk(model)
@@ -87,9 +85,21 @@ def gumdrop(
     print(f"The pipeline is in {model}, and test.conll and test.tok are beside it.")
 
 
+def _check_same_sources(model: Path, sources: dict[str, str]) -> None:
+    """Raise RstError if --reuse would mix the members of two different runs."""
+    saved = srsly.read_json(model / "meta.json").get(SOURCES, {})
+    for name, value in sources.items():
+        if saved.get(name) != value:
+            raise RstError(
+                f"{model} was trained with {name} = {saved.get(name)!r}, not {value!r}. "
+                "Repeat that run's options, or leave out --reuse."
+            )
+
+
 def _train_members(
     nlp: Language, data: DisrptCorpus, output: Path, udpipe: Path | None, *, reuse: bool
 ) -> None:
+    """Set up the UDPipe components and fit the stacks, or with `reuse` load the saved ones."""
     train = list(filter(len, data.docs["train", "conll"]))
     folder = output / "udpipe" / data.name
     final, *unseen_by = [udpipe, udpipe] if udpipe else udpipe_models(train, folder, reuse=reuse)

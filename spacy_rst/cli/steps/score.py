@@ -1,4 +1,4 @@
-"""Score a trained pipeline on a `.spacy` file, given the same input as on dev in its training."""
+"""The step that scores a trained pipeline on a corpus."""
 
 import json
 from pathlib import Path
@@ -12,6 +12,10 @@ from . import run_step
 
 
 def score(model: str, corpus: Path, gpu_id: int = -1, output: Path | None = None) -> None:
+    """Score MODEL on the .spacy corpus CORPUS, and with --output write all scores as JSON.
+
+    The model gets the same kind of input as on dev in its training, such as gold EDUs.
+    """
     use_gpu(gpu_id)
     nlp = spacy.load(locate(model))
     scores = scores_on(nlp, corpus)

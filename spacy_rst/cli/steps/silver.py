@@ -1,4 +1,4 @@
-"""Build a silver treebank: from MEGA-DT, or from raw text that a teacher model labels."""
+"""The step that builds a silver treebank to pretrain on."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -36,19 +36,26 @@ def silver(
     encoding: Annotated[str, typer.Option(help="Of the text, if it is not UTF-8.")] = "",
     gpu_id: int = -1,
 ) -> None:
+    """Build a silver treebank in OUTPUT, from raw text that a teacher labels or from MEGA-DT.
+
+    Texts that overlap the gold dev or test set are left out. Run it again after a stop, and it
+    resumes.
+    """
     if not (mega_dt or raw_text):
         raise RstError("Name the text to label with --raw-text, or MEGA-DT with --mega-dt.")
     check_encoding(encoding or None)
     failures = Failures()
     if mega_dt:
-        model, files = None, _mega_dt_files(Path(mega_dt))
+        model = None
+        files = [file for file in list_files(Path(mega_dt)) if file.suffix.lower() == ".dis"]
         trees = read_each(files, partial(read, encoding=encoding or None), failures)
-        docs: Iterator[Doc] = (doc for _, found in trees for doc in found)
+        docs: Iterator[Doc] = (doc for _, file_docs in trees for doc in file_docs)
     else:
         model, inputs = Model.named(teacher, gpu_id), find_files([Path(raw_text)])
         files = [file.path for file in inputs]
         docs = _raw_docs(inputs, model, encoding or None, failures)
-    held_out = _held_out_docs(gold)
+    test = gold / "test.spacy"
+    held_out = read(gold / "dev.spacy") + (read(test) if test.exists() else [])
     counts = write_silver(
         docs,
         partial(_labelled, model) if model else without_relations,
@@ -68,10 +75,6 @@ def silver(
     )
 
 
-def _mega_dt_files(folder: Path) -> list[Path]:
-    return [file for file in list_files(folder) if file.suffix.lower() == ".dis"]
-
-
 def _labelled(teacher: Model, docs: list[Doc]) -> list[Doc]:
     return label_with_teacher(pipeline_of(teacher), docs)
 
@@ -79,7 +82,11 @@ def _labelled(teacher: Model, docs: list[Doc]) -> list[Doc]:
 def _raw_docs(
     files: list[InputFile], teacher: Model, encoding: str | None, failures: Failures
 ) -> Iterator[Doc]:
-    """One document from each stretch of files in turn, so that a limit keeps every genre."""
+    """Yield the files' texts as tokenised Docs, and report unreadable ones to `failures`.
+
+    The files are cut into at most FILES_OPEN stretches, and each gives a document in turn. So a
+    limit on the words still keeps every genre.
+    """
     reader, size = Reader(teacher, encoding), ceil(len(files) / FILES_OPEN)
     nlp = tokenizer_of(teacher)
     stretches = [chain.from_iterable(map(reader.items, some)) for some in minibatch(files, size)]
@@ -91,11 +98,6 @@ def _raw_docs(
         doc = nlp.make_doc(srsly.json_loads(content)["text"] if item.kind == "json" else content)
         update_meta(doc, id=item.id, labelled_by=Path(teacher.name).name)
         yield doc
-
-
-def _held_out_docs(gold: Path) -> list[Doc]:
-    test = gold / "test.spacy"
-    return read(gold / "dev.spacy") + (read(test) if test.exists() else [])
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Train a pipeline. Run it again after a kill, and it resumes."""
+"""The step that trains a pipeline from config files."""
 
 from pathlib import Path
 from typing import Annotated
@@ -19,10 +19,14 @@ def train(
     start_from: Annotated[str, typer.Option(help="A model to fine-tune.")] = "",
     frozen: Annotated[bool, typer.Option(help="Fine-tune only that model's heads.")] = False,
     encoder_from: Annotated[str, typer.Option(help="Train new heads on its frozen encoder.")] = "",
-    vectors: Annotated[Path | None, typer.Option(help="Keep a frozen encoder's here.")] = None,
+    vectors: Annotated[Path | None, typer.Option(help="Cache frozen vectors here.")] = None,
     settings: Annotated[list[str] | None, typer.Option("--set", help="section.key=value")] = None,
     gpu_id: int = -1,
 ) -> None:
+    """Train a pipeline as CONFIGS say, and write the best one to OUTPUT/model-best.
+
+    Run it again after a stop, and it resumes.
+    """
     if (start_from and encoder_from) or (frozen and not (start_from or encoder_from)):
         raise RstError("Name one model to start from: with --start-from, or with --encoder-from.")
     use_gpu(gpu_id)
@@ -40,6 +44,7 @@ def train(
 
 
 def _override(setting: str) -> tuple[str, object]:
+    """Split `section.key=value`. The value is read as JSON if it is that, or else as a string."""
     key, equals, value = setting.partition("=")
     if not equals:
         raise RstError(f"--set takes section.key=value, not {setting!r}.")

@@ -1,4 +1,4 @@
-"""An asset that was downloaded as an archive, because only that can name a commit."""
+"""The step that unpacks an asset. Assets come as archives, since only those can name a commit."""
 
 import shutil
 import tarfile
@@ -9,7 +9,10 @@ from . import run_step
 
 
 def unpack(archive: Path, output: Path, below: str = ".") -> None:
-    """Take the folder `below` the archive's root. A folder that is already there stays as it is."""
+    """Unpack the tar file ARCHIVE to OUTPUT: its one top folder, or the folder --below that.
+
+    Nothing is done if OUTPUT is already there, or if ARCHIVE is not.
+    """
     if output.exists() or not archive.exists():  # the user may have named a copy of their own
         return
     output.parent.mkdir(parents=True, exist_ok=True)

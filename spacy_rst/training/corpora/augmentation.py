@@ -1,4 +1,7 @@
-"""Edits that make a training text more like the ones that users have."""
+"""Data augmentation: edits that make a training text more like the ones that users have.
+
+`rewriting.rewritten` applies them to a Doc.
+"""
 
 import re
 from bisect import bisect_left
@@ -41,13 +44,18 @@ FOOTNOTED = 0.2  # the share of sentences, in a text that has footnotes
 LONGEST_LIST = 5
 
 
-def hidden_headings(doc: Doc) -> list[Edit]:
+def heading_deletions(doc: Doc) -> list[Edit]:
+    """Return the edits that delete each section heading, up to the block that follows it."""
     starts = [block.start_char for block in get_blocks(doc)]
     return [Edit(h.start_char, starts[bisect_left(starts, h.end_char)]) for h in headings(doc)]
 
 
-def noise(doc: Doc, rng: Random) -> list[Edit]:
-    """One kind of it. It replaces no connective."""
+def noise_edits(doc: Doc, rng: Random) -> list[Edit]:
+    """Return the edits that add one kind of noise, drawn at random.
+
+    The kinds are list markers, footnote numbers, abbreviations and tokenised punctuation. No edit
+    replaces a part of a connective.
+    """
     kind = rng.choice([_list_markers, _footnotes, _abbreviations, _tokenised])
     marked = {at for span in get_connectives(doc) for at in range(span.start_char, span.end_char)}
     return [edit for edit in kind(doc, rng) if marked.isdisjoint(range(edit.start, edit.end))]
@@ -69,12 +77,12 @@ def _footnotes(doc: Doc, rng: Random) -> Iterator[Edit]:
 
 
 def _abbreviations(doc: Doc, rng: Random) -> Iterator[Edit]:
-    for found in LONG_FORM.finditer(doc.text):
-        short = ABBREVIATIONS[found[0].lower()]
-        yield Edit(*found.span(), short.capitalize() if found[0][0].isupper() else short)
+    for match in LONG_FORM.finditer(doc.text):
+        short = ABBREVIATIONS[match[0].lower()]
+        yield Edit(*match.span(), short.capitalize() if match[0][0].isupper() else short)
 
 
 def _tokenised(doc: Doc, rng: Random) -> Iterator[Edit]:
     opens, closes = rng.choice([("`` ", " ''"), ('" ', ' "')])
-    for found in TOKENISED.finditer(doc.text):
-        yield Edit(*found.span(), opens if found["opens"] else closes if found["closes"] else " ")
+    for match in TOKENISED.finditer(doc.text):
+        yield Edit(*match.span(), opens if match["opens"] else closes if match["closes"] else " ")

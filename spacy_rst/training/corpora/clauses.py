@@ -1,7 +1,7 @@
 """A rule that cuts a sentence into EDUs at the edges of its clauses.
 
-It reads Universal Dependencies (de Marneffe et al. 2021) and imitates GUM's segmentation. It names
-no word of any language. `benchmarks/clause_rule.py` scores it against GUM's gold EDUs.
+It reads Universal Dependencies (de Marneffe et al. 2021) and approximates GUM's segmentation. It
+names no word of any language. `benchmarks/clause_rule.py` scores it against GUM's gold EDUs.
 """
 
 import unicodedata
@@ -54,8 +54,8 @@ def edu_starts(sentence: Sequence[Word]) -> list[int]:
     for word in top_down:
         clause_of[word] = clause_of[word.head] if word.head and not _is_edu(word) else word
         top_down.extend(word.dependents)
-    spoken = [word for word in sentence if word.tag != "PUNCT"]
-    stretches = [list(words) for _, words in groupby(spoken, clause_of.get)]
+    unpunctuated = [word for word in sentence if word.tag != "PUNCT"]
+    stretches = [list(words) for _, words in groupby(unpunctuated, clause_of.get)]
     starts, after_content = [0], False
     for number, stretch in enumerate(stretches):
         has_content = bool(_content_words(stretch))
@@ -116,7 +116,10 @@ def _is_edu(word: Word) -> bool:
 
 
 def _is_coordinate_clause(word: Word, size: int) -> bool:
-    """Verbs that share their object, or that are both one verb's complement, stay together."""
+    """Tell whether a conjunct of `size` content words is an EDU of its own.
+
+    Verbs that share their object, or that are both one verb's complement, stay together.
+    """
     assert word.head
     if word.has(SUBJECTS):
         return True
@@ -140,13 +143,14 @@ def _content_words(words: Sequence[Word]) -> list[Word]:
 
 
 def _leads(word: Word) -> bool:
+    """Tell whether the word, or the fixed phrase that it belongs to, stands before its head."""
     while word.relation == "fixed" and word.head:
         word = word.head
     return word.head is None or word.head.index > word.index
 
 
 def _before_opening_marks(sentence: Sequence[Word], start: int) -> int:
-    """Opening brackets, quotation marks and dashes go with what follows them."""
+    """Move a start back over the opening brackets, quotation marks and dashes before it."""
     while start > 1 and sentence[start - 1].tag == "PUNCT":
         mark, before = sentence[start - 1], sentence[start - 2]
         kind = unicodedata.category(mark.form[0])

@@ -1,5 +1,6 @@
-"""GUM, or a folder of treebank files, as train.spacy, dev.spacy and test.spacy."""
+"""Converting a folder of treebank files to train.spacy, dev.spacy and test.spacy."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -12,29 +13,52 @@ from ...formats.files import read
 from ...formats.output import write_whole
 from ...ml.gumdrop.folds import is_masked, masked_error
 from ...text.languages import blank
-from .as_written import as_written, is_unspaced
+from .detokenization import detokenized, is_unspaced
 from .splits import SPLITS, add_sentences, split_files
+
+
+def read_splits(
+    folder: Path, read_file: Callable[[Path], list[Doc]], *, draw: bool = True
+) -> dict[str, list[Doc]]:
+    """Read the folder's files with `read_file`, and return the documents by split.
+
+    draw: as for `splits.split_files`.
+    Raises typer.Exit if any file is unreadable, after reporting all of them.
+    """
+    failures = Failures()
+    splits = {
+        split: [doc for _, docs in read_each(files, read_file, failures) for doc in docs]
+        for split, files in split_files(folder, draw=draw).items()
+    }
+    failures.exit_if_any()
+    return splits
 
 
 def read_treebank(
     folder: Path, lang: str, encoding: str | None, *, draw: bool = True
 ) -> dict[str, list[Doc]]:
-    nlp, failures, splits = blank(lang), Failures(), {}
-    for split, files in split_files(folder, draw=draw).items():
-        found = read_each(files, partial(_read, nlp, encoding), failures)
-        splits[split] = [doc for _, docs in found for doc in docs]
-    failures.exit_if_any()
+    """Return a treebank's documents by split, ready to train on.
+
+    Documents without sentences get them. Every second training document is detokenised, so that the
+    model parses both kinds of text, and so is every document in a script without spaces. Those with
+    syntax keep their text.
+
+    draw: as for `splits.split_files`.
+    Raises typer.Exit if a file is unreadable or its text is masked, after reporting all such files.
+    """
+    nlp = blank(lang)
+    splits = read_splits(folder, partial(_read_unmasked, nlp, encoding), draw=draw)
     for split, docs in splits.items():
         for index, doc in enumerate(docs):
-            # Half of a tokenised treebank is learnt as written, so that both kinds of text parse.
-            has_syntax = doc.has_annotation("DEP") and len(doc)  # it would be lost
+            has_syntax = doc.has_annotation("DEP") and len(doc)  # detokenising would lose it
             if not has_syntax and (is_unspaced(doc) or (split == "train" and index % 2)):
-                docs[index] = doc = as_written(doc, nlp)
+                docs[index] = doc = detokenized(doc, nlp)
             add_sentences(doc)
     return splits
 
 
 def write_splits(splits: dict[str, list[Doc]], output: Path) -> None:
+    """Write each split to `output/SPLIT.spacy`, print its size, and delete other splits' files."""
     for split in SPLITS:
         path = output / f"{split}.spacy"
         if split not in splits:
@@ -45,7 +69,7 @@ def write_splits(splits: dict[str, list[Doc]], output: Path) -> None:
         print(f"{split}: {len(splits[split])} documents, {trees} with a tree")
 
 
-def _read(nlp: Language, encoding: str | None, file: Path) -> list[Doc]:
+def _read_unmasked(nlp: Language, encoding: str | None, file: Path) -> list[Doc]:
     docs = read(file, nlp=nlp, encoding=encoding)
     if any(is_masked(Words.of(doc).texts) for doc in docs):
         raise masked_error(file)

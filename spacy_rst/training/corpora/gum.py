@@ -1,8 +1,7 @@
-"""The GUM corpus (Zeldes 2017) as running text with sentences, EDUs, connectives and trees."""
+"""Reading GUM (Zeldes 2017) as running text with sentences, EDUs, connectives and trees."""
 
 import re
-from collections.abc import Iterator
-from itertools import pairwise
+from itertools import chain, pairwise
 from pathlib import Path
 
 import conllu
@@ -21,6 +20,10 @@ EXPLICIT_CONNECTIVE = re.compile(r"(?:PDTB=|;)Explicit:[^:]*:[^:]*:([\d,-]+):")
 
 
 def split_names(folder: Path, split: str) -> list[str]:
+    """Return the names of the documents in a split of GUM: "train", "dev" or "test".
+
+    Raises RstError if the folder has no splits.md that lists them.
+    """
     path = folder / "splits.md"
     if not path.is_file():
         raise RstError(
@@ -34,20 +37,29 @@ def split_names(folder: Path, split: str) -> list[str]:
 
 
 def read_document(folder: Path, name: str, nlp: Language) -> Doc:
-    """Tokens are `nlp`'s, split further where GUM has a boundary inside one."""
+    """Read one document from its CoNLL-U file and its .rs4 tree, in the copy of GUM at `folder`.
+
+    The tokens are those of `nlp`, split further where GUM has a boundary inside one.
+    Raises RstError if the text, the tokens and the tree disagree.
+    """
     path = folder / "dep" / f"{name}.conllu"
     # MISC stays a string: its values hold "=" and "|" of their own.
     sentences = conllu.parse(path.read_text("utf-8"), field_parsers={"misc": lambda row, i: row[i]})
     tokens = [token for sentence in sentences for token in _words_of(sentence)]
-    doc = _tokenized(nlp, "".join(_text_parts(sentences)).strip(), sentences)
-    words = Words.of(doc)
+    # Non-space characters before each of GUM's tokens, then their total.
     offsets = numpy.cumsum([0, *(len("".join(token["form"].split())) for token in tokens)])
+    sentence_firsts = numpy.cumsum([0, *(len(_words_of(sentence)) for sentence in sentences[:-1])])
+    edu_firsts = [i for i, token in enumerate(tokens) if "Discourse=" in token["misc"]]
+    connectives = _connectives(tokens)
+    cuts = offsets[[*edu_firsts, *chain.from_iterable(connectives)]]
+    doc = _tokenized(nlp, _text(sentences), {*offsets[sentence_firsts].tolist()}, {*cuts.tolist()})
+    words = Words.of(doc)
     if offsets[-1] != words.solid_offsets()[-1]:
         raise RstError(f"{path}: the tokens do not add up to the text.")
     word_at = numpy.searchsorted(words.solid_offsets(), offsets).tolist()
-    edges = [word_at[i] for i, token in enumerate(tokens) if "Discourse=" in token["misc"]]
+    edges = [word_at[i] for i in edu_firsts]
     set_edus(doc, [words.span(*extent) for extent in pairwise([*edges, len(words)])])
-    set_connectives(doc, [words.span(word_at[a], word_at[b]) for a, b in _connectives(tokens)])
+    set_connectives(doc, [words.span(word_at[a], word_at[b]) for a, b in connectives])
     (annotated,) = read(folder / "rst" / "rstweb" / f"{name}.rs4", nlp=nlp)
     if len(annotated._.edus) != len(edges):
         raise RstError(f"{path}: its EDUs differ from those of the tree. Use GUM 11.1.")
@@ -57,17 +69,20 @@ def read_document(folder: Path, name: str, nlp: Language) -> Doc:
 
 
 def _words_of(sentence: conllu.TokenList) -> list[conllu.Token]:
+    """Return the sentence's words, without multiword tokens and empty nodes."""
     return [token for token in sentence if isinstance(token["id"], int)]
 
 
-def _text_parts(sentences: list[conllu.TokenList]) -> Iterator[str]:
-    for sentence in sentences:
-        yield "\n\n" if "newpar" in sentence.metadata else " "
-        yield sentence.metadata["text"]
+def _text(sentences: list[conllu.TokenList]) -> str:
+    comments = (sentence.metadata for sentence in sentences)
+    return "".join(("\n\n" if "newpar" in c else " ") + c["text"] for c in comments).strip()
 
 
 def _connectives(tokens: list[conllu.Token]) -> list[tuple[int, int]]:
-    """Each part of a discontinuous connective counts as one. Of two that overlap, the first."""
+    """Return each explicit connective's first token, and the token after its last.
+
+    Each part of a discontinuous connective counts as one. Of two that overlap, the first is kept.
+    """
     marks = (mark for token in tokens for mark in EXPLICIT_CONNECTIVE.findall(token["misc"]))
     ranges = {tuple(map(int, part.split("-"))) for mark in marks for part in mark.split(",")}
     extents: list[tuple[int, int]] = []
@@ -77,14 +92,9 @@ def _connectives(tokens: list[conllu.Token]) -> list[tuple[int, int]]:
     return extents
 
 
-def _tokenized(nlp: Language, text: str, sentences: list[conllu.TokenList]) -> Doc:
-    tokens = [token for sentence in sentences for token in _words_of(sentence)]
-    offsets = numpy.cumsum([0, *(len("".join(token["form"].split())) for token in tokens)])
-    firsts = numpy.cumsum([0, *(len(_words_of(sentence)) for sentence in sentences[:-1])])
-    edu_firsts = [i for i, token in enumerate(tokens) if "Discourse=" in token["misc"]]
-    connective_edges = [edge for extent in _connectives(tokens) for edge in extent]
-    sentence_starts = set(offsets[firsts].tolist())
-    cuts = sentence_starts | set(offsets[edu_firsts + connective_edges].tolist())
+def _tokenized(nlp: Language, text: str, sentence_starts: set[int], edges: set[int]) -> Doc:
+    """Tokenise the text, and split tokens at the given counts of non-space characters."""
+    cuts = sentence_starts | edges
     texts, spaces, starts, position = [], [], [], 0
     for token in nlp.make_doc(text):
         size = 0 if token.is_space else len(token)

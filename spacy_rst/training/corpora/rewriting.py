@@ -1,4 +1,4 @@
-"""A training document with its text edited, and its annotations moved along."""
+"""Editing a training document's text, and moving its annotations along."""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -29,35 +29,38 @@ from ...tree.flat import from_flat, to_flat
 
 
 def rewritten(doc: Doc, edits: Sequence[Edit], nlp: Language) -> Doc:
-    """`edits` are in order and do not overlap. An EDU whose text is gone leaves the tree.
+    """Return a new Doc with the edits applied, tokenised by `nlp`.
 
-    A Doc with no EDUs, or with blocks of its own, stays as it is.
+    An EDU whose text is gone leaves the tree, and a connective that lost a character is dropped.
+    The Doc itself is returned if there are no edits, if it has no EDUs, or if its blocks were set
+    explicitly.
+
+    edits: in the order of the text, and without overlaps.
     """
     if not (edits and (edus := get_edus(doc))) or BLOCKS.get(doc):
         return doc
     old, text = doc.text, ""
-    places = numpy.zeros(len(old) + 1, int)  # of each character, or of what was put before it
+    # The new offset of each old character, or of what was inserted before it.
+    places = numpy.zeros(len(old) + 1, int)
     is_kept, done = numpy.ones(len(old), bool), 0
-    for start, end, reading in [*edits, Edit(len(old), len(old))]:
+    for start, end, replacement in [*edits, Edit(len(old), len(old))]:
         places[done + 1 : start + 1] = len(text) + 1 + numpy.arange(start - done)
         text += old[done:start]
-        places[start + 1 : end + 1] = len(text) + len(reading)
-        text += reading
+        places[start + 1 : end + 1] = len(text) + len(replacement)
+        text += replacement
         is_kept[start:end], done = False, end
-    solid = numpy.flatnonzero([not character.isspace() for character in text])
+    non_space = numpy.flatnonzero([not character.isspace() for character in text])
 
     def moved(starts: list[int] | Indices) -> Indices:
-        """Onto the next character that is no space."""
-        return numpy.append(solid, len(text))[numpy.searchsorted(solid, places[starts])]
+        """Map old offsets to new ones, each at the next character that is not a space."""
+        return numpy.append(non_space, len(text))[numpy.searchsorted(non_space, places[starts])]
 
     starts = [*moved([edu.start_char for edu in edus]).tolist(), len(text)]
     extents = [(a, a + len(text[a:b].rstrip())) for a, b in pairwise(starts)]
     edges = [edge for a, b in extents if a < b for edge in (a, b)]
-    whole = (c for c in get_connectives(doc) if is_kept[c.start_char : c.end_char].all())
-    own_places = places[1:] - 1  # of each kept character, past a marker that was put before it
-    connectives = [
-        int(edge) for c in whole for edge in (own_places[c.start_char], places[c.end_char])
-    ]
+    intact = (c for c in get_connectives(doc) if is_kept[c.start_char : c.end_char].all())
+    exact = places[1:] - 1  # the new offset of each kept character itself, past any insertion
+    connectives = [int(at) for c in intact for at in (exact[c.start_char], places[c.end_char])]
     sentences = [s.start_char for s in doc.sents] if doc.has_annotation("SENT_START") else []
     sentences = sorted({*moved(sentences).tolist()} - {len(text)})
     result = tokenized(text, nlp, edges + connectives, sentences)
@@ -73,6 +76,6 @@ def rewritten(doc: Doc, edits: Sequence[Edit], nlp: Language) -> Doc:
         TEACHER_PROBABILITIES.set(result, teacher._replace(foci=moved(teacher.foci)))
     if vectors := TEACHER_VECTORS.get(doc):
         kept = is_kept[vectors.offsets]
-        offsets = own_places[vectors.offsets[kept]]
+        offsets = exact[vectors.offsets[kept]]
         TEACHER_VECTORS.set(result, WordVectors(offsets, vectors.values[kept]))
     return result

@@ -1,4 +1,4 @@
-"""A silver treebank on disk: model-labelled trees in small shards, written resumably."""
+"""Writing a silver treebank: model-labelled trees in small shards, so that a run can resume."""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
@@ -19,26 +19,32 @@ from .splits import add_sentences
 
 VERSIONS = Versions("This silver corpus")
 SHARD_DOCUMENTS = 32
-SHARED_WORDS = 12  # a run of this many words in common counts as overlap
+SHARED_WORDS = 12  # this many consecutive words in common counts as overlap
 
 
 class HeldOut:
-    """The gold dev and test texts, which no silver document may quote."""
+    """The word n-grams of the gold dev and test texts, to keep those texts out of training."""
 
     def __init__(self, docs: Iterable[Doc]) -> None:
-        self._runs = {run for doc in docs for run in _runs(doc.text)}
+        self._ngrams = {ngram for doc in docs for ngram in _ngrams(doc.text)}
 
     def overlaps(self, text: str) -> bool:
-        return not self._runs.isdisjoint(_runs(text))
+        """Tell whether the text shares any n-gram with a held-out one."""
+        return not self._ngrams.isdisjoint(_ngrams(text))
 
     def repeats(self, text: str) -> bool:
-        """More than a stock phrase or a quotation in common."""
-        runs = set(_runs(text))
-        return len(runs & self._runs) > len(runs) / 4
+        """Tell whether over a quarter of the text's n-grams are held out.
+
+        That is more than a stock phrase or a quotation in common.
+        """
+        ngrams = set(_ngrams(text))
+        return len(ngrams & self._ngrams) > len(ngrams) / 4
 
 
 @dataclass
 class Counts:
+    """The documents and words in a silver corpus, and the documents left out for overlap."""
+
     documents: int = 0
     words: int = 0
     overlapping: int = 0
@@ -53,8 +59,17 @@ def write_silver(
     max_words: int,
     recipe: dict[str, Any],
 ) -> Counts:
-    """Shards that an earlier run of the same `recipe` finished are not labelled again."""
-    _claim(output, VERSIONS.stamped({"max_words": max_words, **recipe}))
+    """Label documents, and write them to numbered `.spacy` shards in `output`.
+
+    Shards that an earlier run of the same recipe finished are not labelled again.
+
+    label: annotates one shard's documents.
+    held_out: documents that overlap these texts are left out.
+    max_words: stop at the document that reaches this many words. 0 takes all.
+    recipe: JSON values that identify the source text and the teacher.
+    Raises RstError if `output` holds another corpus, or if no document is kept.
+    """
+    _write_recipe(output, VERSIONS.stamped({"max_words": max_words, **recipe}))
     counts = Counts()
     with tqdm(total=max_words or None, unit="word", unit_scale=True, mininterval=5) as progress:
         kept = _kept(docs, held_out, max_words, counts)
@@ -74,7 +89,7 @@ def write_silver(
 
 
 def without_relations(docs: list[Doc]) -> list[Doc]:
-    """Make MEGA-DT's documents teach structure and nuclearity, and nothing else."""
+    """Erase the relations of MEGA-DT's documents, which teach only structure and nuclearity."""
     for doc in docs:
         if tree := TREE.get(doc):
             relations = [relation and SPAN for relation in tree["relations"]]
@@ -85,6 +100,7 @@ def without_relations(docs: list[Doc]) -> list[Doc]:
 
 
 def _kept(docs: Iterable[Doc], held_out: HeldOut, max_words: int, counts: Counts) -> Iterator[Doc]:
+    """Yield the documents to label, and count them in `counts`."""
     for doc in docs:
         text = doc.text
         if held_out.overlaps(text):
@@ -97,8 +113,11 @@ def _kept(docs: Iterable[Doc], held_out: HeldOut, max_words: int, counts: Counts
             return
 
 
-def _runs(text: str) -> Iterator[int]:
-    """Letters and digits only, so that case, punctuation and tokenisation hide no overlap."""
+def _ngrams(text: str) -> Iterator[int]:
+    """Hash each sequence of SHARED_WORDS words, or the whole of a shorter text.
+
+    Only letters and digits count, so that case, punctuation and tokenisation hide no overlap.
+    """
     words = "".join(c if c.isalnum() else " " for c in text.casefold()).split()
     starts = range(max(1, len(words) - SHARED_WORDS + 1) if words else 0)
     return (hash(tuple(words[start : start + SHARED_WORDS])) for start in starts)
@@ -115,10 +134,10 @@ def _other_corpus(output: Path) -> RstError:
     )
 
 
-def _claim(output: Path, recipe: dict[str, Any]) -> None:
+def _write_recipe(output: Path, recipe: dict[str, Any]) -> None:
+    """Store the recipe, or raise RstError if `output` holds the shards of another."""
     path = output / "recipe.json"
     stored = VERSIONS.stamped(VERSIONS.upgraded(srsly.read_json(path))) if path.exists() else None
     if any(output.glob("*.spacy")) and stored != recipe:
         raise _other_corpus(output)
-    output.mkdir(parents=True, exist_ok=True)
     write_whole(path, srsly.json_dumps(recipe, indent=2).encode())

@@ -1,4 +1,4 @@
-"""A user's own treebank files as training data."""
+"""Dividing a treebank's files into train, dev and test, and guessing missing sentence starts."""
 
 import os
 import re
@@ -28,42 +28,51 @@ SENTENCE_END = re.compile(r"""[.!?…。！？؟।][\s"'”’“»«)\]）」�
 
 
 def split_files(folder: Path, *, draw: bool = True) -> dict[str, list[Path]]:
-    """The split that the folders or the files are named after, or else a drawn one.
+    """Return the folder's files by split, as the names of its subfolders or files say.
 
-    Without `draw`, all that no name sets apart is "train".
+    If only some files are so named, the others are left out with a warning.
+
+    draw: where no name gives a split, draw dev and test, and where none gives dev, draw that from
+        train. If false, nothing is drawn, and a folder without such names is all "train".
+    Raises RstError if there is a dev or test folder but no train, or too few files to draw from.
     """
     files = list_files(folder)
-    found = _named_splits(files, lambda file: file.relative_to(folder).parts[:-1])
-    if set(found) == {None}:
+    named = _named_splits(files, lambda file: file.relative_to(folder).parts[:-1])
+    if set(named) == {None}:
         by_file = _named_splits(files, lambda file: re.split(r"[-_. ]", file.stem)[-1:])
         # One name alone, such as driving_test.rs3, makes no split.
         if "train" in by_file and by_file.keys() & {"dev", "test"}:
-            found = by_file
-    others = found.pop(None, [])
-    if not found:
+            named = by_file
+    others = named.pop(None, [])
+    if not named:
         return _drawn(others, folder, test=True) if draw else {"train": others}
     if others:
         more = f" and {len(others) - 1} more" if others[1:] else ""
         warnings.warn(f"Not in train, dev or test, so left out: {others[0]}{more}.", stacklevel=2)
-    if "train" not in found:
+    if "train" not in named:
         raise RstError(f"{folder} has a dev or test folder, but no folder named train.")
-    splits = {split: found[split] for split in SPLITS if split in found}
-    return (
-        splits
-        if "dev" in splits or not draw
-        else splits | _drawn(splits["train"], folder, test=False)
-    )
+    splits = {split: named[split] for split in SPLITS if split in named}
+    if draw and "dev" not in splits:
+        splits |= _drawn(splits["train"], folder, test=False)
+    return splits
 
 
 def held_out_names(names: set[str], *, test: bool) -> dict[str, str]:
-    """Those drawn for "dev" and for "test". The draw depends on the names alone."""
+    """Draw a tenth of the names, and at least one, for "dev", and with `test` a tenth for "test".
+
+    The draw depends on the names alone. Returns the split of each name that was drawn.
+    """
     drawn = sorted(names, key=lambda name: sha256(os.fsencode(name)).digest())
     share = len(names) // HELD_OUT_SHARE
     return dict(zip(drawn, ["dev"] * max(1, share) + ["test"] * share * test, strict=False))
 
 
 def add_sentences(doc: Doc) -> None:
-    """Tree files seldom mark sentences: start one with each EDU that follows a full stop."""
+    """Give a Doc that has no sentence starts a guess at them, since tree files seldom mark any.
+
+    A sentence starts with each paragraph, and with each EDU that follows a sentence's final
+    punctuation and does not begin in lower case.
+    """
     if not len(doc) or doc.has_annotation("SENT_START"):
         return
     words, edus = Words.of(doc), get_edus(doc)
@@ -78,15 +87,19 @@ def add_sentences(doc: Doc) -> None:
 def _named_splits(
     files: list[Path], names_of: Callable[[Path], Sequence[str]]
 ) -> dict[str | None, list[Path]]:
-    found: dict[str | None, list[Path]] = defaultdict(list)
+    """Group the files by the first of their names that is a split's. None has the others."""
+    named: dict[str | None, list[Path]] = defaultdict(list)
     for file in files:
         splits = (SPLIT_NAMES.get(name.lower()) for name in names_of(file))
-        found[next(filter(None, splits), None)].append(file)
-    return found
+        named[next(filter(None, splits), None)].append(file)
+    return named
 
 
 def _drawn(files: list[Path], folder: Path, *, test: bool) -> dict[str, list[Path]]:
-    """Files of one name, as from two annotators or in two formats, stay in one split."""
+    """Split the files by `held_out_names`.
+
+    Files of one name, as from two annotators or in two formats, stay in one split.
+    """
     if len(names := {file.stem for file in files}) < 2:
         raise RstError(f"{folder}: training needs two files or more, one of them to choose on.")
     split_of = held_out_names(names, test=test)

@@ -13,8 +13,8 @@ from ...doc.annotations import EDUS, LANGUAGE, update_meta
 from ...formats.source import Source
 from ...formats.treebanks.disrpt.rows import DEPREL, HEAD, Row, read_documents
 from ...formats.treebanks.segments import BLANK_LINE, tokenized
-from .as_written import as_written
 from .clauses import Word, edu_starts
+from .detokenization import detokenized
 
 UPOS = 3  # the column
 PARAGRAPH_SENTENCES = (2, 8)
@@ -74,8 +74,8 @@ def documents_of(sentences: Sequence[Sentence], nlp: Language, name: str) -> Ite
     rng, group, count = Random(0), [], 0
     for number, sentence in enumerate(sentences, 1):
         group.append(sentence)
-        if sum(own.size for own in group) >= DOCUMENT_WORDS or number == len(sentences):
-            doc = as_written(_joined(group, nlp, rng), nlp)
+        if sum(member.size for member in group) >= DOCUMENT_WORDS or number == len(sentences):
+            doc = detokenized(_joined(group, nlp, rng), nlp)
             LANGUAGE.set(doc, nlp.lang)
             update_meta(doc, id=f"{name}-{(count := count + 1)}")
             yield doc
@@ -83,7 +83,10 @@ def documents_of(sentences: Sequence[Sentence], nlp: Language, name: str) -> Ite
 
 
 def _sentence(rows: Sequence[Row], starts: Sequence[int]) -> Sentence:
-    """A contraction is written whole, so a cut inside one moves to its start."""
+    """Build a sentence's text from its rows, and turn EDU starts from words into offsets.
+
+    A contraction is written whole, so a cut inside one moves to its start.
+    """
     text = ""
     offsets: list[int] = []
     while len(offsets) < len(rows):
@@ -94,6 +97,7 @@ def _sentence(rows: Sequence[Row], starts: Sequence[int]) -> Sentence:
 
 
 def _joined(sentences: Sequence[Sentence], nlp: Language, rng: Random) -> Doc:
+    """Join sentences into one Doc, in paragraphs of random length."""
     text, edges, starts, left = "", [], [], rng.randint(*PARAGRAPH_SENTENCES)
     for sentence in sentences:
         starts.append(len(text))

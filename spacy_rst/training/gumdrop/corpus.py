@@ -1,4 +1,4 @@
-"""One corpus of a DISRPT release: `PATH/data/NAME/NAME_{train,dev,test}.{conll,conllu,tok}`."""
+"""Reading one corpus of a DISRPT release: `PATH/data/NAME/NAME_SPLIT.{conll,conllu,tok}`."""
 
 import warnings
 from dataclasses import dataclass
@@ -14,19 +14,26 @@ from ...errors import RstError
 from ...formats.source import Source
 from ...formats.treebanks.disrpt import read_words
 from ...ml.gumdrop.folds import is_masked, masked_error
+from ..corpora.splits import SPLITS
 
-SPLITS = ("train", "dev", "test")
 SUFFIXES = {"conll": (".conll", ".conllu"), "tok": (".tok",)}  # by scenario
 
 
 @dataclass
 class DisrptCorpus:
+    """A corpus's files and their documents, by split and scenario, as in `docs["dev", "tok"]`."""
+
     name: str
     files: dict[tuple[str, str], Path]  # by split and scenario
     docs: dict[tuple[str, str], list[Doc]]
 
     @classmethod
     def read(cls, root: Path, name: str, nlp: Language) -> "DisrptCorpus":
+        """Read the corpus `name`, such as "deu.rst.pcc", from the release at `root`.
+
+        Raises RstError if a file is missing or wholly masked, or if the two scenarios of dev or
+        test hold different documents. Only the .tok file of train may be missing.
+        """
         folder = root / "data" / name
         if not folder.is_dir():
             known = ", ".join(sorted(path.name for path in root.glob("data/*/"))) or "none"
@@ -61,10 +68,14 @@ class DisrptCorpus:
                 )
 
     def plain_has_paragraphs(self) -> bool:
+        """Tell whether dev's .tok file marks any paragraph break."""
         return any(Words.of(doc).paragraph_starts[1:].any() for doc in self.docs["dev", "tok"])
 
     def components(self) -> list[str]:
-        """The taggers that the corpus can teach."""
+        """Return the names of the taggers that the corpus has labels for.
+
+        Raises RstError if it marks neither EDUs nor connectives.
+        """
         train = self.docs["train", "conll"]
         layers = {"edu_segmenter": EDUS, "connective_tagger": CONNECTIVES}
         names = [name for name, layer in layers.items() if any(map(layer.get, train))]
@@ -77,7 +88,7 @@ class DisrptCorpus:
 
 
 def language_of(name: str) -> str:
-    """A corpus's name starts with its language. Where spaCy has no tokenizer for that, "xx"."""
+    """Return the language that a corpus's name starts with, or "xx" if spaCy lacks it."""
     try:
         return spacy.blank(name.partition(".")[0]).lang or "xx"
     except (ImportError, ValueError):
@@ -85,6 +96,10 @@ def language_of(name: str) -> str:
 
 
 def _read(path: Path, nlp: Language, *, keep_all: bool) -> list[Doc]:
+    """Read a file, and warn of documents whose text is masked with underscores.
+
+    Those are left out, unless `keep_all`: predictions for a test file must cover all of it.
+    """
     docs = read_words(Source(path, nlp))
     masked = [is_masked([token.text for token in doc]) for doc in docs]
     if any(masked) and all(

@@ -1,4 +1,4 @@
-"""Running the pipeline on a split in both scenarios, and scoring every member on the way."""
+"""Running a stacked pipeline on a split in both scenarios, and scoring each of its members."""
 
 from collections import defaultdict
 
@@ -22,7 +22,11 @@ INPUTS = {"conll": with_syntax, "tok": unlabelled}
 def annotate(
     nlp: Language, corpus: DisrptCorpus, split: str, *, weigh_heads: bool = False
 ) -> tuple[dict[str, list[Doc]], Scores]:
-    """The annotated Docs by scenario, and their scores."""
+    """Run the pipeline on a split in both scenarios, one component at a time.
+
+    weigh_heads: first fit each transformer head's weight in its stack, on this split.
+    Returns the annotated Docs by scenario, and the F1 of each stack and of each of its members.
+    """
     docs = {
         kind: [given(doc) for doc in corpus.docs[split, kind]] for kind, given in INPUTS.items()
     }
@@ -45,6 +49,7 @@ def annotate(
 
 
 def format_scores(by_split: dict[str, Scores]) -> str:
+    """Return a table with a row for each member of each component, and a column for each split."""
     rows = [
         (
             task,
@@ -63,10 +68,11 @@ def _percent(score: float | None) -> str:
 
 
 def _annotate_and_score(tagger: StackedTagger, examples: list[Example]) -> dict[str, float]:
+    """Write the stack's labels to the predicted Docs, and return the F1 of each member."""
     truths, guesses = [], defaultdict(list)
     for example in examples:
         words = Words.of(example.predicted)
-        labels = {name: said.argmax(1) for name, said in tagger.opinions(words.doc).items()}
+        labels = {name: rows.argmax(1) for name, rows in tagger.opinions(words.doc).items()}
         tagger.set_annotations([words.doc], [(words, labels[STACK])])
         gold = tagger.gold(example)
         if len(words) and gold is not None and not is_masked(words.texts):

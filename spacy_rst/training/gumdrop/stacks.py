@@ -13,6 +13,7 @@ from spacy.tokens import Doc
 from ...doc.blocks import mark_paragraphs
 from ...doc.words import Words
 from ...formats.failures import report
+from ...formats.output import write_whole
 from ...ml.gumdrop.features import Features
 from ...ml.gumdrop.folds import assign_folds
 from ...ml.gumdrop.protocols import WordLabels
@@ -24,31 +25,40 @@ from .udpipe import train_udpipe
 
 
 def stacked_taggers(nlp: Language) -> dict[str, StackedTagger]:
+    """Return the pipeline's stacked taggers by name, in order."""
     return {name: pipe for name, pipe in nlp.pipeline if isinstance(pipe, StackedTagger)}
 
 
 def check_corpus(nlp: Language, corpus: DisrptCorpus) -> None:
-    """Raise now what the stacks would raise after UDPipe's minutes of training."""
+    """Raise now the RstError that the stacks would raise after UDPipe's minutes of training."""
     train = corpus.docs["train", "conll"]
     for tagger in stacked_taggers(nlp).values():
         assign_folds(*_labelled(tagger, train, train), tagger.stack.folds, tagger.stack.task.name)
 
 
 def udpipe_models(docs: Sequence[Doc], folder: Path, *, reuse: bool) -> list[Path]:
-    """One model of all the documents, then one each of the odd and the even ones."""
+    """Train three UDPipe models, and return their files in `folder`.
+
+    The first learns from all the documents, the second from the odd ones and the third from the
+    even ones.
+
+    reuse: keep the files that are already there.
+    """
     parts = {"all": docs, "odd": docs[1::2], "even": docs[::2]}
     paths = [folder / f"{name}.udpipe" for name in parts]
     for number, (path, part) in enumerate(zip(paths, parts.values(), strict=True), 1):
         if not (reuse and path.is_file()):
             report(f"training model {number} of {len(parts)}", kind="UDPipe")
-            model = train_udpipe(part)
-            folder.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(model)
+            write_whole(path, train_udpipe(part))
     return paths
 
 
 def fit_stacks(nlp: Language, corpus: DisrptCorpus, unseen_by: Sequence[Path]) -> None:
-    """Training document `i` must be new to the UDPipe model `unseen_by[i % len(unseen_by)]`."""
+    """Fit the sentencer's stack, and then the other stacks on its cross-validated sentences.
+
+    unseen_by: UDPipe models to tag and parse with. Training document `i` must be new to the model
+        `unseen_by[i % len(unseen_by)]`, so that its errors are those of unseen text.
+    """
     train, dev = (list(filter(len, corpus.docs[split, "conll"])) for split in ("train", "dev"))
     taggers = [UDPipeTagger(str(nlp.lang), path=path) for path in unseen_by]
     parsers = [UDPipeParser(str(nlp.lang), path=path) for path in unseen_by]
@@ -75,7 +85,10 @@ def fit_stacks(nlp: Language, corpus: DisrptCorpus, unseen_by: Sequence[Path]) -
 
 
 def _plain(doc: Doc, paragraphs: str) -> Doc:
-    """The members must not come to rely on paragraph breaks that only the parsed files mark."""
+    """Return a copy with tokens alone, and with the paragraph breaks that the .tok files have.
+
+    The members must not come to rely on breaks that only the parsed files mark.
+    """
     copy = unlabelled(doc)
     mark_paragraphs(copy, paragraphs)
     return copy
@@ -84,6 +97,7 @@ def _plain(doc: Doc, paragraphs: str) -> Doc:
 def _labelled(
     tagger: StackedTagger, docs: Sequence[Doc], references: Sequence[Doc]
 ) -> tuple[list[Features], list[WordLabels]]:
+    """Return the features and the gold labels of the documents whose reference has labels."""
     features, labels = [], []
     for words, reference in zip(map(Words.of, docs), references, strict=True):
         if len(words) and (gold := tagger.task.gold(words, reference)) is not None:

@@ -1,4 +1,4 @@
-"""A quick UDPipe model from a corpus's own syntax: tokenizer, tagger and parser."""
+"""Training a quick UDPipe model on a corpus's own syntax: tokenizer, tagger and parser."""
 
 from collections.abc import Iterable
 
@@ -20,7 +20,11 @@ PARSER = (
 
 
 def train_udpipe(docs: Iterable[Doc]) -> bytes:
-    """The contents of a .udpipe file. Its tokenizer expects spaces between all tokens."""
+    """Train a model on the Docs' dependency trees, and return the contents of its .udpipe file.
+
+    Its tokenizer expects spaces between all tokens.
+    Raises RstError if no Doc has dependencies, or if UDPipe fails.
+    """
     sentences = Sentences()
     for doc in docs:
         if len(doc) and doc.has_annotation("DEP"):

@@ -1,7 +1,7 @@
-"""A tokenised treebank's text as people write it.
+"""Detokenising a treebank's text, so that it is spaced as people write it.
 
-Readers join EDUs with a space, and the taggers see spacing. In Chinese, that space would give
-away every boundary.
+The treebank readers join EDUs with a space, and the taggers see spacing. In Chinese, that space
+would give away every boundary.
 """
 
 import re
@@ -35,24 +35,35 @@ NEEDLESS_SPACE = re.compile(
 STRAIGHT_QUOTES = re.compile(r'(?<!\S)" ([^"]{1,400}) "')
 
 
-def as_written(doc: Doc, nlp: Language, *, largest_tree: bool = False) -> Doc:
-    """With `largest_tree`, a title that the treebank leaves unattached is left out."""
+def detokenized(doc: Doc, nlp: Language, *, largest_tree: bool = False) -> Doc:
+    """Return a Doc without the spaces of tokenised text, with the annotations moved along.
+
+    "word , word" becomes "word, word", and a code such as -LRB- becomes its bracket. Sentences,
+    EDUs, connectives, the tree, its relation inventory and the metadata are kept, and syntax is
+    lost. An empty Doc is returned as it is.
+
+    nlp: its tokenizer makes the new tokens.
+    largest_tree: of several roots, keep only the largest and its text. That drops a title that the
+        treebank leaves unattached.
+    """
     root, units = get_tree(doc), get_edus(doc)
     if root and largest_tree:
         root = max(separate_roots(root), key=lambda tree: len(tree.span))
     if not (span := root.span if root else doc[:]):
         return doc
     first = span.start_char
-    text = NEEDLESS_SPACE.sub("", STRAIGHT_QUOTES.sub(r'"\1"', _unescaped(span.text)))
-    solid = [index for index, character in enumerate(text) if not character.isspace()]
+    unescaped = BRACKET.sub(lambda code: BRACKETS[code[0]], span.text)
+    text = NEEDLESS_SPACE.sub("", STRAIGHT_QUOTES.sub(r'"\1"', unescaped))
+    non_space = [index for index, character in enumerate(text) if not character.isspace()]
     # Non-space characters before each offset. A bracket's code counts as one.
-    codes = BRACKET.sub(lambda found: "(".ljust(len(found[0])), span.text)
+    codes = BRACKET.sub(lambda code: "(".ljust(len(code[0])), span.text)
     before = [0, *accumulate(not character.isspace() for character in codes)]
 
     def moved(parts: Iterable[Span]) -> list[int]:
+        """Return the start and the end of each span in the new text, in one flat list."""
         inside = (part for part in parts if span.start <= part.start < part.end <= span.end)
         extents = ((before[p.start_char - first], before[p.end_char - first]) for p in inside)
-        return [edge for a, b in extents if a < b for edge in (solid[a], solid[b - 1] + 1)]
+        return [edge for a, b in extents if a < b for edge in (non_space[a], non_space[b - 1] + 1)]
 
     edus, connectives = moved(units), moved(get_connectives(doc))
     sentences = moved(doc.sents)[::2] if doc.has_annotation("SENT_START") else []
@@ -66,8 +77,5 @@ def as_written(doc: Doc, nlp: Language, *, largest_tree: bool = False) -> Doc:
 
 
 def is_unspaced(doc: Doc) -> bool:
+    """Tell whether over a quarter of the text is in a script written without spaces."""
     return len(re.findall(f"[{IDEOGRAPHIC}]", doc.text)) > len(doc.text) / 4
-
-
-def _unescaped(text: str) -> str:
-    return BRACKET.sub(lambda found: BRACKETS[found[0]], text)

@@ -1,0 +1,61 @@
+"""Telling whether a checkpoint belongs to the run that is about to start.
+
+A run's recipe is its config, with the contents of the corpora and of the starting model that the
+config's `[paths]` name. A checkpoint holds the config, and a digest of the whole recipe.
+"""
+
+import hashlib
+import json
+from pathlib import Path
+from typing import Any
+
+from spacy.util import load_model_from_config
+from thinc.api import Config
+
+FILES = "files"  # among the changes: the contents of what `[paths]` names
+
+
+def recipe_digest(config: Config, paths: dict[str, str | None]) -> str:
+    """Return a digest of an interpolated config, and of the files at or below its `paths`.
+
+    Stored checkpoints hold this digest, so the way that it is computed must never change.
+    """
+    roots = [Path(path) for path in paths.values() if path]
+    files = [file for root in roots for file in (root, *sorted(root.rglob("*"))) if file.is_file()]
+    digest = hashlib.sha256(json.dumps(config, sort_keys=True).encode())
+    for file in files:
+        if file.suffix != ".md":  # a model's card may change
+            digest.update(file.read_bytes())
+    return digest.hexdigest()
+
+
+def recipe_changes(old: Config, old_digest: str, new: Config) -> set[str]:
+    """Return the names of the config sections in which two runs differ, and FILES if files do.
+
+    It is no change that files have moved, or that a later version of spaCy or spacy-rst has added
+    a setting, as long as that setting has its default value.
+
+    old, new: the interpolated configs of the earlier run and of this one.
+    old_digest: the earlier run's `recipe_digest`.
+    """
+    after = _comparable(new)
+    try:
+        before = _comparable(old)
+    except ValueError:  # it names a factory, function or setting that is not registered now
+        return set(after)
+    changes = {name for name in before | after if before.get(name) != after.get(name)}
+    if recipe_digest(old, {key: new["paths"].get(key) for key in old["paths"]}) != old_digest:
+        changes.add(FILES)
+    return changes
+
+
+def _comparable(config: Config) -> dict[str, Any]:
+    """Return the config with today's defaults filled in, and each path replaced by its key."""
+    variables = {path: f"${{paths.{key}}}" for key, path in config["paths"].items() if path}
+
+    def without_paths(value: Any) -> Any:
+        if isinstance(value, dict):
+            return {key: without_paths(inner) for key, inner in value.items()}
+        return variables.get(value, value) if isinstance(value, str) else value
+
+    return without_paths(load_model_from_config(config, auto_fill=True).config.interpolate())
