@@ -19,9 +19,9 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 import spacy_rst
-from spacy_rst.doc.blocks import kind_and_level
 from spacy_rst.evaluation.parseval import Tally
 from spacy_rst.formats.treebanks.segments import non_space_length
+from spacy_rst.text.structure import kind_and_level
 from spacy_rst.training.extracts import cut_positions, read_sections
 
 Splitter = Callable[[str], list[str]]

@@ -16,7 +16,7 @@ import spacy_rst
 from spacy_rst.doc.annotations import INVENTORY
 from spacy_rst.evaluation.parseval import Tally, constituents, non_space_extent
 from spacy_rst.evaluation.pipelines import dev_examples
-from spacy_rst.training.calibration import wholly_right
+from spacy_rst.training.calibration import correct_nodes
 from spacy_rst.tree.inventory import Inventory
 
 
@@ -33,7 +33,7 @@ def main(model: str, corpus: str) -> None:
     judged: dict[str | None, list[tuple[float, bool]]] = defaultdict(list)
     tallies: dict[tuple[str, bool], Tally] = defaultdict(Tally)
     for doc, gold in nlp.pipe(pairs, as_tuples=True):
-        nodes = zip(doc._.rst_tree.walk(), wholly_right(doc, gold), strict=True)
+        nodes = zip(doc._.rst_tree.walk(), correct_nodes(doc, gold), strict=True)
         judged[INVENTORY.get(doc)] += [
             (node.score, right) for node, right in nodes if node.children
         ]

@@ -5,7 +5,8 @@ from functools import cache
 
 import spacy
 
-from spacy_rst.doc.blocks import STAND_INS, kind_and_level, mark_paragraphs
+from spacy_rst.doc.blocks import STAND_INS, mark_paragraphs
+from spacy_rst.text.structure import kind_and_level
 from spacy_rst.tree.node import Node, join
 
 blank = cache(spacy.blank)

@@ -11,7 +11,7 @@ from spacy_rst.ml.parser.classifier import Logits
 class Scripted:
     """The same logits at every focus; or, with a `seed`, random ones that depend on the focus."""
 
-    lanes = 1
+    batch_size = 1
 
     def __init__(self, sizes, actions=(0, 0, 0, 0), relations=(0, 0, 0), seed=None):
         offsets = numpy.cumsum([0, *(size + 1 for size in sizes)])

@@ -25,7 +25,7 @@ from ..rendering.terminal import draw_tree
 from ..text.display import printable
 from ..text.english import require_english
 from .items import Batch, Item, Result
-from .models import Model, bounded_vocabulary, pipeline_of
+from .models import Model, bounded_vocabulary, load_pipeline
 from .reading import TOO_LONG
 
 T = TypeVar("T")
@@ -60,7 +60,7 @@ class Job:
         """
         os.environ["TOKENIZERS_PARALLELISM"] = "false"
         torch.set_num_threads(1)
-        return pipeline_of(self.model)
+        return load_pipeline(self.model)
 
     def run(self, batch: Batch) -> list[Result]:
         """Parse a batch, and return a result for each item. An empty batch only loads the model.

@@ -43,7 +43,7 @@ class Model:
 
 
 @lru_cache(maxsize=1)
-def pipeline_of(model: Model) -> Language:
+def load_pipeline(model: Model) -> Language:
     """Return the model's pipeline, which is loaded once in each process.
 
     Raises RstError if the files here do not have the model's fingerprint.
@@ -65,7 +65,7 @@ def pipeline_of(model: Model) -> Language:
 
 
 @lru_cache(maxsize=1)
-def tokenizer_of(model: Model) -> Language:
+def load_tokenizer(model: Model) -> Language:
     """Return the model's pipeline without its components, to tokenise with."""
     return load_bare(model.name, model.lang)
 

@@ -23,7 +23,7 @@ from ..formats.source import Source, is_gzip, shown
 from ..formats.table import has_format
 from .inputs import CSV_SUFFIXES, JSONL_SUFFIXES, MARKDOWN_SUFFIXES, InputFile
 from .items import Item
-from .models import Model, bounded_vocabulary, tokenizer_of
+from .models import Model, bounded_vocabulary, load_tokenizer
 
 MAX_CHARACTERS = 1_000_000  # spaCy's `max_length`, which is known here before a model loads
 TOO_LONG = "the text is longer than the limit of {:,} characters. Split it into parts."
@@ -141,7 +141,7 @@ class Reader:
     def _treebank(self, file: InputFile, base: Item) -> list[Item]:
         if is_gzip(file.path):
             return [base.failed("unpack it first or, if it is JSONL, add --jsonl.")]
-        nlp = tokenizer_of(self.model) if self.model else None
+        nlp = load_tokenizer(self.model) if self.model else None
         with bounded_vocabulary(nlp) if nlp else nullcontext():
             docs = read(file.path, nlp=nlp, encoding=self.encoding)
             return [

@@ -22,7 +22,7 @@ class TeacherProbabilities(NamedTuple):
     probabilities: numpy.ndarray
     labels: list[str]
 
-    def counted_in(self, offsets: Indices) -> "TeacherProbabilities":
+    def with_edu_numbers(self, offsets: Indices) -> "TeacherProbabilities":
         """Return a copy whose foci hold EDU numbers in place of character offsets.
 
         A state is dropped if the text of one of its subtrees has been removed from the Doc.

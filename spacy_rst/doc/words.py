@@ -67,7 +67,7 @@ class Words:
         """Return a flag for each word, set where the Doc now has a sentence start."""
         return self.flags_at(numpy.flatnonzero(self.doc.to_array(SENT_START) == 1))
 
-    def solid_offsets(self) -> Indices:
+    def non_space_offsets(self) -> Indices:
         """Return the number of non-space characters before each word, and then their total.
 
         The shape is (words + 1,). Two tokenisations or layouts of one text agree on these

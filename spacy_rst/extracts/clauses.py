@@ -8,7 +8,7 @@ from itertools import count
 from scipy.cluster.hierarchy import DisjointSet
 from spacy.tokens import Span
 
-from ..tree.centrality import standings
+from ..tree.centrality import centralities
 from ..tree.node import Node, fold, leaves
 from .sentences import prose_flags
 
@@ -49,8 +49,8 @@ def central_clauses(root: Node, budget: float, size: Callable[[Span], float]) ->
     edus = [leaf.span for leaf in leaves(root)]
     bound, nucleus_of = _constraints(root, len(edus))
     groups = defaultdict(list)  # the positions in each bound group; both are most central first
-    for standing in sorted(standings(root)):
-        groups[bound[standing.position]].append(standing.position)
+    for centrality in sorted(centralities(root)):
+        groups[bound[centrality.position]].append(centrality.position)
     is_prose = prose_flags(root.span.doc)
     taken: set[int] = set()
     for positions in groups.values():

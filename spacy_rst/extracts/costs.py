@@ -11,7 +11,8 @@ import numpy
 from numpy.typing import NDArray
 from spacy.tokens import Span
 
-from ..doc.blocks import STAND_INS, get_blocks, kind_and_level
+from ..doc.blocks import STAND_INS, get_blocks
+from ..text.structure import kind_and_level
 from ..tree.node import Node, leaves
 from .clauses import is_bound
 from .sentences import sentence_starts

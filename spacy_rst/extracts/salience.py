@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from spacy.tokens import Span
 
-from ..tree.centrality import standings
+from ..tree.centrality import centralities
 from ..tree.node import Node, leaves
 from .logistic import predict, read_weights
 from .sentences import prose_flags, sentence_starts, words_of
@@ -53,12 +53,12 @@ class Sentence(NamedTuple):
 
 def sentences_of(root: Node) -> list[Sentence]:
     """Return the sentences of a tree's prose. Sentences that share an EDU count as one."""
-    edus, standing = [leaf.span for leaf in leaves(root)], standings(root)
+    edus, centrality = [leaf.span for leaf in leaves(root)], centralities(root)
     firsts = [index for index, starts in enumerate(sentence_starts(edus)) if starts]
     sentences = []
     for first, end in pairwise([*firsts, len(edus)]):
         span = root.span.doc[edus[first].start : edus[end - 1].end]
-        sentences.append(Sentence(span, words_of(span), min(standing[first:end]).satellites))
+        sentences.append(Sentence(span, words_of(span), min(centrality[first:end]).satellites))
     is_prose = prose_flags(root.span.doc)
     return [sentence for sentence in sentences if is_prose[sentence.span.start]]
 

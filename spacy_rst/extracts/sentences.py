@@ -6,7 +6,8 @@ from itertools import pairwise
 from spacy.pipeline import Sentencizer
 from spacy.tokens import Doc, Span
 
-from ..doc.blocks import get_blocks, kind_and_level
+from ..doc.blocks import get_blocks
+from ..text.structure import kind_and_level
 from ..tree.sentences import starts_sentence
 
 STOPS = re.escape("".join(Sentencizer.default_punct_chars))

@@ -9,7 +9,7 @@ class ByteDropout(nn.Dropout):
 
     def forward(self, input: Tensor) -> Tensor:
         """Apply dropout to a tensor of any shape. On a GPU, torch's dropout does the work."""
-        if not self.training or not self.p or input.device.type != "cpu":
+        if not self.training or not 0 < self.p < 255 / 256 or input.device.type != "cpu":
             return super().forward(input)
         threshold = round(256 * self.p)
         bits = torch.empty(input.numel() // 8 + 1, dtype=torch.int64).random_(-(2**63), None)

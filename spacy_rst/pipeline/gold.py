@@ -35,7 +35,7 @@ def gold_connectives(words: Words, reference: Doc) -> Indices | None:
         return None
     gold = Words.of(reference)
     firsts, ends = gold.extents(get_connectives(reference)).T
-    aligned_ends = numpy.searchsorted(words.solid_offsets(), gold.solid_offsets()[ends])
+    aligned_ends = numpy.searchsorted(words.non_space_offsets(), gold.non_space_offsets()[ends])
     return numpy.column_stack([_align_starts(words, gold, firsts), aligned_ends])
 
 
@@ -60,7 +60,7 @@ def _edu_starts(words: Words, reference: Doc) -> Indices | None:
 
 def _align_starts(words: Words, gold: Words, gold_starts: Indices) -> Indices:
     """Return the index in `words` of the word in which each of the given gold words starts."""
-    offsets, gold_offsets = words.solid_offsets(), gold.solid_offsets()
+    offsets, gold_offsets = words.non_space_offsets(), gold.non_space_offsets()
     if offsets[-1] != gold_offsets[-1]:
         raise RstError(
             f"The gold document {gold.doc[:8].text!r} has another text than the Doc it is paired "

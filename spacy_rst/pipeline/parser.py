@@ -33,10 +33,10 @@ from ..ml.parser.distillation import (
 )
 from ..ml.parser.labels import DEFAULT, Labels, LabelSets, checked_label, labels_for
 from ..ml.parser.layout import Units
-from ..ml.parser.loss import gather_targets, loss_of
+from ..ml.parser.loss import gather_targets, transition_loss
 from ..ml.parser.oracle import Oracle
 from ..ml.parser.outputs import Outputs
-from ..ml.parser.relabelling import adopted, changes, likest
+from ..ml.parser.relabelling import adopted_labels, closest_inventory, describe_changes
 from ..ml.parser.sections import section_brackets
 from ..ml.parser.transitions import Bracket, Transition, tree_of
 from ..tree.flat import FlatTree
@@ -155,7 +155,7 @@ class RstParser(Head):
                 loss = loss + distillation_loss(narrowed, teacher, labels)
                 for focus in teacher.foci.tolist():
                     targets.pop(tuple(focus), None)
-            loss = loss + loss_of(narrowed, targets, labels, weighted=self.weighted_loss)
+            loss = loss + transition_loss(narrowed, targets, labels, weighted=self.weighted_loss)
         return loss.item(), loss
 
     def initialize(
@@ -207,16 +207,16 @@ class RstParser(Head):
         for name, used in sets.items():
             group = [e for e in examples if (INVENTORY.get(e.predicted) or DEFAULT) == name]
             headers = [header for e in group if (header := RELATIONS.get(e.reference))]
-            old = known[likest(known, name, used)]
-            sets[name] = adopted(old, used, headers)
-            if message := changes(old, sets[name]):
+            old = known[closest_inventory(known, name, used)]
+            sets[name] = adopted_labels(old, used, headers)
+            if message := describe_changes(old, sets[name]):
                 warnings.warn(message, stacklevel=2)
         if lost := known.keys() - sets.keys():
             warnings.warn(f"Inventories dropped: {', '.join(sorted(lost))}.", stacklevel=2)
         self._outputs.resize(sets)
         self.calibration.clear()
 
-    def teach(self, docs: list[Doc]) -> None:
+    def annotate_as_teacher(self, docs: list[Doc]) -> None:
         """Parse the Docs as a teacher, and store the probabilities that a student distils from.
 
         Each tree respects the Doc's blocks or, in plain text, the sections that its headings

@@ -65,11 +65,11 @@ class StackedTagger(Tagger):
         self.stack = Stack(STACK_TASKS[factory], members, metalearners=metalearners, folds=folds)
 
     def predict(self, docs: Iterable[Doc]) -> list[tuple[Words, Indices]]:
-        """Return the words and their labels for each Doc, except those that `has_work` rejects."""
+        """Return the words and their labels for each Doc, except those that `will_annotate` rejects."""
         return [
             (Words.of(doc), self.opinions(doc)[STACK].argmax(1))
             for doc in docs
-            if self.has_work(doc)
+            if self.will_annotate(doc)
         ]
 
     def update(self, examples: Iterable[Example], **options: Any) -> dict[str, float]:
@@ -115,7 +115,7 @@ class StackedTagger(Tagger):
         head = self._head_probabilities(words) if self.has_head and len(words) else None
         return self.stack.opinions(Features(words), head)
 
-    def has_work(self, doc: Doc) -> bool:
+    def will_annotate(self, doc: Doc) -> bool:
         """Tell whether the component would annotate the Doc, and not keep what it has."""
         return self.overwrite or not self.task.is_preset(doc)
 

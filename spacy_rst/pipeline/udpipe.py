@@ -124,7 +124,7 @@ class UDPipeTagger(_UDPipe):
         words = Words.of(doc)
         if not len(words) or (UDPIPE_STARTS.get(doc) and not self.overwrite):
             return doc
-        offsets = words.solid_offsets()[:-1]
+        offsets = words.non_space_offsets()[:-1]
         starts = numpy.flatnonzero(numpy.isin(offsets, self._starts(words)))
         UDPIPE_STARTS.set(doc, offsets[starts].tolist())
         if self._may_tag(doc):
@@ -138,7 +138,7 @@ class UDPipeTagger(_UDPipe):
         """Return where UDPipe's sentences start, counted in non-space characters."""
         if self._engine().newTokenizer("ranges") is None:
             raise RstError("The UDPipe model has no tokenizer, so it cannot find sentences.")
-        offsets = words.solid_offsets()
+        offsets = words.non_space_offsets()
         starts = []
         paragraphs = [*numpy.flatnonzero(words.paragraph_starts).tolist(), len(words)]
         for first, end in pairwise(paragraphs):

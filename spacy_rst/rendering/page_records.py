@@ -15,7 +15,7 @@ from ..extracts.sentences import sentence_starts
 from ..extracts.summary import ranked_sentences
 from ..formats.jsonl import doc_to_json
 from ..text.display import UNPRINTABLE, direction_of, printable
-from ..tree.centrality import standings
+from ..tree.centrality import centralities
 
 # The fields of each JSON layer that the page draws. A corpus opens faster without the others.
 DRAWN = {
@@ -96,8 +96,10 @@ def _most_central_first(doc: Doc, edus: list[Span]) -> list[int]:
     places = [len(edus)] * len(doc)
     for place, sentence in enumerate(ranked_sentences(root)):
         places[sentence.start : sentence.end] = [place] * len(sentence)
-    order = sorted(standings(root), key=lambda s: (s.satellites, places[edus[s.position].start], s))
-    return [standing.position for standing in order]
+    order = sorted(
+        centralities(root), key=lambda s: (s.satellites, places[edus[s.position].start], s)
+    )
+    return [centrality.position for centrality in order]
 
 
 def _visible(match: re.Match[str]) -> str:

@@ -28,13 +28,13 @@ def calibrate(nlp: Language, examples: Iterable[Example]) -> None:
     pairs = ((e.predicted, e.reference) for e in examples if TREE.get(e.reference))
     for doc, reference in nlp.pipe(pairs, as_tuples=True):
         if tree := TREE.get(doc):
-            judged[INVENTORY.get(doc) or DEFAULT].append((tree, wholly_right(doc, reference)))
+            judged[INVENTORY.get(doc) or DEFAULT].append((tree, correct_nodes(doc, reference)))
     for name, trees in judged.items():
         if weights := fit_weights(trees):
             parsers[-1].calibration[name] = weights
 
 
-def wholly_right(parsed: Doc, reference: Doc) -> list[bool]:
+def correct_nodes(parsed: Doc, reference: Doc) -> list[bool]:
     """Tell for each node of a parsed binary tree, in pre-order, whether the gold tree has it.
 
     A node is right if its span, nuclearity and relation all match, as in Parseval's full score. An

@@ -27,7 +27,7 @@ def label_with_teacher(nlp: Language, docs: list[Doc]) -> list[Doc]:
         )
     for name, component in nlp.pipeline:
         if isinstance(component, RstParser):
-            component.teach(docs)
+            component.annotate_as_teacher(docs)
             for doc in docs:
                 _keep_vectors(doc)  # before `doc_cleaner` drops them
         else:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from .node import Node
 
 
-class Standing(NamedTuple):
+class Centrality(NamedTuple):
     """The centrality of one EDU. These sort with the most central EDU first.
 
     satellites: how many satellites lie on the path from the root to the EDU (Ono's penalty).
@@ -19,14 +19,14 @@ class Standing(NamedTuple):
     position: int
 
 
-def standings(root: Node) -> list[Standing]:
+def centralities(root: Node) -> list[Centrality]:
     """Return the centrality of each EDU under `root`, in text order."""
-    ranks: list[Standing] = []
+    ranks: list[Centrality] = []
     pending = [(root, 0, 0, 0)]
     while pending:
         node, depth, satellites, promoted_to = pending.pop()
         if not node.children:
-            ranks.append(Standing(satellites, promoted_to, len(ranks)))
+            ranks.append(Centrality(satellites, promoted_to, len(ranks)))
         for child in reversed(node.children):
             if child.role == "satellite":
                 pending.append((child, depth + 1, satellites + 1, depth + 1))

@@ -6,7 +6,7 @@ from spacy.tokens import Span
 
 from ..errors import RstError
 from .arguments import root_of
-from .centrality import standings
+from .centrality import centralities
 from .node import Node, label_of, leaves
 
 
@@ -56,5 +56,5 @@ def relation_between(first: Span, second: Span) -> Relation | None:
 
 def _central_edu(span: Span, root: Node) -> Span:
     edus = [leaf.span for leaf in leaves(root)]
-    by_centrality = (edus[standing.position] for standing in sorted(standings(root)))
+    by_centrality = (edus[centrality.position] for centrality in sorted(centralities(root)))
     return next(edu for edu in by_centrality if edu.start < span.end and span.start < edu.end)

@@ -7,7 +7,7 @@ from spacy.tokens import Doc, Span
 
 from ..errors import RstError
 from .arguments import root_of
-from .centrality import standings
+from .centrality import centralities
 from .flat import from_flat, to_flat
 from .node import Node, leaves
 
@@ -32,10 +32,10 @@ def sentence_tree(source: Doc | Node) -> Node | None:
         )
     edus = [leaf.span for leaf in leaves(root)]
     starts = [index + 1 for index, pair in enumerate(pairwise(edus)) if starts_sentence(*pair)]
-    standing = standings(root)
+    centrality = centralities(root)
     kept: list[Span | None] = [None] * len(edus)
     for first, end in pairwise([0, *starts, len(edus)]):
-        kept[min(standing[first:end]).position] = doc[edus[first].start : edus[end - 1].end]
+        kept[min(centrality[first:end]).position] = doc[edus[first].start : edus[end - 1].end]
     pruned = from_flat(to_flat(root), kept)
     return pruned and replace(pruned, role=root.role, relation=root.relation)
 

@@ -11,7 +11,7 @@ from spacy_rst import RstError
 from spacy_rst.batch import models
 from spacy_rst.batch.items import BATCH_CHARACTERS, BATCH_DOCUMENTS, Item, Result, in_batches
 from spacy_rst.batch.job import Job
-from spacy_rst.batch.models import Model, pipeline_of, tokenizer_of
+from spacy_rst.batch.models import Model, load_pipeline, load_tokenizer
 from spacy_rst.batch.workers import BATCHES_PER_WORKER, WorkerDiedError, run_on
 
 
@@ -62,7 +62,7 @@ def test_the_vocabulary_stops_growing_and_results_stay_the_same(command, model, 
         row = f"1\tRare{n}\trare\tNOUN\tNN\tOdd=Value\t0\troot\t_\tSeg=B-seg\n"
         Path(f"{n}.conllu").write_text(row)
     runs = [["in.jsonl", "-f", "jsonl"], *([f"{n}.conllu", "-f", "conllu"] for n in range(3))]
-    vocabs = [load(Model.named(str(model))).vocab for load in (pipeline_of, tokenizer_of)]
+    vocabs = [load(Model.named(str(model))).vocab for load in (load_pipeline, load_tokenizer)]
     with monkeypatch.context() as patch:
         patch.setattr(models, "MAX_PERMANENT_STRINGS", 0)
         bounded = [command(*arguments) for arguments in runs]

@@ -43,6 +43,6 @@ def test_the_settings_reach_the_pipeline_and_its_tokenizer(tmp_path, monkeypatch
     )
     monkeypatch.setattr(models, "load", load := Mock(wraps=models.load))
     model = parsing_of("-m", str(tmp_path), "--lang=de", "--inventory=pcc", "--precise").job.model
-    for nlp in (models.pipeline_of(model), models.tokenizer_of(model)):
+    for nlp in (models.load_pipeline(model), models.load_tokenizer(model)):
         assert [token.text for token in nlp.tokenizer("ggf. hier")] == ["ggf.", "hier"]
     assert load.call_args.kwargs == {"lang": "de", "inventory": "pcc", "precise": True}

@@ -42,7 +42,7 @@ def shown(page):
 
 
 def test_treebank_files_are_shown_as_they_are_without_a_model(run, page, monkeypatch):
-    monkeypatch.setattr(job, "pipeline_of", None)
+    monkeypatch.setattr(job, "load_pipeline", None)
     Path("b.edus").write_text("one\ntwo\n")
     spacy_rst.write([doc_from(TREE)] * 2, "c.jsonl")
     assert run(".", "all.html") == (0, "")

@@ -4,9 +4,10 @@ from spacy.tokens import DocBin, Span
 
 import spacy_rst
 from spacy_rst import RstError
-from spacy_rst.doc.blocks import kind_and_level, mark_paragraphs
+from spacy_rst.doc.blocks import mark_paragraphs
 from spacy_rst.doc.words import Words
 from spacy_rst.formats.jsonl import doc_from_json, doc_to_json
+from spacy_rst.text.structure import kind_and_level
 
 ENGLISH = spacy.blank("en")
 

@@ -68,7 +68,7 @@ def test_without_its_heading_a_section_stays_a_subtree(silver):
     assert hidden.text == "\n\n".join([SECTIONS[0], *bodies])
     assert {node.span.text for node in hidden._.rst_tree.walk()} >= set(bodies)
     offsets = numpy.array([edu.start_char for edu in hidden._.edus])
-    foci = TEACHER_PROBABILITIES.get(hidden).counted_in(offsets).foci
+    foci = TEACHER_PROBABILITIES.get(hidden).with_edu_numbers(offsets).foci
     assert 0 < len(foci) < len(TEACHER_PROBABILITIES.get(silver).foci)
     assert (numpy.diff(foci[:, :3]) > 0).all()
     assert TEACHER_VECTORS.get(hidden).offsets.tolist() == Words.of(hidden).offsets.tolist()
@@ -99,7 +99,7 @@ def test_the_reader_varies_examples_only_when_asked(silver, tmp_path):
 def test_the_distillation_loss_is_least_at_the_teachers_own_tempered_logits():
     def slope(scale):
         student = Scripted([4], actions=actions * scale, relations=relations * scale)
-        distillation_loss(student, teacher.counted_in(offsets[:-1]), LABELS).backward()
+        distillation_loss(student, teacher.with_edu_numbers(offsets[:-1]), LABELS).backward()
         return student.logits.grad.abs().max()
 
     actions, relations, offsets = numpy.r_[1, 0, 2, -1], numpy.r_[0, 1, 3, 2], numpy.arange(5) * 9

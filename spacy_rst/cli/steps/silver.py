@@ -13,7 +13,7 @@ from spacy.tokens import Doc
 from spacy.util import minibatch
 
 from ...batch.inputs import InputFile, find_files
-from ...batch.models import Model, pipeline_of, tokenizer_of
+from ...batch.models import Model, load_pipeline, load_tokenizer
 from ...batch.reading import Reader
 from ...doc.annotations import update_meta
 from ...errors import RstError
@@ -76,7 +76,7 @@ def silver(
 
 
 def _labelled(teacher: Model, docs: list[Doc]) -> list[Doc]:
-    return label_with_teacher(pipeline_of(teacher), docs)
+    return label_with_teacher(load_pipeline(teacher), docs)
 
 
 def _raw_docs(
@@ -88,7 +88,7 @@ def _raw_docs(
     limit on the words still keeps every genre.
     """
     reader, size = Reader(teacher, encoding), ceil(len(files) / FILES_OPEN)
-    nlp = tokenizer_of(teacher)
+    nlp = load_tokenizer(teacher)
     stretches = [chain.from_iterable(map(reader.items, some)) for some in minibatch(files, size)]
     for item in filter(None, chain.from_iterable(zip_longest(*stretches))):
         if item.problem or item.kind == "docbin":

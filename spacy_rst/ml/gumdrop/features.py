@@ -222,7 +222,7 @@ def _udpipe_starts(features: Features) -> dict:
             "needs UDPipe's sentence starts, and this Doc has none. "
             "Put udpipe_tagger earlier in the pipeline."
         )
-    return {"udpipe_start": numpy.isin(features.words.solid_offsets()[:-1], offsets)}
+    return {"udpipe_start": numpy.isin(features.words.non_space_offsets()[:-1], offsets)}
 
 
 CHARACTER_TYPES = ("vowels", "consonants", "digits", "others")

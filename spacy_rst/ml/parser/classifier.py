@@ -25,12 +25,12 @@ class Classifier(Protocol):
     """A network that has read a batch of documents, and can score any parser state in them.
 
     layout: numbers the EDUs of the batch.
-    lanes: how many foci it can score in one call for little more than the cost of one. Speculative
-        decoding tries to fill a call with so many.
+    batch_size: how many foci it can score in one call for little more than the cost of one.
+        Speculative decoding tries to fill a call with so many.
     """
 
     layout: Layout
-    lanes: int
+    batch_size: int
 
     def __call__(self, foci: Indices) -> Logits:
         """Score `foci`, of shape (foci, 5): in each row a `Focus`, numbered as in `layout`."""
@@ -41,7 +41,7 @@ class Narrowed:
 
     def __init__(self, classifier: Classifier, columns: slice) -> None:
         self.classifier, self.columns = classifier, columns
-        self.layout, self.lanes = classifier.layout, classifier.lanes
+        self.layout, self.batch_size = classifier.layout, classifier.batch_size
 
     def __call__(self, foci: Indices) -> Logits:
         actions, relations = self.classifier(foci)

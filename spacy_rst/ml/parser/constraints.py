@@ -8,9 +8,10 @@ import numpy
 from spacy.tokens import Doc, Span
 
 from ...doc.annotations import get_edus
-from ...doc.blocks import BLOCKS, get_blocks, kind_and_level
+from ...doc.blocks import BLOCKS, get_blocks
 from ...doc.spans import quoted
 from ...errors import RstError
+from ...text.structure import kind_and_level
 from ...tree.flat import FlatTree, from_flat, to_flat
 from ...tree.node import UNATTACHED, Node, fold
 from .transitions import Action, Bracket

@@ -70,7 +70,7 @@ def decode(
     layout, decided = classifier.layout, Decisions()
     brackets = brackets or [()] * len(layout.sizes)
     documents = list(zip(layout.sizes, layout.offsets.tolist(), brackets, strict=False))
-    stretch = max(MIN_STRETCH, sum(layout.sizes) // classifier.lanes)
+    stretch = max(MIN_STRETCH, sum(layout.sizes) // classifier.batch_size)
     drafts = [draft for document in documents for draft in _drafts(layout, stretch, *document)]
     parses = [_Parse(State(size, given), offset, size) for size, offset, given in documents]
     for active in (drafts, parses):

@@ -43,7 +43,7 @@ def teacher_probabilities_in(
             and (teacher := TEACHER_PROBABILITIES.get(doc))
             and oracle.size == len(get_edus(doc))
         ):
-            teacher = teacher.counted_in(edu_offsets(doc))
+            teacher = teacher.with_edu_numbers(edu_offsets(doc))
             yield teacher._replace(foci=teacher.foci + first)
 
 

@@ -51,7 +51,9 @@ def gather_targets(
     return {focus: target for focus, target in targets.items() if len(target[1]) < len(Action)}
 
 
-def loss_of(classifier: Classifier, targets: Targets, labels: Labels, *, weighted: bool) -> Tensor:
+def transition_loss(
+    classifier: Classifier, targets: Targets, labels: Labels, *, weighted: bool
+) -> Tensor:
     """Return the negative log-probability of the best moves and their labels, as a scalar.
 
     It is summed over the targets and averaged over the voters. A label of the right class earns

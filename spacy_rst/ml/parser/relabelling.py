@@ -13,7 +13,7 @@ from .labels import Labels, LabelSets
 NEW_LABEL_PENALTY = 1.0  # in logits
 
 
-def likest(known: LabelSets, name: str, labels: Sequence[str]) -> str:
+def closest_inventory(known: LabelSets, name: str, labels: Sequence[str]) -> str:
     """Return the name of the known inventory whose weights a new set of labels starts from.
 
     That is `name` itself if the labels only add to that inventory. Otherwise it is the inventory
@@ -24,7 +24,9 @@ def likest(known: LabelSets, name: str, labels: Sequence[str]) -> str:
     return max(known, key=lambda other: (len(set(known[other]) & set(labels)), other == name))
 
 
-def adopted(old: Sequence[str], used: Sequence[str], headers: Sequence[Inventory]) -> list[str]:
+def adopted_labels(
+    old: Sequence[str], used: Sequence[str], headers: Sequence[Inventory]
+) -> list[str]:
     """Return the sorted labels for a corpus: those that it uses, and those that it declares.
 
     A declared relation keeps its `old` labels, or else gets one label, NS or NN. Files with no
@@ -43,7 +45,7 @@ def adopted(old: Sequence[str], used: Sequence[str], headers: Sequence[Inventory
     return sorted(labels)
 
 
-def changes(old: Sequence[str], new: Sequence[str]) -> str:
+def describe_changes(old: Sequence[str], new: Sequence[str]) -> str:
     """Describe the added and the dropped labels for a warning, or return "" if there are none."""
     parts = {"added": set(new) - set(old), "dropped": set(old) - set(new)}
     return " ".join(
@@ -66,7 +68,7 @@ def reorder_outputs(known: dict[str, Tensor], old: LabelSets, new: LabelSets) ->
     row_of = {key: row for row, key in enumerate(keys)}
     sources, penalties = [], []
     for name, labels in new.items():
-        source = likest(old, name, labels)
+        source = closest_inventory(old, name, labels)
         for label in labels:
             is_known = label in old[source]
             parents = [label] if is_known else _same_nuclearity(label, old[source], labels)

@@ -70,7 +70,7 @@ class TorchClassifier:
     deciders: each voter's `Decider`.
     """
 
-    lanes = 1
+    batch_size = 1
 
     def __init__(self, slots: Slots, tables: Sequence[Tensor], deciders: Sequence[Any]) -> None:
         self.layout, self.slots = slots.layout, slots
@@ -103,7 +103,7 @@ class NumpyClassifier:
     size of the batch.
     """
 
-    lanes = 64
+    batch_size = 64
 
     def __init__(self, slots: Slots, tables: Sequence[Tensor], deciders: Sequence[Any]) -> None:
         def stacked(part: str, *names: str) -> numpy.ndarray:

@@ -69,7 +69,7 @@ class SpanClassifier:
     layout: Layout
     texts: SpanTexts | None
     network: "SpanReaderNetwork"
-    lanes = 1
+    batch_size = 1
 
     def __call__(self, foci: Indices) -> Logits:
         network, parts = self.network, []

@@ -35,7 +35,7 @@ def build_encoder(
     rank: None trains the weights themselves, 0 freezes them, and any other number trains low-rank
         updates of that rank.
     learn_rate_factor: the encoder's learning rate, as a share of the optimizer's.
-    int8: on a CPU, predict with 8-bit integers, or in bfloat16 where that is faster.
+    int8: on a CPU, predict with 8-bit integers.
     paragraphs: what ends a paragraph, for the encoder and every component after it.
     layers: keep at most this many layers, the lowest ones.
     tuned_layers: train only this many layers, the highest of those kept.

@@ -54,9 +54,9 @@ def read_document(folder: Path, name: str, nlp: Language) -> Doc:
     cuts = offsets[[*edu_firsts, *chain.from_iterable(connectives)]]
     doc = _tokenized(nlp, _text(sentences), {*offsets[sentence_firsts].tolist()}, {*cuts.tolist()})
     words = Words.of(doc)
-    if offsets[-1] != words.solid_offsets()[-1]:
+    if offsets[-1] != words.non_space_offsets()[-1]:
         raise RstError(f"{path}: the tokens do not add up to the text.")
-    word_at = numpy.searchsorted(words.solid_offsets(), offsets).tolist()
+    word_at = numpy.searchsorted(words.non_space_offsets(), offsets).tolist()
     edges = [word_at[i] for i in edu_firsts]
     set_edus(doc, [words.span(*extent) for extent in pairwise([*edges, len(words)])])
     set_connectives(doc, [words.span(word_at[a], word_at[b]) for a, b in connectives])

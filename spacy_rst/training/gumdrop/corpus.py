@@ -61,7 +61,7 @@ class DisrptCorpus:
                 f"file beside it has {len(plain)}. Both must hold the same documents."
             )
         for pair in zip(parsed, plain, strict=True):
-            if len({Words.of(doc).solid_offsets()[-1] for doc in pair}) > 1:
+            if len({Words.of(doc).non_space_offsets()[-1] for doc in pair}) > 1:
                 raise RstError(
                     f"{self.files[split, 'conll']}: {get_meta(pair[0])['id']} has another text in "
                     "the .tok file beside it. Both must hold the same documents, in one order."

@@ -39,7 +39,7 @@ def annotate(
         for kind, part in docs.items():
             references = corpus.docs[split, "conll" if name == "ensemble_sentencer" else kind]
             pairs = zip(part, references, strict=True)
-            examples[kind] = [Example(doc, gold) for doc, gold in pairs if pipe.has_work(doc)]
+            examples[kind] = [Example(doc, gold) for doc, gold in pairs if pipe.will_annotate(doc)]
         if weigh_heads and pipe.has_head:
             pipe.weigh_head(example for part in examples.values() for example in part)
         for kind, todo in examples.items():

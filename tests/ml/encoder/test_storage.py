@@ -8,7 +8,7 @@ import toy
 
 import spacy_rst
 from spacy_rst import RstError
-from spacy_rst.batch.models import Model, pipeline_of
+from spacy_rst.batch.models import Model, load_pipeline
 from spacy_rst.cli.steps.bundle import bundle
 from spacy_rst.ml.weights import pack, unpack
 from spacy_rst.training.runs import fine_tune
@@ -129,6 +129,6 @@ def test_a_corpus_run_builds_the_int8_encoder_before_any_document(toy_model, mon
         raise OSError("No space left on device")
 
     monkeypatch.setattr("spacy_rst.ml.encoder.int8.Int8Backend", full_disk)
-    pipeline_of.cache_clear()
+    load_pipeline.cache_clear()
     with pytest.raises(OSError, match="No space"):
-        pipeline_of(Model.named(str(toy_model)))
+        load_pipeline(Model.named(str(toy_model)))

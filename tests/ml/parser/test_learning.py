@@ -6,7 +6,7 @@ from scripted import Scripted
 from strategies import doc_from
 
 from spacy_rst.ml.parser.labels import Labels
-from spacy_rst.ml.parser.loss import CLASS_WEIGHT, gather_targets, loss_of
+from spacy_rst.ml.parser.loss import CLASS_WEIGHT, gather_targets, transition_loss
 from spacy_rst.ml.parser.oracle import Oracle
 
 LABELS = Labels(["NS:causal-cause", "NS:causal-result", "NS:mode-means"])
@@ -22,7 +22,7 @@ def targets_for(brackets, exploration=0.0, **logits):
 
 
 def loss(brackets, weighted=False, **logits):
-    return loss_of(*targets_for(brackets, **logits), LABELS, weighted=weighted).item()
+    return transition_loss(*targets_for(brackets, **logits), LABELS, weighted=weighted).item()
 
 
 def test_the_loss_is_the_negative_log_probability_of_the_gold_moves_among_the_legal_ones():
@@ -47,7 +47,7 @@ def test_an_unknown_relation_teaches_its_nuclearity_alone():
 
 def test_the_gradient_favours_the_gold_move_and_leaves_an_illegal_one_alone():
     classifier, targets = targets_for(PAIR)
-    loss_of(classifier, targets, LABELS, weighted=False).backward()
+    transition_loss(classifier, targets, LABELS, weighted=False).backward()
     assert classifier.logits.grad[:4].tolist() == pytest.approx([0, 1 / 3, -2 / 3, 1 / 3])
 
 
@@ -60,4 +60,4 @@ def test_exploring_adds_targets_for_the_states_that_mistakes_lead_to():
 def test_a_document_without_a_tree_teaches_nothing():
     classifier = Scripted([3])
     targets = gather_targets(classifier, [None], exploration=1.0)
-    assert loss_of(classifier, targets, LABELS, weighted=False) == 0
+    assert transition_loss(classifier, targets, LABELS, weighted=False) == 0

@@ -95,11 +95,16 @@ class NeuralMember:
     epochs: int
 
     def optimize(
-        self, loss_of: Callable[[Tensor], Tensor], *, words: int, min_steps: int, length: int = RUN
+        self,
+        transition_loss: Callable[[Tensor], Tensor],
+        *,
+        words: int,
+        min_steps: int,
+        length: int = RUN,
     ) -> None:
         """Train a new network from a fixed seed, and leave the caller's seed alone.
 
-        loss_of: gives the scalar loss of a batch of word indices, of shape (RUNS, length). Each row
+        transition_loss: gives the scalar loss of a batch of word indices, of shape (RUNS, length). Each row
             is a run that starts at a random word, and wraps round after the last.
         words: the number of training words.
         min_steps: the least number of steps, however few `epochs` would make.
@@ -113,7 +118,9 @@ class NeuralMember:
                 schedule = min((step + 1) / 10, 1 - step / steps)
                 optimizer.param_groups[0]["lr"] = LEARN_RATE * schedule
                 optimizer.zero_grad()
-                loss_of((torch.randint(words, (RUNS, 1)) + torch.arange(length)) % words).backward()
+                transition_loss(
+                    (torch.randint(words, (RUNS, 1)) + torch.arange(length)) % words
+                ).backward()
                 optimizer.step()
         self.network.eval().requires_grad_(False)
 
