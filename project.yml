@@ -25,10 +25,17 @@ vars:
   lang: "en"
   start_from: "en_rst_small"
   treebank_steps: 500
-  # multilingual: a folder of treebanks named LANG.NAME
+  # multilingual: a folder of treebanks named LANG.NAME, and perhaps one of UD treebanks
   languages: ""
+  ud: ""
   leave_out: "deu.pdtb.pcc,en.oll,en.sts,en.umuc,mul.rstmulti,ru.rrt"
   multilingual_steps: 1200
+  # clauses: the length of the second round, and of the training of new heads after it
+  clause_steps: 2724
+  head_steps: 3632
+  # fit: a JSONL file of texts with headings, and the model that parses them
+  sections: ""
+  fit_model: "en_rst_small"
   # gumdrop
   disrpt: "assets/disrpt"
   corpus: "deu.rst.pcc"
@@ -62,6 +69,8 @@ workflows:
   finetune: [convert-treebank, finetune-treebank]
   new-language: [convert-treebank, train-treebank]
   multilingual: [convert, convert-languages, train-multilingual]
+  clauses: [convert, convert-ud, train-clauses, train-heads]
+  fit: [convert, fit-chunker, fit-summarizer]
 
 # `spacy evaluate` prints spaCy's own metrics only, so its steps print the JSON too.
 # The training steps list no outputs, so they always run: each resumes from its own checkpoint,
@@ -160,6 +169,34 @@ commands:
       - "python -m spacy_rst.cli.steps.train training/multilingual configs/small.cfg configs/base.cfg configs/xx_base.cfg --gold corpus/languages --set training.max_steps=${vars.multilingual_steps} --set system.seed=${vars.seed} --gpu-id ${vars.gpu_id}"
       - "python -m spacy_rst.cli.steps.bundle training/multilingual/model-best training/xx_rst_base"
       - "python -m spacy_rst.cli.steps.calibrate training/xx_rst_base corpus/languages/dev"
+
+  - name: convert-ud
+    help: "Join GUM, the treebanks, and the sentences and clauses of UD treebanks in one corpus"
+    script:
+      - "python -m spacy_rst.cli.steps.convert_ud '${vars.ud}' corpus/ud --most-words 9000 --whole ja,ko,ta,th,tr,ur"
+      - "python -m spacy_rst.cli.steps.convert_languages '${vars.languages}' corpus/clauses --gum corpus/gum --clauses corpus/ud --no-balance --leave-out '${vars.leave_out}'"
+
+  - name: train-clauses
+    help: "Train the multilingual model further on that corpus"
+    script:
+      - "python -m spacy_rst.cli.steps.train training/clauses configs/small.cfg configs/xx_clauses.cfg --start-from training/xx_rst_base --gold corpus/clauses --set training.max_steps=${vars.clause_steps} --set system.seed=${vars.seed} --gpu-id ${vars.gpu_id}"
+
+  - name: train-heads
+    help: "Train new heads on its cached vectors"
+    script:
+      - "python -m spacy_rst.cli.steps.train training/heads configs/small.cfg configs/base.cfg configs/xx_base.cfg configs/xx_heads.cfg --encoder-from training/clauses/model-best --gold corpus/clauses --set training.max_steps=${vars.head_steps} --set system.seed=${vars.seed} --gpu-id ${vars.gpu_id}"
+      - "python -m spacy_rst.cli.steps.bundle training/heads/model-best training/xx_rst_clauses"
+      - "python -m spacy_rst.cli.steps.calibrate training/xx_rst_clauses corpus/clauses/dev"
+
+  - name: fit-chunker
+    help: "Fit the weights by which the chunker finds sections"
+    script:
+      - "python -m spacy_rst.cli.steps.fit_chunker '${vars.sections}' training/chunker.json '${vars.fit_model}'"
+
+  - name: fit-summarizer
+    help: "Fit the weights by which the summariser chooses sentences"
+    script:
+      - "python -m spacy_rst.cli.steps.fit_summarizer '${vars.gum}' corpus/gum/train.spacy training/summarizer.json '${vars.fit_model}'"
 
   - name: gumdrop
     help: "Train GumDrop's stacks on a DISRPT corpus, and predict its test set"

@@ -65,7 +65,7 @@ class StackedTagger(Tagger):
         self.stack = Stack(STACK_TASKS[factory], members, metalearners=metalearners, folds=folds)
 
     def predict(self, docs: Iterable[Doc]) -> list[tuple[Words, Indices]]:
-        """Return the words and their labels for each Doc, except those that `will_annotate` rejects."""
+        """Return the words and their labels for each Doc that `will_annotate` accepts."""
         return [
             (Words.of(doc), self.opinions(doc)[STACK].argmax(1))
             for doc in docs

@@ -24,6 +24,7 @@ from ..tree.node import separate_roots
 from .corpora.conversion import read_treebank, write_splits
 from .corpora.detokenization import detokenized
 from .corpora.splits import held_out_names
+from .recipes import start_path
 from .runs import fine_tune, merged_config
 from .vector_cache import cached_vectors, encoder_names
 
@@ -85,7 +86,7 @@ def adapt(
     if not is_resumed:
         _write_corpus(folder, work, nlp, encoding, expects_english=expects_english, frozen=frozen)
         write_whole(work / recipe, b"")
-    steps, before, after, best = _train(nlp, work, steps, frozen=frozen)
+    steps, before, after, best = _train(nlp, model, work, steps, frozen=frozen)
     report = _table(before, after)
     if sum(after.get(key, 0) - before.get(key, 0) for key in TITLES) < 0:
         warnings.warn(f"On dev, {model} did better. Try more documents or steps.", stacklevel=2)
@@ -97,7 +98,7 @@ def adapt(
 
 
 def _train(
-    nlp: Language, work: Path, steps: int | None, *, frozen: bool
+    nlp: Language, model: str, work: Path, steps: int | None, *, frozen: bool
 ) -> tuple[int, Scores, Scores, Path]:
     """Return the run's length, the scores on dev before and after it, and its best checkpoint."""
     paths = {f"paths.{split}": str(work.resolve() / f"{split}.spacy") for split in MIN_DOCUMENTS}
@@ -109,6 +110,8 @@ def _train(
         before, weights = scores_on(nlp, dev), config["training"]["score_weights"]
     unscored = {f"training.score_weights.{key}": None for key in weights if key not in before}
     config = merged_config([CONFIG], paths | length | unscored)
+    if frozen:  # the checkpoints then depend on the model's files
+        config["paths"]["start_from"] = start_path(model, frozen=True)
     best = fine_tune(nlp, config, work, frozen=frozen, vectors=work / "vectors")
     with cache():
         return steps, before, scores_on(nlp if frozen else spacy.load(best), dev), best

@@ -7,7 +7,7 @@ run's progress. It appears whole, by a rename, so a kill cannot leave half of on
 import shutil
 import warnings
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any, cast
 
@@ -20,15 +20,15 @@ from ..doc.versions import Stored, Versions
 from ..errors import RstError
 from ..ml.shim import pipeline_shims
 from ..pipeline.parser import RstParser
-from .recipes import FILES, recipe_changes, recipe_digest
+from .recipes import BUNDLED_MODEL, FILES, bundled_start, recipe_changes, recipe_digest
 
 
-def _mark_prerelease(stored: Stored) -> Stored:
+def _mark_origin(stored: Stored) -> Stored:
     """Upgrade version 1, whose oldest checkpoints show by a history without overall scores."""
-    return stored | {"is_prerelease": "score" not in stored["history"][-1]}
+    return stored | {"origin": "0.1.0" if "score" in stored["history"][-1] else "prerelease"}
 
 
-VERSIONS = Versions("This checkpoint", upgrades=(_mark_prerelease,))
+VERSIONS = Versions("This checkpoint", upgrades=(_mark_origin,))
 
 
 @dataclass
@@ -69,18 +69,21 @@ class Checkpoints:
         Raises RstError if the checkpoint is from another recipe, or has a newer format.
         """
         recipe = recipe_digest(config, config["paths"])
-        steps = [int(path.name) for path in self.folder.glob("*") if path.name.isdigit()]
-        if not steps:
+        if not (pipeline := self.last_pipeline()):
             return Progress(recipe)
-        path = self._path(max(steps))
-        stored = VERSIONS.upgraded(srsly.read_json(path / "progress.json"))
+        stored = VERSIONS.upgraded(srsly.read_json(pipeline.with_name("progress.json")))
         del stored["version"]
-        is_prerelease = stored.pop("is_prerelease", False)
+        origin = stored.pop("origin", None)
         if stored["recipe"] != recipe:
-            old = load_config(path / "pipeline" / "config.cfg", interpolate=True)
+            old = load_config(pipeline / "config.cfg", interpolate=True)
             if changes := recipe_changes(old, stored["recipe"], config):
-                self._refuse_or_warn(changes, config, is_prerelease=is_prerelease)
-        return Progress(**stored | {"recipe": recipe})
+                self._refuse_or_warn(changes, config, origin)
+        return replace(Progress(**stored), recipe=recipe)
+
+    def last_pipeline(self) -> Path | None:
+        """Return the folder of the last checkpoint's pipeline, or None if there is none."""
+        steps = [int(path.name) for path in self.folder.glob("*") if path.name.isdigit()]
+        return self._path(max(steps)) / "pipeline" if steps else None
 
     def restore(self, nlp: Language, progress: Progress) -> None:
         """Load the weights and the optimizer's state that were saved at `progress.step`."""
@@ -112,21 +115,24 @@ class Checkpoints:
         shutil.rmtree(best, ignore_errors=True)
         return draft.rename(best)
 
-    def _refuse_or_warn(self, changes: set[str], config: Config, *, is_prerelease: bool) -> None:
-        """Refuse another recipe, unless the release itself may have changed it.
+    def _refuse_or_warn(self, changes: set[str], config: Config, origin: str | None) -> None:
+        """Refuse another recipe, unless an upgrade of spacy-rst may be what changed it.
 
-        The shipped configs and models changed before the first release, so the command that began
-        a pre-release run may now mean another recipe. Such a run goes on if its networks are the
-        same, and so are its files, where those include no starting model.
+        In version 1, one digest covers the corpus and the starting model, and a bundled model may
+        have been retrained since. The shipped configs too have changed since the pre-release.
         """
-        fixed = {"nlp", "components"} | (set() if config["paths"].get("start_from") else {FILES})
-        if not is_prerelease or changes & fixed:
+        excused = set()
+        if origin == "prerelease":
+            excused = changes - {"nlp", "components", FILES, BUNDLED_MODEL}
+        if origin and bundled_start(config):
+            excused.add(FILES)
+        if changes - excused:
             raise RstError(
                 f"{self.folder} holds a run with another config, other data or another starting "
                 "model. Choose a new output folder, or delete this one to start afresh."
             )
         warnings.warn(
-            f"{self.folder} holds a run of an early spacy-rst, which differs from this one in: "
+            f"{self.folder} holds a run of an earlier spacy-rst, which differs in: "
             f"{', '.join(sorted(changes))}. Training goes on from its weights. Delete the folder "
             "to start afresh.",
             stacklevel=2,

@@ -12,7 +12,27 @@ from typing import Any
 from spacy.util import load_model_from_config
 from thinc.api import Config
 
-FILES = "files"  # among the changes: the contents of what `[paths]` names
+from ..pipeline.loading import MODELS, bundled_names, locate
+
+# Two kinds of change, beside the config's sections.
+FILES = "files"  # the contents of what `[paths]` names
+BUNDLED_MODEL = "starting model"
+
+
+def start_path(model: str, *, frozen: bool) -> str:
+    """Return the value of `paths.start_from` for a run that starts from a model.
+
+    A bundled model counts by its name alone, so that the run resumes after an upgrade has replaced
+    its files. That cannot hold for a frozen encoder, which the checkpoints leave out.
+    """
+    return model if model in bundled_names() and not frozen else str(locate(model))
+
+
+def bundled_start(config: Config) -> str | None:
+    """Return the name of the bundled model that a run starts from, if it starts from one."""
+    start = Path(config["paths"].get("start_from") or "")
+    is_bundled = start.name in bundled_names() and start.parent.name in ("", MODELS.name)
+    return start.name if is_bundled else None
 
 
 def recipe_digest(config: Config, paths: dict[str, str | None]) -> str:
@@ -30,7 +50,7 @@ def recipe_digest(config: Config, paths: dict[str, str | None]) -> str:
 
 
 def recipe_changes(old: Config, old_digest: str, new: Config) -> set[str]:
-    """Return the names of the config sections in which two runs differ, and FILES if files do.
+    """Return the names of the config sections in which two runs differ, and other changes.
 
     It is no change that files have moved, or that a later version of spaCy or spacy-rst has added
     a setting, as long as that setting has its default value.
@@ -46,6 +66,8 @@ def recipe_changes(old: Config, old_digest: str, new: Config) -> set[str]:
     changes = {name for name in before | after if before.get(name) != after.get(name)}
     if recipe_digest(old, {key: new["paths"].get(key) for key in old["paths"]}) != old_digest:
         changes.add(FILES)
+    if bundled_start(old) != bundled_start(new):
+        changes.add(BUNDLED_MODEL)
     return changes
 
 

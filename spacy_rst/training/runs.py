@@ -11,6 +11,8 @@ from spacy.util import load_config, load_model_from_config, resolve_dot_names
 from thinc.api import Config
 
 from ..errors import RstError
+from ..pipeline.loading import load
+from .checkpoints import Checkpoints
 from .loop import train
 from .vector_cache import encoder_names
 
@@ -82,11 +84,14 @@ def fine_tune(
     """Train a trained pipeline further, and return the best model's folder in `output`.
 
     The networks stay those of `nlp`, and the parser takes the corpus's relations as its labels.
+    A resumed run takes them from its checkpoint, since an upgrade may have changed a bundled model.
 
     config: gives the paths, the corpora, the training settings and the parser's `exploration`.
     frozen: train only the heads, on the encoder's cached vectors.
     vectors: the folder for those vectors, or None for a temporary one.
     """
+    if not frozen and (checkpoint := Checkpoints(output).last_pipeline()):
+        nlp = load(checkpoint)
     recipe = {section: config[section] for section in RECIPE_SECTIONS}
     nlp.config = Config({**nlp.config, **recipe}, is_interpolated=False)
     if frozen:

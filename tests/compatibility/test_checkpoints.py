@@ -5,6 +5,7 @@ Each archive holds a run on the toy treebank that was stopped after its checkpoi
 """
 
 import shutil
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -16,6 +17,7 @@ from spacy.language import Language
 
 from spacy_rst import RstError
 from spacy_rst.cli.steps.train import train
+from spacy_rst.pipeline import loading
 
 HERE = Path(__file__).parent
 PRERELEASE, RELEASE = HERE / "checkpoint-1acf0c0.zip", HERE / "stored-2" / "checkpoint.zip"
@@ -44,7 +46,7 @@ def outlines(model):
 
 
 @either
-@pytest.mark.filterwarnings("error:.*early spacy-rst")
+@pytest.mark.filterwarnings("error:.*earlier spacy-rst")
 def test_a_stored_run_resumes_with_its_weights_and_its_optimizer(run, monkeypatch):
     update, calls = Language.update, []
 
@@ -93,3 +95,31 @@ def test_a_prerelease_run_goes_on_under_a_changed_recipe_once(run):
     assert [entry["step"] for entry in history] == [STOPPED, 61]
     with pytest.raises(RstError, match="another config"):
         resume(run, "training.max_steps=62")
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_run_resumes_after_an_upgrade_has_replaced_its_bundled_model(
+    version, tmp_path, monkeypatch, recwarn, toy_model, toy_encoder, toy_gold
+):
+    monkeypatch.setattr(loading, "MODELS", models := tmp_path / "models")
+    for name in ("first", "second"):
+        shutil.copytree(toy_model, models / name)
+    length = ["training.max_steps=2", "training.eval_frequency=2"]
+    configs = [toy.ROOT / "configs" / name for name in ("small.cfg", "finetune.cfg")]
+    fine_tune = partial(train, tmp_path / "output", configs, gold=toy_gold, settings=length)
+    fine_tune(start_from="first")
+    before = outlines(tmp_path / "output" / "model-best")
+    if version == 1:  # its digest also covered the model's files
+        progress = checkpoint(tmp_path, 2) / "progress.json"
+        srsly.write_json(progress, srsly.read_json(progress) | {"version": 1, "recipe": "other"})
+
+    wider = toy.config(toy_encoder, toy_gold, components__rst_parser__model__voters=2)
+    retrained = spacy.util.load_model_from_config(wider, auto_fill=True)
+    retrained.initialize(lambda: toy.examples(retrained))
+    retrained.to_disk(models / "first")
+    shutil.rmtree(tmp_path / "output" / "model-best")
+    fine_tune(start_from="first")
+    assert outlines(tmp_path / "output" / "model-best") == before
+    assert any("earlier spacy-rst" in str(warning.message) for warning in recwarn) == (version == 1)
+    with pytest.raises(RstError, match="another starting model"):
+        fine_tune(start_from="second")

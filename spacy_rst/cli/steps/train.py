@@ -8,6 +8,7 @@ import typer
 
 from ...errors import RstError
 from ...pipeline.loading import load, locate, use_gpu
+from ...training.recipes import start_path
 from ...training.runs import fine_tune, merged_config, train_from_scratch, train_new_heads
 from . import run_step
 
@@ -33,10 +34,10 @@ def train(
     paths = {f"paths.{split}": str(gold / f"{split}.spacy") for split in ("train", "dev") if gold}
     config = merged_config(configs, paths | dict(map(_override, settings or [])))
     if start_from:
-        config["paths"]["start_from"] = str(locate(start_from))
+        config["paths"]["start_from"] = start_path(start_from, frozen=frozen)
         best = fine_tune(load(start_from), config, output, frozen=frozen, vectors=vectors)
     elif encoder_from:
-        config["paths"]["start_from"] = str(locate(encoder_from))
+        config["paths"]["start_from"] = start_path(encoder_from, frozen=True)
         best = train_new_heads(config, locate(encoder_from), output, vectors)
     else:
         best = train_from_scratch(config, output)

@@ -96,7 +96,7 @@ class NeuralMember:
 
     def optimize(
         self,
-        transition_loss: Callable[[Tensor], Tensor],
+        batch_loss: Callable[[Tensor], Tensor],
         *,
         words: int,
         min_steps: int,
@@ -104,8 +104,8 @@ class NeuralMember:
     ) -> None:
         """Train a new network from a fixed seed, and leave the caller's seed alone.
 
-        transition_loss: gives the scalar loss of a batch of word indices, of shape (RUNS, length). Each row
-            is a run that starts at a random word, and wraps round after the last.
+        batch_loss: gives the scalar loss of a batch of word indices, of shape (RUNS, length). Each
+            row is a run that starts at a random word, and wraps round after the last.
         words: the number of training words.
         min_steps: the least number of steps, however few `epochs` would make.
         """
@@ -118,7 +118,7 @@ class NeuralMember:
                 schedule = min((step + 1) / 10, 1 - step / steps)
                 optimizer.param_groups[0]["lr"] = LEARN_RATE * schedule
                 optimizer.zero_grad()
-                transition_loss(
+                batch_loss(
                     (torch.randint(words, (RUNS, 1)) + torch.arange(length)) % words
                 ).backward()
                 optimizer.step()
