@@ -115,6 +115,13 @@ commands:
     script:
       - "python -m spacy package training/base/model-best packages --name rst_base_own --version 0.1.0 --build wheel --force"
 
+  - name: package-bundled
+    help: "Build an installable package of each bundled model"
+    script:
+      - "python -m spacy package spacy_rst/models/en_rst_small packages --build wheel --force"
+      - "python -m spacy package spacy_rst/models/en_rst_base packages --build wheel --force"
+      - "python -m spacy package spacy_rst/models/xx_rst_base packages --build wheel --force"
+
   - name: silver
     help: "Build the silver treebank"
     script:

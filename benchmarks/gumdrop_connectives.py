@@ -20,7 +20,7 @@ from spacy_rst.ml.gumdrop.features import Features
 from spacy_rst.ml.gumdrop.protocols import Floats, WordLabels
 from spacy_rst.ml.gumdrop.stack import HEAD, STACK, Stack
 from spacy_rst.ml.gumdrop.tasks import CONNECTIVES
-from spacy_rst.pipeline.stacked import unlabelled, with_syntax
+from spacy_rst.pipeline.stacking import unlabelled, with_syntax
 from spacy_rst.pipeline.tasks import Connectives
 from spacy_rst.training.corpora import gum
 from spacy_rst.training.gumdrop.scores import format_scores

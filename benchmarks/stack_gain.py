@@ -20,7 +20,8 @@ from spacy_rst.evaluation.word_labels import f_score
 from spacy_rst.ml.gumdrop.features import Features
 from spacy_rst.ml.gumdrop.protocols import Floats, WordLabels
 from spacy_rst.ml.gumdrop.stack import STACK, Stack
-from spacy_rst.pipeline.stacked import STACK_TASKS, unlabelled
+from spacy_rst.ml.gumdrop.tasks import STACK_TASKS
+from spacy_rst.pipeline.stacking import unlabelled
 from spacy_rst.pipeline.tasks import TASKS
 
 MEMBERS: dict[str, dict[str, dict[str, Any]]] = {

@@ -9,7 +9,7 @@ from pathlib import Path
 from spacy.training import Example
 
 import spacy_rst
-from spacy_rst.pipeline.stacked import unlabelled
+from spacy_rst.pipeline.stacking import unlabelled
 
 if __name__ == "__main__":
     nlp = spacy_rst.load("xx_rst_base", inventory=sys.argv[1])

@@ -13,15 +13,15 @@ with paused_gc():
 
 __version__ = "0.2.0"
 
-# spaCy imports this package for everyone who has it installed, so the rest loads on first use.
+# These load on first use, so that a program pays only for what it calls.
 _LAZY = {
     "load": "pipeline.loading",
     "read": "formats.files",
     "write": "formats.files",
     "render": "rendering.figure",
-    "dependencies": "tree.dependencies",
-    "sentence_tree": "tree.sentences",
-    "relation_between": "tree.relations",
+    "dependencies": "doc.dependencies",
+    "sentence_tree": "extracts.sentence_tree",
+    "relation_between": "extracts.between",
     "summarize": "extracts.summary",
     "chunks": "extracts.chunks",
     "relations": "extracts.relations",

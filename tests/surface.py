@@ -7,7 +7,7 @@ from spacy.language import Language
 from spacy.util import registry
 
 import spacy_rst
-import spacy_rst.pipeline.factories
+import spacy_rst_plugin  # noqa: F401 (it registers the factories)
 from spacy_rst.cli.main import build_app
 
 

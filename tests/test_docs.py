@@ -144,7 +144,7 @@ def test_the_reference_has_every_extension():
         f"{owner}._.{name}"
         for owner in ("doc", "span", "token")
         for name, (_, _, getter, _) in getattr(Underscore, f"{owner}_extensions").items()
-        if getattr(getter, "__module__", "").startswith("spacy_rst")
+        if type(getter).__module__.startswith("spacy_rst")
     }
     assert set(dict(rows(REFERENCE, "extension"))) == ours
 

@@ -11,8 +11,10 @@ from spacy.tokens import Doc, Span
 
 from ..errors import RstError
 from ..tree.flat import FlatTree, from_flat, to_flat
+from ..tree.index import TreeIndex
 from ..tree.inventory import Inventory
-from ..tree.node import Node, leaves
+from ..tree.node import Node, node_at
+from .cache import DocCache
 from .record import Json, JsonForm, Layer
 from .spans import extent_to_json, extents_from_json, offsets_of, ordered, quoted, spans_at
 from .tree_json import check_tree, tree_from_json, tree_to_json
@@ -69,12 +71,15 @@ def set_connectives(doc: Doc, connectives: Iterable[Span] | None) -> None:
 
 
 def get_tree(doc: Doc) -> Node | None:
-    """Build the Doc's tree from its stored form, or return None if it has none.
+    """Return the root of the Doc's tree, or None if it has none."""
+    index = TREE_INDEX.get(doc) if TREE.get(doc) else None
+    return node_at(doc, index, 0) if index else None
 
-    Each call makes new Nodes.
-    """
+
+def _index_tree(doc: Doc) -> TreeIndex | None:
     tree = TREE.get(doc)
-    return None if tree is None else from_flat(tree, spans_at(doc, EDUS.get(doc)))
+    root = tree and from_flat(tree, spans_at(doc, EDUS.get(doc)))
+    return TreeIndex(root) if root else None
 
 
 def set_tree(doc: Doc, root: Node | None) -> None:
@@ -86,7 +91,7 @@ def set_tree(doc: Doc, root: Node | None) -> None:
         TREE.set(doc, None)
         return
     check_tree(root)
-    set_edus(doc, [leaf.span for leaf in leaves(root)])
+    set_edus(doc, root.edus)
     set_flat_tree(doc, to_flat(root))
 
 
@@ -136,6 +141,7 @@ TREE: Layer[FlatTree] = Layer(
     stands_on=(EDUS,),
     json=JsonForm(lambda doc: (root := get_tree(doc)) and tree_to_json(root), _read_tree),
 )
+TREE_INDEX = DocCache(_index_tree, [EDUS, TREE])
 META: Layer[dict[str, Any]] = Layer(
     "meta",
     title="metadata",

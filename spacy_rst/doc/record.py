@@ -13,9 +13,9 @@ from typing import Any, Generic, NamedTuple, TypeVar
 import numpy
 from spacy.tokens import Doc, SpanGroup
 
+from .copies import RECORD_KEY, mark_as_annotated
 from .versions import Versions
 
-RECORD_KEY = "spacy_rst"
 VERSIONS = Versions("This Doc's discourse record")
 
 T = TypeVar("T")
@@ -89,6 +89,7 @@ class Layer(Generic[T]):
         kept = {name: old for name, old in record.items() if name not in stale}
         attrs = VERSIONS.stamped(kept if stored is None else {**kept, self.name: stored})
         doc.spans[RECORD_KEY] = SpanGroup(doc, name=RECORD_KEY, attrs=attrs)
+        mark_as_annotated(doc)
 
     def copy(self, source: Doc, target: Doc) -> None:
         """Give `target` the value that `source` has, or none if that has none."""
@@ -120,6 +121,8 @@ def unpack_array(stored: bytes) -> numpy.ndarray:
 
 
 def _record(doc: Doc) -> Json:
-    # `Doc.from_docs` and `Doc.from_json` keep the group and lose its attrs.
-    record = doc.spans[RECORD_KEY].attrs if RECORD_KEY in doc.spans else None
-    return VERSIONS.upgraded(record) if record else {}
+    group = doc.spans.get(RECORD_KEY)
+    if group is None or not group.attrs:
+        return {}
+    mark_as_annotated(doc)  # the mark is not stored, so a Doc that was loaded lacks it
+    return VERSIONS.upgraded(group.attrs)

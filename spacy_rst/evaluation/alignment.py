@@ -12,6 +12,7 @@ from itertools import accumulate
 from rapidfuzz.distance import Levenshtein, Opcodes
 from spacy.tokens import Doc, Span
 
+from ..doc.annotations import get_edus
 from ..errors import RstError
 
 Extent = tuple[int, int]  # a start and an end on the common scale
@@ -41,7 +42,7 @@ class AlignedDoc:
 
     def edu_starts(self) -> set[int]:
         """Return the positions at which EDUs start."""
-        return {self.positions[edu.start] for edu in self.doc._.edus}
+        return {self.positions[edu.start] for edu in get_edus(self.doc)}
 
     def word_starts(self) -> set[int]:
         """Return the positions at which non-space tokens start."""
@@ -94,7 +95,7 @@ def _first_edit(a: Doc, b: Doc) -> str:
     text_a, text_b = _without_spaces(a.text), _without_spaces(b.text)
     pairs = enumerate(zip(text_a, text_b, strict=False))
     at = next((at for at, (x, y) in pairs if x != y), min(len(text_a), len(text_b)))
-    starts = _starts([_without_spaces(edu.text) for edu in a._.edus])[:-1]
+    starts = _starts([_without_spaces(edu.text) for edu in get_edus(a)])[:-1]
     return (
         f"from gold EDU {max(bisect_right(starts, at), 1)} on: leaving out spaces, the first has "
         f"{text_a[at : at + EXCERPT]!r} and the second has {text_b[at : at + EXCERPT]!r}"
@@ -114,7 +115,7 @@ def _with_boundaries(doc: Doc, words: list[str]) -> list[str]:
 
     Boundaries are thus aligned as characters too, so that a typo beside one does not move it.
     """
-    starts = {edu.start for edu in doc._.edus}
+    starts = {edu.start for edu in get_edus(doc)}
     return [word and ("\n" if i in starts else " ") + word for i, word in enumerate(words)]
 
 

@@ -8,6 +8,7 @@ from typing import Literal
 
 from spacy.tokens import Span
 
+from ..doc.annotations import get_edus, get_tree
 from ..tree.node import Node, label_of
 from .alignment import AlignedDoc, Alignment, Extent
 
@@ -73,9 +74,9 @@ class _Analysis:
 
     def __init__(self, aligned: AlignedDoc) -> None:
         self.aligned = aligned
-        self.edus: list[Span] = aligned.doc._.edus
+        self.edus: list[Span] = get_edus(aligned.doc)
         self.boundaries = aligned.edu_starts()
-        root = aligned.doc._.rst_tree
+        root = get_tree(aligned.doc)
         self.has_tree = root is not None
         self.nodes: dict[Extent, Node] = {
             aligned.extent(node.span): node

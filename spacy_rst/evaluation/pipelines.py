@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 from spacy.language import Language
 from spacy.training import Example
@@ -9,8 +10,12 @@ from spacy.util import dot_to_object, resolve_dot_names
 
 
 def scores_on(nlp: Language, corpus: Path) -> dict[str, float]:
-    """Return a pipeline's scores on a corpus, without those that are tables or undefined."""
-    scores = nlp.evaluate(dev_examples(nlp, corpus))
+    """Return a pipeline's scores on a corpus, as `figures_of` leaves them."""
+    return figures_of(nlp.evaluate(dev_examples(nlp, corpus)))
+
+
+def figures_of(scores: dict[str, Any]) -> dict[str, float]:
+    """Return the scores that are numbers, without those that are tables or undefined."""
     return {name: figure for name, figure in scores.items() if isinstance(figure, float)}
 
 

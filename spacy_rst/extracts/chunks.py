@@ -9,10 +9,10 @@ from math import ceil
 
 from spacy.tokens import Doc, Span
 
+from ..doc.arguments import check_size, root_of
 from ..doc.record import LAYERS
 from ..doc.spans import offsets_of, spans_at
 from ..errors import RstError
-from ..tree.arguments import check_size, root_of
 from ..tree.flat import from_flat, to_flat
 from ..tree.node import Node, leaves
 from .costs import cut_costs

@@ -9,7 +9,7 @@ from scipy.cluster.hierarchy import DisjointSet
 from spacy.tokens import Span
 
 from ..tree.centrality import centralities
-from ..tree.node import Node, fold, leaves
+from ..tree.node import Node, fold
 from .sentences import prose_flags
 
 # The relations whose parts must stay together, as GUM, RST-DT and the treebanks in Mann and
@@ -46,7 +46,7 @@ def central_clauses(root: Node, budget: float, size: Callable[[Span], float]) ->
     A satellite is taken only after its nucleus, and EDUs that `is_bound` ties together are taken
     all or not at all. EDUs outside prose cost nothing and are left out of the result.
     """
-    edus = [leaf.span for leaf in leaves(root)]
+    edus = root.edus
     bound, nucleus_of = _constraints(root, len(edus))
     groups = defaultdict(list)  # the positions in each bound group; both are most central first
     for centrality in sorted(centralities(root)):

@@ -13,7 +13,7 @@ from spacy.tokens import Span
 
 from ..doc.blocks import STAND_INS, get_blocks
 from ..text.structure import kind_and_level
-from ..tree.node import Node, leaves
+from ..tree.node import Node
 from .clauses import is_bound
 from .sentences import sentence_starts
 from .topics import section_probabilities
@@ -61,7 +61,7 @@ def _set_edu_costs(costs: Costs, root: Node) -> None:
     A cut is cheaper in a larger subtree, whose parts belong together less, and dearer beside a
     bound clause.
     """
-    edus = [leaf.span for leaf in leaves(root)]
+    edus = root.edus
     starts_sentence = dict(zip((edu.start for edu in edus), sentence_starts(edus), strict=True))
     for node in root.flatten().walk():
         for before, after in pairwise(node.children):
@@ -86,7 +86,7 @@ def _set_costs_inside(costs: Costs, block: Span, fits: Callable[[Span], bool]) -
 def _set_costs_between(costs: Costs, blocks: list[Span], root: Node) -> None:
     """Set the cost at the start of each block after the first."""
     probabilities = section_probabilities(root, blocks)
-    has_headings = any(block.label_.startswith("heading") for block in blocks)
+    has_networkings = any(block.label_.startswith("heading") for block in blocks)
     for before, block in pairwise(blocks):
         kind, level = kind_and_level(block.label_)
         kind_before, level_before = kind_and_level(before.label_)
@@ -95,12 +95,12 @@ def _set_costs_between(costs: Costs, blocks: list[Span], root: Node) -> None:
             cost: float = HEADING
         elif kind == "heading":
             cost = SECTION - 1 / (2 + level)
-        elif before.text.endswith((":", "：")) or (not has_headings and _is_title(before)):
+        elif before.text.endswith((":", "：")) or (not has_networkings and _is_title(before)):
             cost = LEAD_IN
         elif block.label_ != "paragraph":
             depth = level + (kind != "item") / 2  # what continues an item lies inside it
             cost = ITEM + depth / (2 + depth)
-        elif has_headings:
+        elif has_networkings:
             cost = PARAGRAPH + (1 - probability) / 2
         else:
             cost = PARAGRAPH + SECTION_THRESHOLD - (1 if _is_title(block) else probability)

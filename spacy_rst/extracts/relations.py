@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from spacy.tokens import Doc, Span
 
+from ..doc.arguments import root_of
 from ..doc.erst import DM, connective_signals, get_signals
-from ..tree.arguments import root_of
-from ..tree.node import UNATTACHED, Node, fold, leaves
+from ..tree.node import UNATTACHED, Node, fold
 from .sentences import sentence_starts
 
 
@@ -70,7 +70,7 @@ def relation_rows(source: Doc | Node) -> Iterator[RelationRow]:
     if root is None:
         return
     text, connectives = root.span.doc.text, _connectives(root.span.doc)
-    edus = [leaf.span for leaf in leaves(root)]
+    edus = root.edus
     sentence = dict(zip(edus, accumulate(sentence_starts(edus)), strict=True))
 
     def cells(side: _Side) -> Iterator[str | int]:

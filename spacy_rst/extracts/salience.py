@@ -10,7 +10,7 @@ from typing import NamedTuple
 from spacy.tokens import Span
 
 from ..tree.centrality import centralities
-from ..tree.node import Node, leaves
+from ..tree.node import Node
 from .logistic import predict, read_weights
 from .sentences import prose_flags, sentence_starts, words_of
 
@@ -53,7 +53,7 @@ class Sentence(NamedTuple):
 
 def sentences_of(root: Node) -> list[Sentence]:
     """Return the sentences of a tree's prose. Sentences that share an EDU count as one."""
-    edus, centrality = [leaf.span for leaf in leaves(root)], centralities(root)
+    edus, centrality = root.edus, centralities(root)
     firsts = [index for index, starts in enumerate(sentence_starts(edus)) if starts]
     sentences = []
     for first, end in pairwise([*firsts, len(edus)]):

@@ -8,7 +8,6 @@ from spacy.tokens import Doc, Span
 
 from ..doc.blocks import get_blocks
 from ..text.structure import kind_and_level
-from ..tree.sentences import starts_sentence
 
 STOPS = re.escape("".join(Sentencizer.default_punct_chars))
 CLOSERS = r"\s\"'‘’“”«»‹›)\]）」』*_"
@@ -19,13 +18,23 @@ PROSE = ("paragraph", "item", "quote")
 def sentence_starts(edus: list[Span]) -> list[bool]:
     """Return for each EDU whether it starts a sentence. There must be at least one EDU.
 
-    In a Doc without sentence boundaries, a sentence starts after a full stop or at a new block.
+    Every block starts one, even where `doc.sents` runs on from a heading or a list item. In a Doc
+    without sentence boundaries, so does an EDU after a full stop.
     """
     doc = edus[0].doc
-    if doc.has_annotation("SENT_START"):
-        return [True, *(starts_sentence(*pair) for pair in pairwise(edus))]
-    paragraphs = {block.start for block in get_blocks(doc)}
-    return [True, *(b.start in paragraphs or has_full_stop(a) for a, b in pairwise(edus))]
+    blocks, has_sentences = (
+        {block.start for block in get_blocks(doc)},
+        doc.has_annotation("SENT_START"),
+    )
+
+    def starts_sentence(left: Span, right: Span) -> bool:
+        if right.start in blocks:
+            return True
+        if has_sentences:  # a sentence may start in the whitespace between the two
+            return any(token.is_sent_start for token in doc[left.end : right.start + 1])
+        return has_full_stop(left)
+
+    return [True, *(starts_sentence(*pair) for pair in pairwise(edus))]
 
 
 def has_full_stop(span: Span) -> bool:

@@ -5,7 +5,7 @@ from math import inf
 
 from spacy.tokens import Doc, Span
 
-from ..tree.arguments import check_size, root_of
+from ..doc.arguments import check_size, root_of
 from ..tree.node import Node, leaves
 from .clauses import central_clauses
 from .salience import select_greedily, sentences_of

@@ -10,6 +10,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..doc.annotations import get_meta, update_meta
+from ..doc.copies import check_not_lost
 from ..errors import RstError
 from .output import write_whole
 from .source import Source, shown
@@ -49,6 +50,7 @@ def write(docs: Doc | Iterable[Doc], path: str | os.PathLike[str]) -> None:
         for doc in [docs] if isinstance(docs, Doc) or not isinstance(docs, Iterable) else docs:
             if not isinstance(doc, Doc):
                 raise RstError(f"write() takes a Doc or several, not {type(doc).__name__}.")
+            check_not_lost(doc)
             dropped.update(dict.fromkeys(format.dropped(doc)))
             yield doc
 

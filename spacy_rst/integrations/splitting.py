@@ -1,6 +1,6 @@
 """What both splitters share: loading a pipeline, and going from a string to its chunks."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from functools import lru_cache
 
 from spacy.language import Language
@@ -8,15 +8,19 @@ from spacy.tokens import Span
 
 from ..doc.headings import SEPARATOR, heading_paths
 from ..extracts.chunks import chunks
-from ..pipeline.loading import load
+from ..pipeline.loading import load, state_of
 
 
-@lru_cache(maxsize=2)
 def pipeline(model: str, paragraphs: str) -> Language:
-    """Load a pipeline, or reuse one that was loaded recently.
+    """Load a pipeline, or reuse one that was loaded recently from the same files.
 
     Splitters hold only the model's name, so that they can be copied and sent to other processes.
     """
+    return _loaded(model, paragraphs, state_of(model))
+
+
+@lru_cache(maxsize=2)
+def _loaded(model: str, paragraphs: str, state: Hashable) -> Language:
     return load(model, paragraphs=paragraphs)
 
 

@@ -50,6 +50,22 @@ def shim_of(model: Model) -> TorchShim:
     return shim
 
 
+def architecture_of(model: Model) -> list[object]:
+    """Describe a model that has no weights yet by its layers and settings, for comparison."""
+    return [
+        (
+            layer.name,
+            getattr(layer, "upstream_name", None),
+            [
+                getattr(shim.build, "keywords", {})
+                for shim in layer.shims
+                if isinstance(shim, TorchShim)
+            ],
+        )
+        for layer in model.walk()
+    ]
+
+
 def _initialize(model: Model, X: Sequence[HeadInput], Y: None = None) -> None:
     tok2vec = model.get_ref("tok2vec")
     docs = [item.doc for item in X]

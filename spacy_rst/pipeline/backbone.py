@@ -1,4 +1,4 @@
-"""The trained pipeline that `Pretrained` components hold privately, and share with each other."""
+"""The trained pipeline that ready-made components hold privately, and share with each other."""
 
 import hashlib
 from collections.abc import Sequence
@@ -13,7 +13,7 @@ from spacy.util import load_model_from_config
 from thinc.api import Config, get_current_ops, use_ops
 
 from ..doc.versions import Versions
-from .loading import load, overrides_for
+from .loading import load, overrides_for, state_of
 
 VERSIONS = Versions("This component")
 
@@ -37,8 +37,8 @@ class Backbone:
 
     @classmethod
     def named(cls, model: str, encoder: str | None, precise: bool) -> "Backbone":
-        """Return the backbone for these settings and the current device, shared if in use."""
-        key = model, encoder, precise, get_current_ops().name
+        """Return a backbone, which is shared if its files, settings and device are the same."""
+        key = state_of(model), encoder, precise, get_current_ops().name
         return _in_use.setdefault(key, cls(model, encoder, precise))
 
     @classmethod
@@ -103,6 +103,6 @@ class Backbone:
 
 
 def _unwrapped(nlp: Language) -> Language:
-    """Return the pipeline or, if it has `Pretrained` components, the one that the last holds."""
-    backbones = [pipe.backbone for _, pipe in nlp.pipeline if hasattr(pipe, "backbone")]
-    return backbones[-1].nlp if backbones else nlp
+    """Return the pipeline or, if it has ready-made components, the one that the last holds."""
+    held = list(filter(None, (getattr(pipe, "pretrained", None) for _, pipe in nlp.pipeline)))
+    return held[-1].backbone.nlp if held else nlp

@@ -1,6 +1,7 @@
 """Finding and loading trained pipelines."""
 
 import os
+from collections.abc import Hashable
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,7 @@ from ..doc.blocks import check_paragraphs
 from ..errors import RstError
 from ..ml.inventories import check_inventory
 from ..text.languages import ANY_LANGUAGE, MULTILINGUAL, check_language
+from .cleaner import upgrade_cleaner
 from .corrupt_files import naming_corrupt_files
 
 MODELS = Path(__file__).parent.parent / "models"
@@ -53,8 +55,9 @@ def load(
         overrides["components.transformer.model.name"] = str(encoder)
         overrides["components.transformer.model.revision"] = None
     nlp = _load_for_language(lang, model, overrides)
+    upgrade_cleaner(nlp)
     for _, component in nlp.pipeline:
-        if hasattr(component, "inventories"):
+        if getattr(component, "is_trainable", False) and hasattr(component, "inventories"):
             check_inventory(inventory, component.inventories)
     return nlp
 
@@ -121,6 +124,19 @@ def locate(model: str | Path) -> Path:
         f"There is no model {str(model)!r}. Name one of {', '.join(bundled_names())}, "
         "an installed pipeline package, or a folder that holds a trained pipeline."
     )
+
+
+def state_of(model: str | Path) -> Hashable:
+    """Return a value that changes whenever a model's files do, without reading them.
+
+    A model that does not exist has only its name, so that the error comes when it is loaded.
+    """
+    try:
+        folder = locate(model).resolve()
+    except RstError:
+        return model
+    states = ((path, path.stat()) for path in sorted(folder.rglob("*")) if path.is_file())
+    return tuple((path, s.st_ino, s.st_size, s.st_mtime_ns, s.st_ctime_ns) for path, s in states)
 
 
 def bundled_names() -> list[str]:

@@ -1,4 +1,4 @@
-"""The trainable `rst_parser` component."""
+"""The `rst_parser` component."""
 
 import warnings
 from collections import defaultdict
@@ -10,7 +10,6 @@ import torch
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example, validate_get_examples
-from spacy.vocab import Vocab
 from thinc.api import Model
 from torch import Tensor
 
@@ -41,12 +40,11 @@ from ..ml.parser.sections import section_brackets
 from ..ml.parser.transitions import Bracket, Transition, tree_of
 from ..tree.flat import FlatTree
 from ..tree.inventory import GUM
-from ..tree.node import leaves
+from .component import Component, GetExamples
 from .gold import gold_sentence_starts, gold_tree
-from .head import GetExamples, Head
 
 
-class RstParser(Head):
+class RstParser(Component):
     """A shift-reduce parser that builds a binary RST tree over `doc._.edus`.
 
     The transition system follows Guz, Huber and Carenini (2020). One parser may know several
@@ -55,14 +53,12 @@ class RstParser(Head):
         Without it, the parser reduces whenever the three reduces together outweigh a shift.
     exploration: the temperature of the derivation that training samples, or 0 for none.
     keep_tree: keep the subtrees that a Doc already has, and build only the rest.
-    settings: those of `Head`.
+    settings: those of `Component`.
     """
-
-    requires = ("token.is_sent_start", "doc._.edus")
 
     def __init__(
         self,
-        vocab: Vocab,
+        nlp: Language,
         model: Model,
         name: str,
         *,
@@ -71,15 +67,19 @@ class RstParser(Head):
         keep_tree: bool,
         **settings: Any,
     ) -> None:
-        super().__init__(vocab, model, name, **settings)
+        super().__init__(nlp, model, name, factory="rst_parser", **settings)
         self.weighted_loss = weighted_loss
         self.exploration = exploration
         self.keep_tree = keep_tree
         self.cfg["labels"] = []
+        if self.pretrained:
+            self.pretrained.settings["keep_tree"] = keep_tree
 
     @property
     def labels(self) -> tuple[str, ...]:
         """The labels of the chosen inventory: nuclearity and relation, as in "NS:causal-cause"."""
+        if self.pretrained:
+            return self.pretrained.labels
         return tuple(self._outputs.sets[self._outputs.known(self.inventory)])
 
     @property
@@ -107,6 +107,7 @@ class RstParser(Head):
 
         Raises RstError if a Doc has words and no EDUs, or if the inventory is unknown.
         """
+        self._require_trainable("predict")
         docs = list(docs)
         trees: dict[Doc, FlatTree] = {}
         for group, labels, classifier in self._classifiers(docs):
@@ -171,6 +172,8 @@ class RstParser(Head):
             are read from the gold trees. Those from `add_label` are kept if the parser is new.
         Raises RstError if the labels must be read and no example has a gold tree.
         """
+        if self.pretrained:
+            return
         validate_get_examples(get_examples, "RstParser.initialize")
         if labels is None:
             labels = self._labels_in(get_examples())
@@ -186,6 +189,7 @@ class RstParser(Head):
 
         A trained parser keeps its weights for the other labels.
         """
+        self._require_trainable("add_label")
         sets, name = self._outputs.sets, self._outputs.known(self.inventory)
         if checked_label(label) in sets[name]:
             return 0
@@ -300,5 +304,5 @@ class RstParser(Head):
         sentences = words.sentence_starts() if sentences is None else sentences
         if tree is None:
             return Units.of(words, numpy.arange(min(1, len(words))), sentences), None
-        starts = words.extents([leaf.span for leaf in leaves(tree)])[:, 0]
+        starts = words.extents(tree.edus)[:, 0]
         return Units.of(words, starts, sentences), Oracle(tree)

@@ -1,13 +1,16 @@
-"""The trainable component behind `ensemble_sentencer`, `edu_segmenter` and `connective_tagger`."""
+"""The component behind `ensemble_sentencer`, `edu_segmenter` and `connective_tagger`."""
 
-from collections.abc import Iterable, Sequence
-from typing import Any
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any, Self
 
+import numpy
+import srsly
 import torch
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example, validate_get_examples
-from spacy.vocab import Vocab
 from thinc.api import Model
 from torch import Tensor
 from torch.nn.functional import cross_entropy
@@ -16,38 +19,75 @@ from ..doc.annotations import get_meta
 from ..doc.reading import Reading
 from ..doc.words import Indices, Words
 from ..errors import RstError
+from ..ml.gumdrop.features import Features
+from ..ml.gumdrop.protocols import Floats, Member
 from ..ml.head import shim_of
 from ..ml.inventories import GUM_NAME, check_inventory, using_inventory
 from ..text.english import warn_unless_english
-from .head import GetExamples, Head
-from .tasks import Sentences, Task
+from .component import Component, GetExamples
+from .stacking import labelled_features
+from .tasks import TASKS, Edus, Sentences
 
 # Scales a tagger's gradient, which the parser's far larger one would drown in the shared encoder.
 LOSS_WEIGHT = 2.0
+STACK_FILE = "stack"
+HEAD, STACK = "transformer", "stack"  # the two parts of a stacked tagger's bytes
 
 
-class Tagger(Head):
+class Tagger(Component):
     """A component that gives each word a label, and turns the labels into annotations.
 
-    task: what is tagged: sentences, EDUs or connectives.
-    overwrite: whether to replace the annotations that a Doc already has.
-    settings: those of `Head`.
+    The labels come from its network or, if it has `members`, from a stacked ensemble in which the
+    network is one more member. The stack is fitted in `initialize`; only the network learns in
+    `update`.
+
+    factory: the component's factory, which decides what is tagged.
+    members: the ensemble's members, by name.
+    metalearners: the names of the metalearners to choose among, or None for the task's default.
+    folds: the number of folds for the members' out-of-fold predictions.
+    settings: those of `Component`.
+    Raises RstError if it is ready-made and has members, or has nothing at all to predict with.
     """
 
     def __init__(
-        self, vocab: Vocab, model: Model, name: str, *, task: Task, overwrite: bool, **settings: Any
+        self,
+        nlp: Language,
+        model: Model | None,
+        name: str,
+        *,
+        factory: str,
+        members: dict[str, Member],
+        metalearners: list[str] | None,
+        folds: int,
+        **settings: Any,
     ) -> None:
-        super().__init__(vocab, model, name, **settings)
-        self.task = task
-        self.requires = () if isinstance(task, Sentences) else ("token.is_sent_start",)
-        self.overwrite = overwrite
+        super().__init__(nlp, model, name, factory=factory, **settings)
+        if members and self.pretrained:
+            raise RstError(f"{name!r} has `members` to train, so set `pretrained` to null.")
+        if not (members or self.pretrained or self.has_network):
+            raise RstError(f"{name!r} needs a `model`, `members` or a `pretrained` model.")
+        self.task = TASKS[factory]
+        self.stack: Any = None
+        if members:
+            from ..ml.gumdrop.stack import Stack  # scikit-learn is slow to import
+            from ..ml.gumdrop.tasks import STACK_TASKS
+
+            self.stack = Stack(
+                STACK_TASKS[factory], members, metalearners=metalearners, folds=folds
+            )
+            if isinstance(self.task, Edus):  # members learn where an EDU may cross a sentence
+                self.task = Edus(split_sentences=False)
 
     def predict(self, docs: Iterable[Doc]) -> list[tuple[Words, Indices]]:
-        """Return each Doc's words and a label for each word.
+        """Return each Doc's words and a label for each. A stack skips Docs that keep their own.
 
-        The model does not read markup, whose words get the label 0. An English model warns of
+        The network does not read markup, whose words get the label 0. An English model warns of
         foreign text. Raises RstError if the inventory is unknown.
         """
+        self._require_trainable("predict")
+        if self.stack:
+            wanted = filter(self.will_annotate, docs)
+            return [(Words.of(doc), self.opinions(doc)[STACK].argmax(1)) for doc in wanted]
         documents = [self._words(doc) for doc in docs]
         others = shim_of(self.model).cfg.get("inventories", ())
         check_inventory(self.inventory, [GUM_NAME, *others, *self.cfg.get("aliases", ())])
@@ -90,8 +130,27 @@ class Tagger(Head):
                 loss = loss + cross_entropy(scores, targets, reduction="sum")
         return loss.item(), LOSS_WEIGHT * loss
 
-    def initialize(self, get_examples: GetExamples, *, nlp: Language | None = None) -> None:
-        """Build the network. Raises RstError if no example has gold annotations for the task."""
+    def initialize(
+        self,
+        get_examples: GetExamples,
+        *,
+        nlp: Language | None = None,
+        dev: Callable[[Language], Iterable[Example]] | None = None,
+    ) -> None:
+        """Fit the stack and build the network, as far as the component has these.
+
+        A stack's members learn from the reference Docs' own tokens, tags and syntax.
+        dev: the corpus that chooses a stack's metalearner and its members' settings. Without it,
+            one fold does.
+        Raises RstError if no example has gold annotations for the task.
+        """
+        if self.stack:
+            self._fit_stack(get_examples, nlp, dev(nlp) if dev and nlp else [])
+        if self.has_network:
+            self.initialize_network(get_examples)
+
+    def initialize_network(self, get_examples: GetExamples) -> None:
+        """Build the network, and leave any stack as it is."""
         validate_get_examples(get_examples, "Tagger.initialize")
         if not any(map(self.has_gold, get_examples())):
             raise RstError(
@@ -115,3 +174,88 @@ class Tagger(Head):
         """Tell whether the example has at least one positive gold label."""
         gold = self.gold(example)
         return gold is not None and bool(gold.any())
+
+    def will_annotate(self, doc: Doc) -> bool:
+        """Tell whether the component would annotate the Doc, and not keep what it has."""
+        return self.overwrite or not self.task.is_preset(doc)
+
+    def opinions(self, doc: Doc) -> dict[str, Floats]:
+        """Return each member's probabilities by its name, and the final ones under "stack".
+
+        Each array has a row for each of the Doc's non-space tokens.
+        Raises RstError if the component has no members.
+        """
+        if not self.stack:
+            raise RstError(f"{self.name!r} has no `members`, so there are no opinions to give.")
+        words = self._words(doc)
+        head = self._probabilities(words) if self.has_network and len(words) else None
+        return self.stack.opinions(Features(words), head)
+
+    def weigh_head(self, examples: Iterable[Example]) -> None:
+        """Fit the head's weight against the other members. Until then, the two count the same.
+
+        examples: data that nothing was trained on, and on which the earlier components have run.
+        Raises RstError if there is no head, or no example has gold annotations for the task.
+        """
+        pairs = [(self._words(example.predicted), self.gold(example)) for example in examples]
+        known = [(words, gold) for words, gold in pairs if gold is not None and len(words)]
+        if not known:
+            raise RstError(f"No example has gold {self.task.name} to weigh the head on.")
+        if not (self.stack and self.has_network):
+            raise RstError(
+                f"{self.name!r} has no head to weigh: that needs `members` and a `model`."
+            )
+        docs, labels = [Features(words) for words, _ in known], [gold for _, gold in known]
+        self.stack.fit_head(docs, labels, [self._probabilities(words) for words, _ in known])
+
+    def to_bytes(self, *, exclude: Sequence[str] = ()) -> bytes:
+        """Serialise the weights, and the stack if there is one."""
+        weights = super().to_bytes(exclude=exclude)
+        if self.stack:
+            return srsly.msgpack_dumps({HEAD: weights, STACK: self.stack.to_bytes()})
+        return weights
+
+    def from_bytes(self, bytes_data: bytes, *, exclude: Sequence[str] = ()) -> Self:
+        """Load what `to_bytes` gave."""
+        if self.stack:
+            parts = srsly.msgpack_loads(bytes_data)
+            self.stack.from_bytes(parts[STACK])
+            bytes_data = parts[HEAD]
+        return super().from_bytes(bytes_data, exclude=exclude)
+
+    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        """Write the weights, and the stack if there is one, to the folder `path`."""
+        super().to_disk(path, exclude=exclude)
+        if self.stack:
+            (Path(path) / STACK_FILE).write_bytes(self.stack.to_bytes())
+
+    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
+        """Load what `to_disk` wrote."""
+        if self.stack:
+            self.stack.from_bytes((Path(path) / STACK_FILE).read_bytes())
+        return super().from_disk(path, exclude=exclude)
+
+    def _probabilities(self, words: Words) -> Floats:
+        """Return the network's probabilities, of shape (words, labels)."""
+        (logits,) = self.model.predict([words])
+        return numpy.asarray(logits.softmax(dim=1).cpu())
+
+    def _fit_stack(
+        self, get_examples: GetExamples, nlp: Language | None, dev: Iterable[Example]
+    ) -> None:
+        validate_get_examples(get_examples, "Tagger.initialize")
+        earlier = nlp.pipeline[: nlp.pipe_names.index(self.name)] if nlp else []
+        labelled = partial(
+            labelled_features,
+            gold_of=self.gold,
+            earlier=[component for _, component in earlier],
+            finds_sentences=isinstance(self.task, Sentences),
+            paragraphs=self.paragraphs,
+        )
+        (docs, labels), held_out = labelled(get_examples()), labelled(dev)
+        if not docs:
+            raise RstError(
+                f"The training data has no positive label: no document has gold {self.task.name} "
+                f"for {self.name!r}. Annotate some, or take the component out of the pipeline."
+            )
+        self.stack.fit(docs, labels, held_out if held_out[0] else None)

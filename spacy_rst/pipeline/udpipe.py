@@ -29,7 +29,7 @@ LONGEST_WORD = 100  # characters
 class _UDPipe:
     """What the two components share: a UDPipe model that is loaded on first use."""
 
-    fills_in_syntax = True  # a later StackedTagger runs this on its training documents
+    fills_in_syntax = True  # a later stacked tagger runs this on its training documents
 
     def __init__(self, lang: str, *, path: str | Path | None, overwrite: bool = False) -> None:
         """Set the component up.

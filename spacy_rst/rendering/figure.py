@@ -7,9 +7,9 @@ from numbers import Integral, Real
 from spacy.tokens import Doc
 
 from ..doc.annotations import get_connectives
+from ..doc.arguments import root_of
 from ..doc.outline import Entry, outline, within
 from ..errors import RstError
-from ..tree.arguments import root_of
 from ..tree.node import Node
 from .columns import FIT_PAGE, LEAST_SCALE, MARGIN, PAGE
 from .diagram import Diagram

@@ -11,6 +11,8 @@ from ..doc.annotations import INVENTORY, TREE, get_tree
 from ..evaluation.parseval import constituents
 from ..ml.parser.calibration import fit_weights
 from ..ml.parser.labels import DEFAULT
+from ..pipeline.component import trainable
+from ..pipeline.parser import RstParser
 
 
 def calibrate(nlp: Language, examples: Iterable[Example]) -> None:
@@ -20,7 +22,7 @@ def calibrate(nlp: Language, examples: Iterable[Example]) -> None:
     others. Examples without a gold tree are skipped, and a pipeline without a trained parser stays
     as it is.
     """
-    parsers = [component for _, component in nlp.pipeline if hasattr(component, "calibration")]
+    parsers = list(trainable(nlp, RstParser).values())
     if not parsers:
         return
     parsers[-1].calibration.clear()

@@ -19,6 +19,7 @@ from thinc.api import Config
 from ..doc.versions import Stored, Versions
 from ..errors import RstError
 from ..ml.shim import pipeline_shims
+from ..pipeline.component import trainable
 from ..pipeline.parser import RstParser
 from .recipes import BUNDLED_MODEL, FILES, bundled_start, recipe_changes, recipe_digest
 
@@ -140,10 +141,10 @@ class Checkpoints:
 
     def _load_pipeline(self, nlp: Language, step: int) -> None:
         """Load all but the stored config, whose paths and settings may be out of date."""
-        for _, component in nlp.pipeline:
+        for name, parser in trainable(nlp, RstParser).items():
             # The stored labels win. thinc would refuse another number of them than is set.
-            if isinstance(component, RstParser) and component.name not in self.exclude:
-                component.model.set_dim("nO", cast(int, None), force=True)
+            if name not in self.exclude:
+                parser.model.set_dim("nO", cast(int, None), force=True)
         nlp.from_disk(self._path(step) / "pipeline", exclude=[*self.exclude, "config"])
 
     def _path(self, step: int) -> Path:

@@ -10,6 +10,7 @@ from ..doc.words import Words
 from ..ml.devices import current_device, to_torch
 from ..ml.encoder.distillation import teacher_vectors
 from ..ml.encoder.model import TokenVectors
+from ..pipeline.component import trainable
 from ..pipeline.parser import RstParser
 
 
@@ -19,15 +20,16 @@ def label_with_teacher(nlp: Language, docs: list[Doc]) -> list[Doc]:
     Beside the usual annotations, each Doc gets the parser's probabilities and the encoder's word
     vectors. A pipeline whose parser only wraps another model gives neither, and a warning says so.
     """
-    if not any(isinstance(component, RstParser) for _, component in nlp.pipeline):
+    parsers = trainable(nlp, RstParser)
+    if not parsers:
         warnings.warn(
             "The teacher has no trained rst_parser of its own, so it passes on its labels alone. "
             "To teach more, name the model that it wraps.",
             stacklevel=2,
         )
-    for name, component in nlp.pipeline:
-        if isinstance(component, RstParser):
-            component.annotate_as_teacher(docs)
+    for name in nlp.pipe_names:
+        if name in parsers:
+            parsers[name].annotate_as_teacher(docs)
             for doc in docs:
                 _keep_vectors(doc)  # before `doc_cleaner` drops them
         else:

@@ -20,6 +20,7 @@ from thinc.api import fix_random_seed
 from tqdm import tqdm
 
 from ..errors import RstError
+from ..evaluation.pipelines import figures_of
 from .calibration import calibrate
 from .checkpoints import Checkpoints, Progress
 from .vector_cache import cached_vectors
@@ -70,6 +71,7 @@ def train(
     def evaluate_and_save() -> None:
         score, scores = evaluate()
         progress.record(score, dict(losses))
+        nlp.meta["performance"] = figures_of(scores)  # and not those of a starting model
         checkpoints.save(nlp, progress)
         with tqdm.external_write_mode():
             log({**progress.history[-1], "other_scores": scores})

@@ -12,6 +12,7 @@ from typing import Any
 from spacy.util import load_model_from_config
 from thinc.api import Config
 
+from ..pipeline.cleaner import upgrade_cleaner
 from ..pipeline.loading import MODELS, bundled_names, locate
 
 # Two kinds of change, beside the config's sections.
@@ -80,4 +81,5 @@ def _comparable(config: Config) -> dict[str, Any]:
             return {key: without_paths(inner) for key, inner in value.items()}
         return variables.get(value, value) if isinstance(value, str) else value
 
-    return without_paths(load_model_from_config(config, auto_fill=True).config.interpolate())
+    upgrade_cleaner(nlp := load_model_from_config(config, auto_fill=True))
+    return without_paths(nlp.config.interpolate())

@@ -11,7 +11,9 @@ from spacy.util import load_config, load_model_from_config, resolve_dot_names
 from thinc.api import Config
 
 from ..errors import RstError
+from ..pipeline.component import Component, trainable
 from ..pipeline.loading import load
+from ..pipeline.parser import RstParser
 from .checkpoints import Checkpoints
 from .loop import train
 from .vector_cache import encoder_names
@@ -101,19 +103,17 @@ def fine_tune(
     _take_exploration(nlp, config.interpolate()["components"])
 
     def adopt_labels() -> None:
-        for _, component in nlp.pipeline:
-            if hasattr(component, "adopt_labels"):
-                component.adopt_labels(_gold(nlp))
+        for parser in trainable(nlp, RstParser).values():
+            parser.adopt_labels(_gold(nlp))
 
     return train(nlp, output, prepare=adopt_labels, reshapes=True, vectors=vectors)
 
 
 def _take_exploration(nlp: Language, components: dict[str, Any]) -> None:
     """Give the parser the run's `exploration`, which is a component's setting about training."""
-    for name, component in nlp.pipeline:
-        rate = components.get(name, {}).get("exploration")
-        if rate is not None and hasattr(component, "exploration"):
-            component.exploration = nlp.get_pipe_config(name)["exploration"] = rate
+    for name, parser in trainable(nlp, RstParser).items():
+        if (rate := components.get(name, {}).get("exploration")) is not None:
+            parser.exploration = nlp.get_pipe_config(name)["exploration"] = rate
 
 
 def _gold(nlp: Language) -> Iterable[Example]:
@@ -127,7 +127,7 @@ def _drop_heads_without_gold(nlp: Language) -> None:
 
     Such a head would fall out of step with the encoder that it listens to.
     """
-    heads = {name: component for name, component in nlp.pipeline if hasattr(component, "has_gold")}
+    heads = trainable(nlp, Component)
     lacking = [name for name, head in heads.items() if not any(map(head.has_gold, _gold(nlp)))]
     if len(lacking) < len(heads):  # with no gold at all, each head says what it lacks
         for name in lacking:

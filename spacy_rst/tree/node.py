@@ -4,11 +4,14 @@ Nothing here recurses, because real trees can be deeper than Python's stack.
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import zip_longest
-from typing import Literal, TypeVar
+from typing import TYPE_CHECKING, Literal, TypeVar
 
-from spacy.tokens import Span
+from spacy.tokens import Doc, Span
+
+from ..errors import RstError
+from .index import TreeIndex
 
 Role = Literal["nucleus", "satellite", "root"]
 Result = TypeVar("Result")
@@ -17,7 +20,7 @@ SPAN = "span"  # the relation of a nucleus that has satellites
 UNATTACHED = "unattached"  # the relation that joins the trees of a file with several roots
 
 
-@dataclass(frozen=True, slots=True, eq=False, repr=False)
+@dataclass(frozen=True, slots=True, weakref_slot=True, eq=False, repr=False)
 class Node:
     """A constituent of an RST tree. A node without children is an EDU.
 
@@ -28,6 +31,9 @@ class Node:
         for the root.
     score: the probability that the model has its span, nuclearity and relation right. For an EDU,
         it is the probability of the shift that took it. Gold trees have None.
+
+    A node that comes from a Doc, or from `binarize` or `flatten`, also knows its place in that
+    tree. It goes on answering for that tree after the Doc has been given another.
     """
 
     span: Span
@@ -35,9 +41,45 @@ class Node:
     role: Role = "root"
     relation: str | None = None
     score: float | None = None
+    _position: tuple[TreeIndex, int] | None = field(default=None, init=False)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "children", tuple(self.children))
+
+    if not TYPE_CHECKING:  # which would then accept any attribute
+
+        def __getattr__(self, name: str) -> tuple["Node", ...]:
+            """Make the children of a node from `node_at`, when they are first needed."""
+            if name != "children":
+                raise AttributeError(f"'Node' object has no attribute {name!r}")
+            index, number = self._position
+            children = tuple([node_at(self.span.doc, index, n) for n in index.children[number]])
+            object.__setattr__(self, "children", children)
+            return children
+
+    @property
+    def parent(self) -> "Node | None":
+        """The node above this one, or None for the root."""
+        index, number = self._located()
+        parent = index.parents[number]
+        return None if parent is None else node_at(self.span.doc, index, parent)
+
+    @property
+    def depth(self) -> int:
+        """The number of nodes above this one, which is 0 for the root."""
+        index, number = self._located()
+        return index.depths[number]
+
+    @property
+    def head(self) -> Span:
+        """The EDU that is reached from this node by always taking the first nucleus."""
+        index, number = self._position or (TreeIndex(self), 0)
+        return index.places[index.heads[number]].span_in(self.span.doc)
+
+    @property
+    def edus(self) -> list[Span]:
+        """The EDUs that this node covers, in text order."""
+        return [leaf.span for leaf in leaves(self)]
 
     @property
     def nuclearity(self) -> str | None:
@@ -54,7 +96,7 @@ class Node:
 
     def binarize(self) -> "Node":
         """Return this tree in binary form. Several nuclei become a right-branching chain."""
-        return fold(self, _binarized)
+        return indexed(fold(self, _binarized))
 
     def flatten(self) -> "Node":
         """Return this tree with each chain of one multinuclear relation merged into one node."""
@@ -70,7 +112,15 @@ class Node:
                     kept.append(child)
             return kept
 
-        return fold(self, lambda node, children: replace(node, children=tuple(children)), parts)
+        return indexed(fold(self, lambda node, below: replace(node, children=tuple(below)), parts))
+
+    def _located(self) -> tuple[TreeIndex, int]:
+        if self._position is None and self.role != "root":
+            raise RstError(
+                "A Node that you have built does not know what lies above it. Set doc._.rst_tree "
+                "to your tree, and take the node from there."
+            )
+        return self._position or (TreeIndex(self), 0)
 
     def _signature(self) -> Iterator[tuple[object, ...]]:
         for node in self.walk():
@@ -81,6 +131,8 @@ class Node:
         """Compare the text, offsets, shape and labels of two trees. Scores are ignored."""
         if not isinstance(other, Node):
             return NotImplemented
+        if self is other:
+            return True
         same_shape = all(a == b for a, b in zip_longest(self._signature(), other._signature()))
         return same_shape and self.span.text == other.span.text
 
@@ -90,6 +142,22 @@ class Node:
     def __repr__(self) -> str:
         text = self.span[:12].text + (" …" if len(self.span) > 12 else "")
         return f"Node({self.role}, {self.relation}, {self.nuclearity or 'EDU'}, {text!r})"
+
+
+def node_at(doc: Doc, index: TreeIndex, number: int) -> Node:
+    """Return a node of an indexed tree, in constant time. Its children are made on first use."""
+    if (node := index.nodes.get(number)) is None:
+        node = Node(index.places[number].span_in(doc), (), *index.labels[number])
+        object.__setattr__(node, "_position", (index, number))
+        if index.children[number]:
+            object.__delattr__(node, "children")
+        index.nodes[number] = node
+    return node
+
+
+def indexed(root: Node) -> Node:
+    """Return an equal tree whose nodes know their `parent` and `depth`."""
+    return node_at(root.span.doc, TreeIndex(root), 0)
 
 
 def join(

@@ -143,14 +143,6 @@ def test_a_tree_is_made_of_nodes_over_spans():
             doc._.rst_tree = wrong
 
 
-def test_copies_that_drop_the_record_are_unparsed_docs():
-    doc = doc_from("[N:span a b] [S:x c]")
-    for other in (Doc.from_docs([doc, doc]), Doc(VOCAB).from_json(doc.to_json()), doc[:].as_doc()):
-        assert (other._.edus, other._.rst_tree) == ([], None)
-        other._.edus = [other[:]]
-        assert len(other._.edus) == 1
-
-
 def test_a_record_from_a_later_release_is_refused():
     doc = Doc(VOCAB, ["a"])
     doc._.edus = [doc[:]]

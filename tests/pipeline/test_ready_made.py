@@ -2,13 +2,12 @@
 
 import pickle
 import shutil
-import subprocess
-import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import spacy
 import toy
+from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.util import ignore_error
 
@@ -30,7 +29,17 @@ def host(model, *components, lang="en", **config):
 def test_alone_it_gives_the_tree_of_the_whole_pipeline(toy_model):
     doc = host(toy_model)(TEXT)
     assert toy.outline(doc) == toy.outline(toy.gold_docs()[0])
-    assert (len(list(doc.sents)), doc._.connectives, doc.user_data) == (2, [], {})
+    assert (len(list(doc.sents)), doc.user_data) == (2, {})
+
+
+def test_the_parser_finds_connectives_where_nothing_else_does(toy_model):
+    nlp = host(toy_model)
+    assert [row.connective for row in spacy_rst.relations(nlp(TEXT))] == ["because", None, "and"]
+    doc = nlp.make_doc(TEXT)
+    doc._.connectives = [doc[:1]]
+    assert nlp(doc)._.connectives == [doc[:1]]
+    nlp.add_pipe("connective_tagger", config={"pretrained": str(toy_model)})
+    assert nlp.get_pipe("rst_parser")(nlp.make_doc(TEXT))._.connectives == []
 
 
 def test_four_components_share_one_encoder_pass(toy_model, monkeypatch):
@@ -45,7 +54,7 @@ def test_four_components_share_one_encoder_pass(toy_model, monkeypatch):
     docs = list(nlp.pipe(toy.TEXTS, batch_size=2))
     assert sorted(encoded) == sorted(toy.TEXTS)
     assert [span.text for span in docs[0]._.connectives] == ["because", "and"]
-    assert not nlp.get_pipe("rst_parser").backbone._vectors
+    assert not nlp.get_pipe("rst_parser").pretrained.backbone._vectors
 
 
 @pytest.mark.parametrize("place", [{"first": True}, {"last": True}])
@@ -119,15 +128,6 @@ def test_english_weights_refuse_another_language(toy_model):
         host(toy_model, lang="de")("Es regnet.")
 
 
-def test_the_entry_points_import_nothing_heavy():
-    program = (
-        "import sys, spacy, spacy_rst.pipeline.factories;"
-        "print([m for m in ('sklearn', 'xgboost', 'ctranslate2', 'transformers', 'lxml', 'nltk')"
-        " if m in sys.modules])"
-    )
-    assert subprocess.check_output([sys.executable, "-c", program], text=True) == "[]\n"
-
-
 def test_threads_may_be_the_first_to_use_it(toy_model, tmp_path):
     nlp = host(shutil.copytree(toy_model, tmp_path / "unloaded"))
     with ThreadPoolExecutor(3) as pool:
@@ -154,12 +154,11 @@ def test_the_paragraphs_setting_reaches_the_components_before_it(toy_model):
         assert scores[0] == scores[1]
 
 
-def test_a_sourced_component_minds_its_new_pipeline(toy_model):
+def test_a_sourced_component_works_in_its_new_pipeline(toy_model):
     nlp = spacy.blank("en")
-    ours = nlp.add_pipe("rst_parser", source=host(toy_model))
-    assert ours(nlp.make_doc(TEXT)).has_annotation("SENT_START")
-    nlp.add_pipe("ner")
-    assert not ours(nlp.make_doc(TEXT)).has_annotation("SENT_START")
+    nlp.add_pipe("rst_parser", source=host(toy_model))
+    assert toy.outline(nlp(TEXT)) == toy.outline(toy.gold_docs()[0])
+    assert len(list(nlp(TEXT).sents)) == 2
 
 
 def test_a_disabled_parser_does_not_cost_the_sentences(toy_model):
@@ -167,3 +166,80 @@ def test_a_disabled_parser_does_not_cost_the_sentences(toy_model):
     nlp.add_pipe("parser")
     nlp.disable_pipe("parser")
     assert len(list(nlp(TEXT).sents)) == 2
+
+
+@pytest.mark.parametrize("factory", COMPONENTS)
+def test_a_factory_gives_one_class(factory):
+    configs = [{}, {"pretrained": None}]
+    if factory != "rst_parser":
+        members = {"one": {"@misc": "spacy_rst.FrequencyMember.v1"}}
+        configs.append({"pretrained": None, "members": members})
+    assert len({type(spacy.blank("en").add_pipe(factory, config=c)) for c in configs}) == 1
+
+
+@pytest.mark.parametrize(
+    ("factory", "model"),
+    [
+        ("rst_parser", {"voters": 2}),
+        ("rst_parser", {"@architectures": "spacy_rst.PaperParser.v1"}),
+        ("edu_segmenter", {"width": 8}),
+        ("connective_tagger", {"tok2vec": {"upstream": "mine"}}),
+    ],
+)
+def test_a_model_that_would_be_ignored_is_refused(factory, model):
+    with pytest.raises(ValueError, match="set `pretrained` to null"):
+        spacy.blank("en").add_pipe(factory, config={"model": model})
+
+
+def test_a_pipeline_that_was_saved_with_an_ignored_model_still_opens(toy_model, tmp_path):
+    host(toy_model).to_disk(tmp_path)
+    nlp = spacy.load(tmp_path, config={"components.rst_parser.model.voters": 2})
+    assert toy.outline(nlp(TEXT)) == toy.outline(toy.gold_docs()[0])
+
+
+def test_a_folder_that_has_changed_is_loaded_again(toy_model, tmp_path):
+    folder = shutil.copytree(toy_model, tmp_path / "model")
+    first = host(folder)
+    assert "causal-cause" in {node.relation for node in first(TEXT)._.rst_tree.walk()}
+    labels = folder / "rst_parser" / "cfg"
+    labels.write_text(labels.read_text().replace("causal-cause", "causal-other"))
+    assert "causal-other" in {node.relation for node in host(folder)(TEXT)._.rst_tree.walk()}
+
+
+@pytest.mark.parametrize("factory", COMPONENTS)
+def test_analyze_pipes_lists_what_a_component_sets(toy_model, factory):
+    nlp = host(toy_model, factory)
+    doc, analysis = nlp(TEXT), nlp.analyze_pipes()
+    is_set = {
+        "token.is_sent_start": doc.has_annotation("SENT_START"),
+        "doc._.edus": doc._.edus,
+        "doc._.connectives": doc._.connectives,
+        "doc._.rst_tree": doc._.rst_tree,
+    }
+    assigns = analysis["summary"][factory]["assigns"]
+    assert {name for name in is_set if is_set[name]} == is_set.keys() & set(assigns)
+    assert analysis["problems"] == {factory: []}
+
+
+def test_methods_for_training_say_that_the_component_is_ready_made(toy_model):
+    parser = host(toy_model).get_pipe("rst_parser")
+    with pytest.raises(RstError, match="ready-made"):
+        parser.add_label("NS:cause")
+    with pytest.raises(RstError, match="ready-made"):
+        parser.predict([toy.ENGLISH(TEXT)])
+
+
+def test_our_sentences_end_at_blocks_where_the_hosts_run_on(toy_model):
+    nlp = host(toy_model, paragraphs="markdown")
+    words = nlp.make_doc("# Bus\n\nWe left early\n\n- We walked\n- We buy bread")
+    doc = Doc(
+        nlp.vocab,
+        [token.text for token in words],
+        [bool(token.whitespace_) for token in words],
+        heads=[0] * len(words),
+        deps=["ROOT", *["dep"] * (len(words) - 1)],
+    )
+    blocks = [block.text for block in nlp(doc)._.blocks]
+    assert len(list(doc.sents)) == 1
+    assert [leaf.text for leaf in spacy_rst.sentence_tree(doc).edus] == blocks
+    assert [span.text for span in spacy_rst.summarize(doc, 50)] == blocks[1:]

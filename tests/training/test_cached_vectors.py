@@ -11,9 +11,9 @@ from spacy_rst import RstError
 from spacy_rst.cli.train import train
 from spacy_rst.doc.annotations import INVENTORY_ALIAS
 from spacy_rst.ml.encoder.shim import EncoderShim
-from spacy_rst.training.corpora.examples import create_corpus
 from spacy_rst.training.runs import train_from_scratch, train_new_heads
 from spacy_rst.training.vector_cache import cached_vectors
+from spacy_rst_plugin.training import create_corpus
 
 pytestmark = pytest.mark.filterwarnings("ignore:Dropped")
 

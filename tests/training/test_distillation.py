@@ -18,9 +18,9 @@ from spacy_rst.ml.parser.distillation import TEMPERATURE, distillation_loss, rec
 from spacy_rst.ml.parser.labels import Labels
 from spacy_rst.ml.parser.sections import headings
 from spacy_rst.training.corpora.augmentation import heading_deletions, noise_edits
-from spacy_rst.training.corpora.examples import create_corpus
 from spacy_rst.training.corpora.rewriting import rewritten
 from spacy_rst.training.distillation import label_with_teacher
+from spacy_rst_plugin.training import create_corpus
 
 LABELS = Labels(["NN:list", "NS:cause", "NS:means", "SN:condition"])
 SECTIONS = [

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Annotated
 
 import spacy
+import srsly
 import typer
 
 from ... import __version__
@@ -15,6 +16,7 @@ from ...training.averaging import average_into
 from . import run_step
 
 PIPELINE_FILES = ("config.cfg", "meta.json", "tokenizer")
+CREDITS = ("description", "license", "sources")
 
 
 def bundle(
@@ -26,7 +28,8 @@ def bundle(
 ) -> None:
     """Store the pipeline MODEL compactly in OUTPUT, for a wheel or for `spacy package`.
 
-    A pipeline that is already in OUTPUT is replaced, but its card stays.
+    A pipeline that is already in OUTPUT is replaced, but its card stays, and so do the
+    description, the licence and the sources in its meta.
     """
     if output.exists() and not all((output / name).is_file() for name in PIPELINE_FILES):
         raise RstError(f"{output} exists and is not a pipeline. Choose another output folder.")
@@ -41,6 +44,9 @@ def bundle(
         version=__version__,
         requirements=[f"spacy-rst>={__version__}"],
     )
+    if output.exists():
+        earlier = srsly.read_json(output / "meta.json")
+        nlp.meta.update({key: earlier[key] for key in CREDITS if earlier.get(key)})
     draft = output.with_name(f"{output.name}.draft")
     shutil.rmtree(draft, ignore_errors=True)
     draft.parent.mkdir(parents=True, exist_ok=True)

@@ -6,6 +6,7 @@ import spacy
 import srsly
 
 from ...evaluation.pipelines import dev_examples
+from ...pipeline.component import trainable
 from ...pipeline.parser import RstParser
 from ...training import calibration
 from . import run_step
@@ -18,9 +19,8 @@ def calibrate(model: Path, dev: Path) -> None:
     """
     nlp = spacy.load(model)
     calibration.calibrate(nlp, dev_examples(nlp, dev))
-    for name, component in nlp.pipeline:
-        if isinstance(component, RstParser):
-            srsly.write_json(model / name / "cfg", component.cfg)
+    for name, parser in trainable(nlp, RstParser).items():
+        srsly.write_json(model / name / "cfg", parser.cfg)
 
 
 if __name__ == "__main__":

@@ -5,6 +5,7 @@ from pathlib import Path
 import spacy
 from spacy.tokens import DocBin
 
+from ...doc.annotations import get_edus
 from ...formats.output import write_whole
 from ...training.corpora.gum import MASKED_GENRE, read_document, split_names
 from ...training.corpora.splits import SPLITS
@@ -19,7 +20,7 @@ def convert_gum(folder: Path, output: Path) -> None:
         docs = [read_document(folder, name, nlp) for name in names if MASKED_GENRE not in name]
         write_whole(output / f"{split}.spacy", DocBin(docs=docs).to_bytes())
         print(
-            f"{split}: {len(docs)} documents, {sum(len(doc._.edus) for doc in docs)} EDUs; "
+            f"{split}: {len(docs)} documents, {sum(len(get_edus(doc)) for doc in docs)} EDUs; "
             f"skipped {len(names) - len(docs)} from Reddit, whose text is masked"
         )
 

@@ -5,6 +5,8 @@ from typing import Annotated
 
 import typer
 
+from ...doc.annotations import get_tree
+from ...doc.blocks import get_blocks
 from ...extracts.topics import BreakFeatures, break_features
 from ...formats.output import Inputs
 from ...formats.treebanks.segments import non_space_length
@@ -30,7 +32,7 @@ def fit_chunker(
     for nlp in map(load, models):
         for text, section_starts in documents:
             doc = nlp(text)
-            features = break_features(doc._.rst_tree, doc._.blocks) if doc._.rst_tree else {}
+            features = break_features(root, get_blocks(doc)) if (root := get_tree(doc)) else {}
             rows += features.values()
             labels += [non_space_length(text[: doc[at].idx]) in section_starts for at in features]
     fit_and_write(output, BreakFeatures._fields, rows, labels, inverse_penalty=10)

@@ -6,6 +6,7 @@ from typing import Annotated
 import spacy
 import typer
 
+from ...doc.annotations import get_tree
 from ...extracts.salience import WordFeatures, sentences_of, word_features
 from ...formats.output import Inputs
 from ...pipeline.loading import load
@@ -29,7 +30,7 @@ def fit_summarizer(
     rows: list[WordFeatures] = []
     labels: list[bool] = []
     for text, summaries in documents:
-        root = nlp(text)._.rst_tree
+        root = get_tree(nlp(text))
         features = word_features(sentences_of(root)) if root else {}
         for summary in summaries:
             used = {token.text for token in english(summary.lower())}

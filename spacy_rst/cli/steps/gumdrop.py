@@ -15,7 +15,7 @@ from ...formats.output import write_whole
 from ...formats.source import Source
 from ...formats.treebanks.disrpt import relabelled
 from ...ml.encoder.hugging_face import fetch_description, fetch_weights
-from ...pipeline.stacked import STACK_FILE
+from ...pipeline.tagger import STACK_FILE
 from ...training.gumdrop.corpus import DisrptCorpus, language_of
 from ...training.gumdrop.head import train_heads
 from ...training.gumdrop.scores import annotate, format_scores

@@ -6,7 +6,7 @@ from itertools import accumulate
 
 from spacy.tokens import Doc
 
-from ...doc.annotations import get_tree
+from ...doc.annotations import get_edus, get_tree
 from ...tree.node import SPAN, Node, separate_roots
 from ..source import Source
 from .megadt import add_layout
@@ -84,7 +84,7 @@ def write(doc: Doc) -> bytes:
     for index, segment in enumerate(segments[1:]):
         texts[index] += "<P>" * segment.text.startswith(BLANK_LINE)
     root = get_tree(doc)
-    edus = doc._.edus
+    edus = get_edus(doc)
     firsts = {edu.start: number for number, edu in enumerate(edus, 1)}
     lasts = {edu.end: number for number, edu in enumerate(edus, 1)}
     trees = separate_roots(root) if root else [Node(edu) for edu in edus]

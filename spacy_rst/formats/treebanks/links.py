@@ -9,6 +9,7 @@ from typing import NamedTuple
 from spacy.tokens import Doc
 
 from ...doc.annotations import get_edus, get_tree
+from ...doc.dependencies import ROOT, Dependency, dependencies
 from ...doc.erst import (
     DM,
     SIGNALS,
@@ -19,7 +20,6 @@ from ...doc.erst import (
     get_secondary_edges,
     get_signals,
 )
-from ...tree.dependencies import ROOT, Dependency, dependencies
 from ...tree.node import Node, inner_nodes, leaves, nuclei_of
 from ..source import Source
 from .annotated import AnnotationReader, Tokens, ranges_of

@@ -50,3 +50,8 @@ EDUS = StackRecipe(
 CONNECTIVES = StackRecipe(
     "connective", n_labels=3, features=_UNIT_FEATURES, switches=(), metalearners=("random_forest",)
 )
+STACK_TASKS = {  # by the factory of the component
+    "ensemble_sentencer": SENTENCES,
+    "edu_segmenter": EDUS,
+    "connective_tagger": CONNECTIVES,
+}

@@ -7,6 +7,7 @@ from pathlib import Path
 from spacy.language import Language
 from spacy.tokens import Doc, DocBin
 
+from ...doc.annotations import get_tree
 from ...doc.words import Words
 from ...formats.failures import Failures, read_each
 from ...formats.files import read
@@ -65,7 +66,7 @@ def write_splits(splits: dict[str, list[Doc]], output: Path) -> None:
             path.unlink(missing_ok=True)  # from an earlier corpus, whose files may now be in train
             continue
         write_whole(path, DocBin(docs=splits[split]).to_bytes())
-        trees = sum(doc._.rst_tree is not None for doc in splits[split])
+        trees = sum(get_tree(doc) is not None for doc in splits[split])
         print(f"{split}: {len(splits[split])} documents, {trees} with a tree")
 
 

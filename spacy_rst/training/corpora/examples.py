@@ -1,7 +1,8 @@
 """The corpus reader `spacy_rst.Corpus.v1`, which streams examples from `.spacy` files."""
 
 import random
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 
 from spacy.language import Language
@@ -35,48 +36,39 @@ def corpus_files(path: Path | None) -> list[Path]:
     return files
 
 
-def create_corpus(
-    path: Path | None,
-    shuffle: bool = False,
-    hide_paragraphs: float = 0.0,
-    gold_edus: bool = False,
-    hide_headings: float = 0.0,
-    add_noise: float = 0.0,
-    imitate: bool = False,
-    lower_case: float = 0.0,
-    vary: bool = True,
-) -> Callable[[Language], Iterable[Example]]:
-    """Return a reader that streams training examples from `.spacy` files, in constant memory.
+@dataclass(frozen=True)
+class Corpus:
+    """The reader behind `spacy_rst.Corpus.v1`, whose registered function explains the settings."""
 
-    path: one file, or a folder of them.
-    shuffle: read the documents in a new order in each epoch.
-    hide_paragraphs: the share of examples whose paragraph breaks the pipeline does not see.
-    gold_edus: preset the gold sentences and EDUs, to score the parser alone.
-    hide_headings: the share of examples that lose the headings of their sections.
-    add_noise: the share that get list markers, footnote numbers, abbreviations or tokenised quotes.
-    imitate: distil a teacher's vectors into the encoder, where the documents hold them.
-    lower_case: the share of examples that the pipeline sees in lower case.
-    vary: draw those shares anew in each epoch. If false, a document always looks the same.
-    """
+    path: Path | None
+    shuffle: bool
+    hide_paragraphs: float
+    gold_edus: bool
+    hide_headings: float
+    add_noise: float
+    imitate: bool
+    lower_case: float
+    vary: bool
 
-    def read_examples(nlp: Language) -> Iterator[Example]:
+    def __call__(self, nlp: Language) -> Iterator[Example]:
+        """Yield the examples of one epoch."""
         # A generator of its own: the order must not depend on how many numbers training has drawn.
         epoch_rng = random.Random(random.random())
-        for reference in _read_docs(path, nlp, epoch_rng if shuffle else None):
-            rng = epoch_rng if vary else random.Random(reference.text)
-            if hide_headings and rng.random() < hide_headings:
+        for reference in _read_docs(self.path, nlp, epoch_rng if self.shuffle else None):
+            rng = epoch_rng if self.vary else random.Random(reference.text)
+            if self.hide_headings and rng.random() < self.hide_headings:
                 reference = rewritten(reference, heading_deletions(reference), nlp)
-            if add_noise and EDUS.get(reference) and rng.random() < add_noise:
+            if self.add_noise and EDUS.get(reference) and rng.random() < self.add_noise:
                 reference = rewritten(reference, noise_edits(reference, rng), nlp)
-            is_lowered = bool(lower_case) and rng.random() < lower_case
-            predicted = _segmented(reference) if gold_edus else _bare(reference, nlp, is_lowered)
+            is_lowered = bool(self.lower_case) and rng.random() < self.lower_case
+            predicted = (
+                _segmented(reference) if self.gold_edus else _bare(reference, nlp, is_lowered)
+            )
             INVENTORY.copy(reference, predicted)
-            TEACHER_VECTORS.set(predicted, TEACHER_VECTORS.get(reference) if imitate else None)
-            if rng.random() < hide_paragraphs:
+            TEACHER_VECTORS.set(predicted, TEACHER_VECTORS.get(reference) if self.imitate else None)
+            if rng.random() < self.hide_paragraphs:
                 mark_paragraphs(predicted, "none")
             yield Example(predicted, reference)
-
-    return read_examples
 
 
 def _read_docs(path: Path | None, nlp: Language, rng: random.Random | None) -> Iterator[Doc]:

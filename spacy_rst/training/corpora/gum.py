@@ -9,7 +9,13 @@ import numpy
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ...doc.annotations import set_connectives, set_edus, set_flat_tree, update_meta
+from ...doc.annotations import (
+    get_tree,
+    set_connectives,
+    set_edus,
+    set_flat_tree,
+    update_meta,
+)
 from ...doc.words import Words
 from ...errors import RstError
 from ...formats.files import read
@@ -61,9 +67,10 @@ def read_document(folder: Path, name: str, nlp: Language) -> Doc:
     set_edus(doc, [words.span(*extent) for extent in pairwise([*edges, len(words)])])
     set_connectives(doc, [words.span(word_at[a], word_at[b]) for a, b in connectives])
     (annotated,) = read(folder / "rst" / "rstweb" / f"{name}.rs4", nlp=nlp)
-    if len(annotated._.edus) != len(edges):
+    root = get_tree(annotated)
+    if root is None or len(root.edus) != len(edges):
         raise RstError(f"{path}: its EDUs differ from those of the tree. Use GUM 11.1.")
-    set_flat_tree(doc, to_flat(annotated._.rst_tree))
+    set_flat_tree(doc, to_flat(root))
     update_meta(doc, id=name)
     return doc
 

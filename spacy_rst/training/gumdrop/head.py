@@ -34,7 +34,7 @@ def train_heads(nlp: Language, docs: Sequence[Doc], *, epochs: float, least_toke
     sample = list(_epoch(docs))
     nlp.get_pipe("transformer").initialize(lambda: sample, nlp=nlp)  # type: ignore[attr-defined]
     for tagger in stacked_taggers(nlp).values():
-        tagger.initialize_head(lambda: sample)
+        tagger.initialize_network(lambda: sample)
     settings = training_settings(nlp)
     settings["max_steps"] = steps
     optimizer, peak = settings["optimizer"], settings["optimizer"].learn_rate

@@ -11,7 +11,8 @@ from ...doc.words import Words
 from ...evaluation.word_labels import f_score
 from ...ml.gumdrop.folds import is_masked
 from ...ml.gumdrop.stack import STACK
-from ...pipeline.stacked import StackedTagger, unlabelled, with_syntax
+from ...pipeline.stacking import unlabelled, with_syntax
+from ...pipeline.tagger import Tagger
 from .corpus import DisrptCorpus
 
 Scores = dict[str, dict[str, float]]  # by component and scenario, then by member
@@ -32,7 +33,7 @@ def annotate(
     }
     scores: Scores = {}
     for name, pipe in nlp.pipeline:
-        if not isinstance(pipe, StackedTagger):
+        if not (isinstance(pipe, Tagger) and pipe.stack):
             docs = {kind: list(map(pipe, part)) for kind, part in docs.items()}
             continue
         examples = {}
@@ -40,7 +41,7 @@ def annotate(
             references = corpus.docs[split, "conll" if name == "ensemble_sentencer" else kind]
             pairs = zip(part, references, strict=True)
             examples[kind] = [Example(doc, gold) for doc, gold in pairs if pipe.will_annotate(doc)]
-        if weigh_heads and pipe.has_head:
+        if weigh_heads and pipe.has_network:
             pipe.weigh_head(example for part in examples.values() for example in part)
         for kind, todo in examples.items():
             if figures := _annotate_and_score(pipe, todo):
@@ -67,7 +68,7 @@ def _percent(score: float | None) -> str:
     return "-" if score is None else f"{100 * score:.1f}"
 
 
-def _annotate_and_score(tagger: StackedTagger, examples: list[Example]) -> dict[str, float]:
+def _annotate_and_score(tagger: Tagger, examples: list[Example]) -> dict[str, float]:
     """Write the stack's labels to the predicted Docs, and return the F1 of each member."""
     truths, guesses = [], defaultdict(list)
     for example in examples:

@@ -18,15 +18,16 @@ from ...ml.gumdrop.features import Features
 from ...ml.gumdrop.folds import assign_folds
 from ...ml.gumdrop.protocols import WordLabels
 from ...ml.gumdrop.stack import STACK
-from ...pipeline.stacked import StackedTagger, unlabelled, with_syntax
+from ...pipeline.stacking import unlabelled, with_syntax
+from ...pipeline.tagger import Tagger
 from ...pipeline.udpipe import UDPipeParser, UDPipeTagger
 from .corpus import DisrptCorpus
 from .udpipe import train_udpipe
 
 
-def stacked_taggers(nlp: Language) -> dict[str, StackedTagger]:
+def stacked_taggers(nlp: Language) -> dict[str, Tagger]:
     """Return the pipeline's stacked taggers by name, in order."""
-    return {name: pipe for name, pipe in nlp.pipeline if isinstance(pipe, StackedTagger)}
+    return {name: pipe for name, pipe in nlp.pipeline if isinstance(pipe, Tagger) and pipe.stack}
 
 
 def check_corpus(nlp: Language, corpus: DisrptCorpus) -> None:
@@ -95,7 +96,7 @@ def _plain(doc: Doc, paragraphs: str) -> Doc:
 
 
 def _labelled(
-    tagger: StackedTagger, docs: Sequence[Doc], references: Sequence[Doc]
+    tagger: Tagger, docs: Sequence[Doc], references: Sequence[Doc]
 ) -> tuple[list[Features], list[WordLabels]]:
     """Return the features and the gold labels of the documents whose reference has labels."""
     features, labels = [], []

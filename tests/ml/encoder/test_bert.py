@@ -9,7 +9,7 @@ from spacy_rst.doc.words import Words
 from spacy_rst.ml.encoder.bert import Bert
 from spacy_rst.ml.encoder.hugging_face import fetch_weights
 from spacy_rst.ml.encoder.precision import fast_precision
-from spacy_rst.pipeline.factories.architectures import build_encoder
+from spacy_rst_plugin.architectures import build_encoder
 
 SIZES = {"vocab_size": 30, "hidden_size": 16, "intermediate_size": 24, "num_attention_heads": 2}
 

@@ -4,13 +4,13 @@ import spacy
 from spacy.tokens import Doc
 from spacy.util import registry
 
-import spacy_rst.pipeline.factories  # noqa: F401
+import spacy_rst_plugin  # noqa: F401
 from spacy_rst import RstError
 from spacy_rst.doc.words import Words
 from spacy_rst.evaluation.word_labels import f_score
 from spacy_rst.ml.gumdrop.features import Features
 from spacy_rst.ml.gumdrop.metalearners import METALEARNERS
-from spacy_rst.pipeline.stacked import TAGS, unlabelled, with_syntax
+from spacy_rst.pipeline.stacking import TAGS, unlabelled, with_syntax
 from spacy_rst.pipeline.tasks import TASKS
 
 

@@ -4,7 +4,7 @@ import spacy
 from spacy.training import Example
 
 from spacy_rst import RstError
-from spacy_rst.pipeline.stacked import with_syntax
+from spacy_rst.pipeline.stacking import with_syntax
 
 SUBTREE = {"@misc": "spacy_rst.SubtreeMember.v1", "rounds": 20}
 

@@ -5,7 +5,9 @@ from numbers import Real
 from spacy.tokens import Doc
 
 from ..errors import RstError
-from .node import Node
+from ..tree.node import Node
+from .annotations import get_tree
+from .copies import check_not_lost
 
 
 def root_of(source: Doc | Node) -> Node | None:
@@ -18,7 +20,8 @@ def root_of(source: Doc | Node) -> Node | None:
         return source
     if not isinstance(source, Doc):
         raise RstError(f"Expected a Doc or a Node, not {type(source).__name__}.")
-    root = source._.rst_tree
+    check_not_lost(source)
+    root = get_tree(source)
     if root is None and source.text.strip():
         raise RstError('This Doc has no tree. Run a pipeline with "rst_parser" on it first.')
     return root

@@ -8,10 +8,6 @@ from spacy.tokenizer import Tokenizer
 from spacy.util import registry
 from thinc.api import Model
 
-from ...text.languages import rule_tokenizer
-
-LISTENER = {"@architectures": "spacy_rst.Listener.v1"}
-
 
 @registry.architectures("spacy_rst.Encoder.v1")
 def build_encoder(
@@ -41,7 +37,7 @@ def build_encoder(
     tuned_layers: train only this many layers, the highest of those kept.
     precise: predict in single precision on every device, whatever `int8` says.
     """
-    from ...ml.encoder.model import encoder
+    from spacy_rst.ml.encoder.model import encoder
 
     return encoder(
         name,
@@ -61,7 +57,7 @@ def build_encoder(
 @registry.architectures("spacy_rst.Listener.v1")
 def build_listener(upstream: str = "*") -> Model:
     """Build a layer that takes token vectors from the `transformer` named `upstream`, or any."""
-    from ...ml.encoder.listener import listener
+    from spacy_rst.ml.encoder.listener import listener
 
     return listener(upstream)
 
@@ -69,8 +65,8 @@ def build_listener(upstream: str = "*") -> Model:
 @registry.architectures("spacy_rst.WordTagger.v1")
 def build_word_tagger(tok2vec: Model, width: int = 128, dropout: float = 0.1) -> Model:
     """Build the head of a sentencer, segmenter or connective tagger, of hidden size `width`."""
-    from ...ml.head import head
-    from ...ml.word_tagger import WordTaggerNetwork
+    from spacy_rst.ml.head import head
+    from spacy_rst.ml.word_tagger import WordTaggerNetwork
 
     return head("word_tagger", tok2vec, partial(WordTaggerNetwork, width=width, dropout=dropout))
 
@@ -89,8 +85,8 @@ def build_pooled_parser(
     voters: the number of classifiers, which form an ensemble.
     layout_features: whether it also sees where spans lie in their sentences and paragraphs.
     """
-    from ...ml.head import head
-    from ...ml.parser.pooled import PooledNetwork
+    from spacy_rst.ml.head import head
+    from spacy_rst.ml.parser.pooled import PooledNetwork
 
     network = partial(
         PooledNetwork, width=width, voters=voters, dropout=dropout, layout_features=layout_features
@@ -113,7 +109,7 @@ def build_paper_parser(
     layout_features: whether it also sees where spans lie in their sentences and paragraphs.
     hidden_width: the size of the classifier's hidden layer.
     """
-    from ...ml.parser.span_reader_model import span_reader
+    from spacy_rst.ml.parser.span_reader_model import span_reader
 
     return span_reader(
         name,
@@ -131,4 +127,6 @@ def create_tokenizer() -> Callable[[Language], Tokenizer]:
     It follows the language's rules, and makes a token of each character of Chinese, Japanese or
     Thai.
     """
+    from spacy_rst.text.languages import rule_tokenizer
+
     return lambda nlp: rule_tokenizer(nlp.vocab, type(nlp))

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 from spacy.tokens import Span
 
+from ..doc.arguments import root_of
 from ..errors import RstError
-from .arguments import root_of
-from .centrality import centralities
-from .node import Node, label_of, leaves
+from ..tree.centrality import centralities
+from ..tree.node import Node, label_of
 
 
 class Relation(NamedTuple):
@@ -44,7 +44,7 @@ def relation_between(first: Span, second: Span) -> Relation | None:
     root = root_of(first.doc)
     assert root is not None
     starts = [_central_edu(span, root).start for span in (first, second)]
-    node = root.binarize()
+    node = root if all(len(node.children) <= 2 for node in root.walk()) else root.binarize()
     while node.children:
         left, right = node.children
         one, other = (left if start < left.span.end else right for start in starts)
@@ -55,6 +55,6 @@ def relation_between(first: Span, second: Span) -> Relation | None:
 
 
 def _central_edu(span: Span, root: Node) -> Span:
-    edus = [leaf.span for leaf in leaves(root)]
+    edus = root.edus
     by_centrality = (edus[centrality.position] for centrality in sorted(centralities(root)))
     return next(edu for edu in by_centrality if edu.start < span.end and span.start < edu.end)

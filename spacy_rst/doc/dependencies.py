@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from spacy.tokens import Doc
 
+from ..tree.node import Node, fold, separate_roots
 from .arguments import root_of
-from .node import Node, fold, separate_roots
 
 ROOT = "ROOT"
 

@@ -14,7 +14,7 @@ def make_udpipe_tagger(
     nlp: Language, name: str, path: str | None, overwrite: bool
 ) -> Callable[[Doc], Doc]:
     """Make a `UDPipeTagger`. Without a `path`, it uses the language's downloaded model."""
-    from ..udpipe import UDPipeTagger
+    from spacy_rst.pipeline.udpipe import UDPipeTagger
 
     return UDPipeTagger(str(nlp.lang), path=path, overwrite=overwrite)
 
@@ -29,6 +29,6 @@ def make_udpipe_parser(
     nlp: Language, name: str, path: str | None, overwrite: bool
 ) -> Callable[[Doc], Doc]:
     """Make a `UDPipeParser`. Without a `path`, it uses the language's downloaded model."""
-    from ..udpipe import UDPipeParser
+    from spacy_rst.pipeline.udpipe import UDPipeParser
 
     return UDPipeParser(str(nlp.lang), path=path, overwrite=overwrite)

@@ -5,13 +5,11 @@ from typing import Any
 
 from spacy.util import registry
 
-from ...errors import RstError
-
 
 @registry.misc("spacy_rst.LogisticMember.v1")
 def logistic_member() -> Any:
     """Make a sentencer: logistic regression on the features of a window of words."""
-    from ...ml.gumdrop.members.logistic import LogisticMember
+    from spacy_rst.ml.gumdrop.members.logistic import LogisticMember
 
     return LogisticMember()
 
@@ -23,7 +21,8 @@ def mlp_member(*, windows: list[int] | None = None, epochs: int = 4) -> Any:
     windows: the odd window sizes, in words, that the dev data chooses among. By default, 5, 7 and
         9.
     """
-    from ...ml.gumdrop.members.mlp import MLPMember
+    from spacy_rst.errors import RstError
+    from spacy_rst.ml.gumdrop.members.mlp import MLPMember
 
     if any(window < 1 or window % 2 == 0 for window in windows or []):
         raise RstError(f"The MLP's windows must be odd numbers of words, not {windows}.")
@@ -36,7 +35,7 @@ def paragraph_starts_member(*, text: str | None = None) -> Any:
 
     text: a file of raw text, one paragraph a line. Without it, the training sentences stand in.
     """
-    from ...ml.gumdrop.members.paragraph_starts import ParagraphStartsMember
+    from spacy_rst.ml.gumdrop.members.paragraph_starts import ParagraphStartsMember
 
     return ParagraphStartsMember(Path(text) if text else None)
 
@@ -44,7 +43,7 @@ def paragraph_starts_member(*, text: str | None = None) -> Any:
 @registry.misc("spacy_rst.PunktMember.v1")
 def punkt_member() -> Any:
     """Make a sentencer from NLTK's Punkt, trained on the corpus's text."""
-    from ...ml.gumdrop.members.punkt import PunktMember
+    from spacy_rst.ml.gumdrop.members.punkt import PunktMember
 
     return PunktMember()
 
@@ -52,7 +51,7 @@ def punkt_member() -> Any:
 @registry.misc("spacy_rst.UDPipeMember.v1")
 def udpipe_member() -> Any:
     """Make a sentencer that repeats UDPipe's sentences. It needs an earlier `udpipe_tagger`."""
-    from ...ml.gumdrop.members.udpipe import UDPipeMember
+    from spacy_rst.ml.gumdrop.members.udpipe import UDPipeMember
 
     return UDPipeMember()
 
@@ -60,7 +59,7 @@ def udpipe_member() -> Any:
 @registry.misc("spacy_rst.SubtreeMember.v1")
 def subtree_member(*, rounds: int = 150) -> Any:
     """Make a segmenter: `rounds` of XGBoost on the dependency graph around each word."""
-    from ...ml.gumdrop.members.subtree import SubtreeMember
+    from spacy_rst.ml.gumdrop.members.subtree import SubtreeMember
 
     return SubtreeMember(rounds=rounds)
 
@@ -68,7 +67,7 @@ def subtree_member(*, rounds: int = 150) -> Any:
 @registry.misc("spacy_rst.CounterMember.v1")
 def counter_member() -> Any:
     """Make a segmenter that estimates the number of EDUs in each sentence, by ridge regression."""
-    from ...ml.gumdrop.members.counter import CounterMember
+    from spacy_rst.ml.gumdrop.members.counter import CounterMember
 
     return CounterMember()
 
@@ -79,7 +78,7 @@ def bilstm_member(*, width: int = 64, epochs: int = 10, best_paths: int | None =
 
     best_paths: if given, the probabilities come from this many best paths of each sentence.
     """
-    from ...ml.gumdrop.members.bilstm import BiLSTMMember
+    from spacy_rst.ml.gumdrop.members.bilstm import BiLSTMMember
 
     return BiLSTMMember(width=width, epochs=epochs, best_paths=best_paths)
 
@@ -87,6 +86,6 @@ def bilstm_member(*, width: int = 64, epochs: int = 10, best_paths: int | None =
 @registry.misc("spacy_rst.FrequencyMember.v1")
 def frequency_member() -> Any:
     """Make a connective tagger from how often each run of words was a connective in training."""
-    from ...ml.gumdrop.members.frequency import FrequencyMember
+    from spacy_rst.ml.gumdrop.members.frequency import FrequencyMember
 
     return FrequencyMember()
