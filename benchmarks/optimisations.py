@@ -118,7 +118,11 @@ def _torch_classifier() -> Any:
 def _unfused_adam() -> Any:
     from torch.optim import AdamW
 
-    return patch("torch.optim.AdamW", lambda weights, fused: AdamW(weights))
+    class Unfused(AdamW):
+        def __init__(self, weights: Any, fused: bool) -> None:
+            super().__init__(weights)
+
+    return patch("torch.optim.AdamW", Unfused)
 
 
 WORKLOADS: dict[str, Callable[[str], float]] = {
