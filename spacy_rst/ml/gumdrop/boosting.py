@@ -1,13 +1,27 @@
 """XGBoost, as a metalearner and as the classifier of the subtree member."""
 
+from types import ModuleType
 from typing import Any
 
 import numpy
-import xgboost
 
+from ...errors import RstError
 from .protocols import Floats, WordLabels, binary
 
 MAX_BIN = 32
+
+
+def _xgboost() -> ModuleType:
+    """Import XGBoost, which only the `ensembles` extra installs."""
+    try:
+        import xgboost
+    except ModuleNotFoundError as error:
+        raise RstError(
+            'The Subtree member and the metalearner "xgboost" need XGBoost. Run '
+            '`pip install "spacy-rst[ensembles]"`, or train a stack with other `members` and '
+            "`metalearners`."
+        ) from error
+    return xgboost
 
 
 class Booster:
@@ -16,13 +30,14 @@ class Booster:
     rounds: the number of boosting rounds.
     from_pooled: start from the members' pooled log-probabilities, in the table's first columns, so
         that the trees only have to correct those.
+    Raises RstError if XGBoost is not installed.
     """
 
     def __init__(self, *, rounds: int, from_pooled: bool, **settings: Any) -> None:
         self.rounds = rounds
         self.from_pooled = from_pooled
         self.settings = {"max_bin": MAX_BIN, "seed": 0, **settings}
-        self.model = xgboost.Booster()
+        self.model = _xgboost().Booster()
 
     def fit(self, table: Floats, labels: WordLabels, n_labels: int) -> None:
         """Train on a table of shape (words, columns), with labels of shape (words,)."""
@@ -30,8 +45,8 @@ class Booster:
         if n_labels == 2:
             objective = {"objective": "binary:logistic"}
         margin = self._margin(table, n_labels)
-        data = xgboost.QuantileDMatrix(table, labels, base_margin=margin, max_bin=MAX_BIN)
-        self.model = xgboost.train({**self.settings, **objective}, data, self.rounds)
+        data = _xgboost().QuantileDMatrix(table, labels, base_margin=margin, max_bin=MAX_BIN)
+        self.model = _xgboost().train({**self.settings, **objective}, data, self.rounds)
         self.model.set_attr(n_labels=str(n_labels))
 
     def predict(self, table: Floats) -> Floats:
@@ -46,7 +61,7 @@ class Booster:
 
     def from_bytes(self, data: bytes) -> None:
         """Restore the trees that `to_bytes` stored."""
-        self.model = xgboost.Booster(model_file=bytearray(data))
+        self.model = _xgboost().Booster(model_file=bytearray(data))
 
     def _margin(self, table: Floats, n_labels: int) -> Floats | None:
         """Return the scores to boost from: of shape (words,) for two labels, or (words, labels)."""

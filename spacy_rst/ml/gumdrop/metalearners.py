@@ -31,8 +31,16 @@ METALEARNERS: dict[str, Callable[[], Metalearner]] = {
 }
 
 
-def make_metalearner(name: str) -> Metalearner:
-    """Return a new, untrained metalearner. Raises RstError if the name is unknown."""
+def checked_metalearner(name: str) -> str:
+    """Return the name. Raises RstError unless it is a metalearner's."""
     if name not in METALEARNERS:
         raise RstError(f"Unknown metalearner {name!r}. Choose from: {', '.join(METALEARNERS)}.")
-    return METALEARNERS[name]()
+    return name
+
+
+def make_metalearner(name: str) -> Metalearner:
+    """Return a new, untrained metalearner.
+
+    Raises RstError if the name is unknown, or if the metalearner's library is not installed.
+    """
+    return METALEARNERS[checked_metalearner(name)]()

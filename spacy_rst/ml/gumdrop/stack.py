@@ -19,9 +19,9 @@ from ...errors import RstError
 from ...evaluation.word_labels import f_score
 from .features import Documents, Features, MissingAnnotation, available, joined
 from .folds import assign_folds
-from .metalearners import make_metalearner
+from .metalearners import checked_metalearner, make_metalearner
 from .pooling import fit_pool, pool
-from .protocols import Floats, GoldLabels, Member, WordLabels
+from .protocols import Floats, GoldLabels, Member, Metalearner, WordLabels
 from .table import Table
 from .tasks import StackRecipe
 
@@ -40,8 +40,11 @@ class Stack:
     members: the base models, by name.
     metalearners: the names of the candidates to choose from, or None for the task's defaults.
     folds: the number of folds for the out-of-fold predictions.
-    Raises RstError if there are fewer than two folds, or a member or a name is not valid.
+    Raises RstError if there are fewer than two folds, or a member or a name is not valid, or if the
+    only candidate's library is not installed.
     """
+
+    metalearner: Metalearner  # the `chosen` candidate, once it is trained or loaded
 
     def __init__(
         self,
@@ -61,15 +64,21 @@ class Stack:
         self.task = task
         self.members = dict(members)
         self.folds = folds
-        self.candidates = {
-            name: make_metalearner(name) for name in metalearners or task.metalearners
-        }
-        self.chosen = next(iter(self.candidates))
+        self.candidates = list(map(checked_metalearner, metalearners or task.metalearners))
+        self.chosen = self.candidates[0]
+        if len(self.candidates) == 1:  # of several, a stored stack needs only the one that it chose
+            self.check_installed()
         self.is_fitted = False
         self.switches: list[str] = []
         self.table: Table | None = None
         self.weights: NDArray | None = None
         self.head_weights: NDArray | None = None
+
+    def check_installed(self) -> None:
+        """Raise RstError if training would need a metalearner whose library is not installed."""
+        if len(self.members) > 1:
+            for name in self.candidates:
+                make_metalearner(name)
 
     def fit(
         self, docs: Documents, labels: GoldLabels, dev: Labelled | None = None
@@ -80,8 +89,9 @@ class Stack:
             metalearner. Without them, the first fold does.
         Returns the members' out-of-fold outputs for each document.
         Raises RstError if the documents are unfit (see `assign_folds`), or lack what a member
-        needs.
+        needs, or as `check_installed` does.
         """
+        self.check_installed()
         folds = assign_folds(docs, labels, self.folds, self.task.name)
         self.switches = available(self.task.switches, docs)
         tuning = (docs, labels, *dev) if dev else _split(folds != 0, docs, labels)
@@ -126,7 +136,8 @@ class Stack:
         if len(self.candidates) > 1:
             kept = self._row_folds(docs, labels) != 0
             self._choose(rows[kept], gold[kept], rows[~kept], gold[~kept])
-        self.candidates[self.chosen].fit(rows, gold, self.task.n_labels)
+        self.metalearner = make_metalearner(self.chosen)
+        self.metalearner.fit(rows, gold, self.task.n_labels)
 
     def cross_predict(
         self, docs: Documents, labels: GoldLabels, outputs: Sequence[Outputs]
@@ -180,7 +191,7 @@ class Stack:
             if len(self.members) == 1:
                 (stacked,) = opinions.values()
             else:
-                stacked = self.candidates[self.chosen].predict(self._rows([doc], outputs))
+                stacked = self.metalearner.predict(self._rows([doc], outputs))
             if head is not None:
                 opinions[HEAD] = head
                 stacked = numpy.exp(pool([stacked, head], self._contexts([doc]), self.head_weights))
@@ -193,7 +204,7 @@ class Stack:
             state |= {
                 "members": {name: member.to_bytes() for name, member in self.members.items()},
                 "chosen": self.chosen,
-                "metalearner": self.table and self.candidates[self.chosen].to_bytes(),
+                "metalearner": self.table and self.metalearner.to_bytes(),
                 "table": self.table and asdict(self.table),
                 "switches": self.switches,
                 "weights": self.weights,
@@ -204,7 +215,8 @@ class Stack:
     def from_bytes(self, data: bytes) -> None:
         """Restore what `to_bytes` stored.
 
-        Raises RstError if it has other members than this stack, or is in a later release's format.
+        Raises RstError if it has other members than this stack, or is in a later release's format,
+        or if its metalearner's library is not installed.
         """
         state = VERSIONS.upgraded(srsly.msgpack_loads(data))
         if state["members"] is None:
@@ -219,8 +231,8 @@ class Stack:
             member.from_bytes(state["members"][name])
         if state["table"]:
             self.table, self.chosen = Table(**state["table"]), state["chosen"]
-            self.candidates.setdefault(self.chosen, make_metalearner(self.chosen))
-            self.candidates[self.chosen].from_bytes(state["metalearner"])
+            self.metalearner = make_metalearner(self.chosen)
+            self.metalearner.from_bytes(state["metalearner"])
         self.switches, self.weights = state["switches"], state["weights"]
         self.head_weights = state["head_weights"]
         self.is_fitted = True
@@ -239,11 +251,12 @@ class Stack:
         self, rows: Floats, gold: WordLabels, dev_rows: Floats, dev_gold: WordLabels
     ) -> None:
         """Train each candidate metalearner, and choose the one with the best F1 on the dev rows."""
-        scores = {}
-        for name, metalearner in self.candidates.items():
+        scores, metalearners = {}, {name: make_metalearner(name) for name in self.candidates}
+        for name, metalearner in metalearners.items():
             metalearner.fit(rows, gold, self.task.n_labels)
             scores[name] = f_score([dev_gold], [metalearner.predict(dev_rows).argmax(1)])
         self.chosen = max(scores, key=scores.__getitem__)
+        self.metalearner = metalearners[self.chosen]
 
     def _row_folds(self, docs: Documents, labels: GoldLabels) -> NDArray:
         """Return each word's fold, of shape (words,)."""

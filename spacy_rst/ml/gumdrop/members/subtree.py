@@ -32,6 +32,7 @@ FEATURES = [
 class SubtreeMember:
     """The member `spacy_rst.SubtreeMember.v1`, with so many `rounds` of boosting.
 
+    Making one raises RstError if XGBoost is not installed.
     Its `fit` and `predict` raise MissingAnnotation if a document has no dependency parse.
     """
 
