@@ -1,4 +1,10 @@
+import os
+import re
+import subprocess
+import sys
 from contextlib import nullcontext
+from pathlib import Path
+from xml.etree import ElementTree
 
 import numpy
 import pytest
@@ -9,36 +15,42 @@ from thinc.compat import has_cupy_gpu, has_torch_cuda_gpu
 
 import spacy_rst
 from spacy_rst import RstError
-from spacy_rst.doc.words import Words
 from spacy_rst.ml import devices
 from spacy_rst.ml.encoder import network
 from spacy_rst.pipeline.loading import use_gpu
-from spacy_rst.training.runs import train_from_scratch
+
+SCENARIOS = Path(__file__).with_name("gpu_scenarios.py")
 
 
-@pytest.fixture
-def gpu(toy_model):
-    if not (has_cupy_gpu and has_torch_cuda_gpu):
+@pytest.fixture(scope="module", params=["stand-in", "real"])
+def gpu_run(request, tmp_path_factory):
+    """Runs all the scenarios in one other process, and gives pytest's report and its output."""
+    if request.param == "real" and not (has_cupy_gpu and has_torch_cuda_gpu):
         pytest.skip("needs a GPU, cupy and a CUDA build of torch")
-    use_gpu(0)
-    yield
-    spacy.require_cpu()
+    folder = tmp_path_factory.mktemp("gpu")
+    command = [sys.executable, "-m", "pytest", SCENARIOS, "--tb=short", "-p", "no:cacheprovider"]
+    command += [f"--junitxml={folder / 'report.xml'}", f"--basetemp={folder / 'temp'}"]
+    if request.param == "stand-in":
+        command += ["-p", "stand_in_gpu"]
+    env = os.environ | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
+    # From its own folder, Python finds the stand-in.
+    done = subprocess.run(command, cwd=SCENARIOS.parent, env=env, capture_output=True, text=True)
+    assert (folder / "report.xml").exists(), done.stdout + done.stderr
+    return ElementTree.parse(folder / "report.xml"), done.stdout + done.stderr
+
+
+@pytest.mark.parametrize("name", re.findall(r"^def test_(\w+)", SCENARIOS.read_text("utf-8"), re.M))
+def test_on_a_gpu(gpu_run, name):
+    report, output = gpu_run
+    cases = [c for c in report.iter("testcase") if c.get("name").split("[")[0] == f"test_{name}"]
+    assert cases, output
+    for outcome in (outcome for case in cases for outcome in case):  # a pass has none
+        pytest.fail(outcome.text, pytrace=False)
 
 
 def test_a_missing_gpu_is_a_clear_error():
     with pytest.raises(RstError, match="GPU 99 cannot be used"):
         use_gpu(99)
-
-
-def test_vectors_stay_on_the_gpu_and_give_the_same_trees(gpu, toy_model):
-    docs = list(spacy.load(toy_model).pipe(toy.TEXTS, disable=["doc_cleaner"]))
-    assert all(hasattr(doc._.trf_data.rows, "__cuda_array_interface__") for doc in docs)
-    assert [toy.outline(doc) for doc in docs] == [toy.outline(doc) for doc in toy.gold_docs()]
-
-
-def test_it_trains_on_the_gpu(gpu, toy_encoder, toy_gold, tmp_path):
-    nlp = spacy.load(train_from_scratch(toy.config(toy_encoder, toy_gold), tmp_path))
-    assert nlp.evaluate(toy.examples(nlp))["parseval_full"] == 1.0
 
 
 def test_short_texts_share_one_padded_call(toy_model, monkeypatch):
@@ -53,18 +65,6 @@ def test_short_texts_share_one_padded_call(toy_model, monkeypatch):
     for doc, rows in zip(nlp.pipe(texts, disable=["doc_cleaner"]), alone, strict=True):
         numpy.testing.assert_allclose(doc._.trf_data.rows, rows, atol=1e-4)
     assert len(calls) == 1
-
-
-def test_every_tensor_follows_the_networks_device(toy_model, monkeypatch):
-    """torch's "meta" device holds no data, and refuses to mix with the CPU as a GPU does."""
-    nlp, words = spacy.load(toy_model), Words.of(toy.ENGLISH(toy.TEXTS[0]))
-    encoder, tagger = (
-        nlp.get_pipe(name).model.shims[0].network.eval().to("meta")
-        for name in ("transformer", "edu_segmenter")
-    )
-    monkeypatch.setitem(network.BATCH_PIECES, "meta", 1024)
-    [logits] = tagger([words], encoder([words]))
-    assert (logits.device.type, len(logits)) == ("meta", len(words))
 
 
 def test_cupy_beside_a_torch_without_cuda_is_a_clear_error(monkeypatch):

@@ -41,9 +41,10 @@ class LowRankLinear(nn.Module):
         self.weight, self.bias = layer.weight.requires_grad_(False), layer.bias
         self.rank = rank
         if rank:
-            self.down = nn.Parameter(layer.weight.new_empty(rank, layer.in_features))
+            # It is drawn on the CPU, so that loading a model leaves a GPU's generator alone.
+            down = torch.empty(rank, layer.in_features).normal_(std=layer.in_features**-0.5)
+            self.down = nn.Parameter(down.to(layer.weight))
             self.up = nn.Parameter(layer.weight.new_zeros(layer.out_features, rank))
-            nn.init.normal_(self.down, std=layer.in_features**-0.5)
         self._cast_weight: Tensor | None = None
 
     def forward(self, inputs: Tensor) -> Tensor:

@@ -5,6 +5,7 @@ It reads a document once, and tabulates what each EDU contributes in each slot o
 """
 
 from collections.abc import Sequence
+from copy import deepcopy
 from typing import Any
 
 import numpy
@@ -54,8 +55,18 @@ class EduReader(nn.Module):
         if not len(pooled):
             return self.end
         edus = self.norms[0](self.project(self.dropout(pooled)) + self.layouts(layouts))
-        context, _ = self.lstm(self.dropout(edus))
-        return torch.cat([self.norms[1](edus + 3 * context), self.end])
+        context, _ = self.lstm(self.dropout(edus).to(self.lstm.weight_ih_l0.dtype))
+        return torch.cat([self.norms[1](edus + 3 * context.to(edus.dtype)), self.end])
+
+    def without_tf32(self) -> "EduReader":
+        """Return a copy whose LSTM runs in double precision, for predicting on a GPU.
+
+        By default cuDNN rounds an LSTM's 32-bit operands to TF32, which has about three digits.
+        torch's switch for that is shared by all threads, so it is left to the user.
+        """
+        reader = deepcopy(self)
+        reader.lstm.double()
+        return reader
 
 
 class Decider(nn.Module):
@@ -111,8 +122,9 @@ class Voter(nn.Module):
         rows = sum(len(pooled) + 1 for pooled, _ in documents)
         table = self.slots.weight.new_empty(rows, self.slots.out_features)
         cut, start = self.slots.out_features // len(OWNERS) * EDU_SLOTS, 0
+        reader = self.reader.without_tf32() if table.is_cuda and not self.training else self.reader
         for document in documents:  # one by one, so that no result depends on the batch
-            edus = self.dropout(self.reader(*document))
+            edus = self.dropout(reader(*document))
             earlier = pad(edus[:-1].cumsum(0), (0, 0, 1, 0))
             for block, sums in zip(edus.split(BLOCK_EDUS), earlier.split(BLOCK_EDUS), strict=True):
                 end = start + len(block)

@@ -102,7 +102,7 @@ class NeuralMember:
         min_steps: int,
         length: int = RUN,
     ) -> None:
-        """Train a new network from a fixed seed, and leave the caller's seed alone.
+        """Train a new network on the CPU from a fixed seed, and leave the caller's seeds alone.
 
         batch_loss: gives the scalar loss of a batch of word indices, of shape (RUNS, length). Each
             row is a run that starts at a random word, and wraps round after the last.
@@ -111,7 +111,7 @@ class NeuralMember:
         """
         steps = max(min_steps, self.epochs * words // (RUN * RUNS))
         with torch.random.fork_rng(devices=[]), torch.enable_grad():
-            torch.manual_seed(0)
+            torch.default_generator.manual_seed(0)  # torch.manual_seed would seed each GPU too
             self.network = self.network_class(self.inputs, **self.shape).train()
             optimizer = torch.optim.AdamW(self.network.parameters(), LEARN_RATE, fused=True)
             for step in range(steps):
@@ -133,8 +133,9 @@ class NeuralMember:
         """Rebuild the network that `to_bytes` stored."""
         inputs, self.shape, weights = srsly.msgpack_loads(data)
         self.inputs = Inputs(**inputs)
-        self.network = self.network_class(self.inputs, **self.shape).eval().requires_grad_(False)
-        self.network.load_state_dict(safetensors.torch.load(weights))
+        with torch.random.fork_rng(devices=[]):  # loading leaves the user's seed alone
+            self.network = self.network_class(self.inputs, **self.shape)
+        self.network.eval().requires_grad_(False).load_state_dict(safetensors.torch.load(weights))
 
 
 def _column(docs: Documents, name: str) -> NDArray:
