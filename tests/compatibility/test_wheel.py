@@ -1,15 +1,22 @@
-"""The wheel holds all that the package needs, and works away from the checkout."""
+"""The wheel and the models' own packages hold all they need, and work away from the checkout."""
 
 import json
 import os
+import shlex
 import shutil
 import subprocess
 import sys
 from zipfile import ZipFile
 
+import pytest
+import spacy
+import srsly
 from toy import ROOT
 
+from spacy_rst.pipeline.loading import MODELS, bundled_names
+
 MAX_BYTES = 70_000_000
+PACKAGES = ("spacy_rst", "spacy_rst_plugin")
 DATA = ("rendering/web/*.js", "rendering/web/*.css", "configs/*.cfg", "extracts/*.json")
 PARSE = """
 import importlib.metadata, json, sys
@@ -22,6 +29,15 @@ files = [module.__file__ for name, module in sys.modules.items() if name.startsw
 files.append(str(importlib.metadata.distribution("spacy-rst").locate_file("")))
 print(json.dumps({"edus": [edu.text for edu in doc._.edus], "files": files}))
 """
+LOAD = """
+import json
+import spacy
+
+nlp = spacy.load("en_rst_small")
+doc = nlp("We stayed in because it rained.")
+relations = [node.relation for node in doc._.rst_tree.children]
+print(json.dumps([str(nlp.path), relations, spacy.info("en_rst_small")]))
+"""
 
 
 def python(*arguments, cwd, **variables):
@@ -32,11 +48,18 @@ def python(*arguments, cwd, **variables):
     return done.stdout
 
 
+def install(package, site):
+    offline = ["--no-deps", "--no-index", "--no-build-isolation", "--disable-pip-version-check"]
+    python("-m", "pip", "install", *offline, "--target", site, package, cwd=site.parent)
+
+
 def test_the_installed_wheel_parses_a_text(tmp_path):
     # Building writes beside the sources, so it gets a copy of them.
     source, site = tmp_path / "source", tmp_path / "site"
     junk = shutil.ignore_patterns("__pycache__", ".*")
-    package = shutil.copytree(ROOT / "spacy_rst", source / "spacy_rst", ignore=junk)
+    for package in PACKAGES:
+        shutil.copytree(ROOT / package, source / package, ignore=junk)
+    files = {path.relative_to(source).as_posix() for path in source.rglob("*") if path.is_file()}
     for name in ("pyproject.toml", "setup.cfg", "README.md", "LICENSE"):
         shutil.copy(ROOT / name, source)
     python("-m", "build", "--wheel", "--no-isolation", "--outdir", tmp_path, source, cwd=tmp_path)
@@ -45,12 +68,46 @@ def test_the_installed_wheel_parses_a_text(tmp_path):
     assert wheel.stat().st_size < MAX_BYTES
     with ZipFile(wheel) as archive:
         packed = set(archive.namelist())
-    files = {path.relative_to(source).as_posix() for path in package.rglob("*") if path.is_file()}
     assert files - packed == set()
-    assert [pattern for pattern in DATA if not any(package.glob(pattern))] == []
+    assert {f"{package}/__init__.py" for package in PACKAGES} <= packed
+    assert [pattern for pattern in DATA if not any(source.glob(f"spacy_rst/{pattern}"))] == []
 
-    offline = ["--no-deps", "--no-index", "--disable-pip-version-check"]
-    python("-m", "pip", "install", *offline, "--target", site, wheel, cwd=tmp_path)
+    install(wheel, site)
     result = json.loads(python("-c", PARSE, cwd=tmp_path, PYTHONPATH=str(site), HF_HUB_OFFLINE="1"))
     assert result["edus"] == ["We stayed in", "because it rained."]
     assert [file for file in result["files"] if not file.startswith(str(site))] == []
+
+
+def test_a_bundled_model_becomes_a_package_that_spacy_loads(tmp_path):
+    steps = {step["name"]: step for step in srsly.read_yaml(ROOT / "project.yml")["commands"]}
+    commands = map(shlex.split, steps["package-bundled"]["script"])
+    by_model = {command[4].removeprefix("spacy_rst/models/"): command for command in commands}
+    assert sorted(by_model) == sorted(bundled_names())
+    arguments = [tmp_path if part == "packages" else part for part in by_model["en_rst_small"][1:]]
+    # spaCy would download setuptools to build the wheel, so pip builds it.
+    python(*arguments, "--build", "none", cwd=ROOT)
+
+    (package,) = tmp_path.glob("en_rst_small-*")
+    install(package, site := tmp_path / "site")
+    printed = python("-c", LOAD, cwd=tmp_path, PYTHONPATH=str(site), HF_HUB_OFFLINE="1")
+    path, relations, info = json.loads(printed)
+    assert path.startswith(str(site))
+    assert relations == ["span", "causal-cause"]
+    assert "Non-commercial" in info["license"]
+    assert any(requirement.startswith("spacy-rst") for requirement in info["requirements"])
+
+
+@pytest.mark.parametrize("name", bundled_names())
+def test_spacy_info_shows_a_bundled_models_licence_and_sources(name, capsys):
+    info = spacy.info(str(MODELS / name), silent=False)
+    assert "Non-commercial" in info["license"]
+    assert "Non-commercial" in capsys.readouterr().out
+    assert info["sources"]
+    assert all(source["name"] and source["license"] for source in info["sources"])
+
+
+@pytest.mark.parametrize("name", bundled_names())
+def test_a_bundled_model_records_its_performance(name):
+    performance = srsly.read_json(MODELS / name / "meta.json")["performance"]
+    for figure in ("sentence_f", "edu_f", "connective_f", "parseval_span", "parseval_full"):
+        assert 0 < performance[figure] <= 1
