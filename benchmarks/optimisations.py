@@ -138,7 +138,6 @@ WORKLOADS: dict[str, Callable[[str], float]] = {
 OPTIMISATIONS: dict[str, tuple[str, Callable[[], Any]]] = {
     "int8": ("parse", lambda: patch(f"{ML}.encoder.shim.EncoderShim.backend", lambda _: None)),
     "avx512": ("parse", lambda: patch.dict(os.environ, CT2_FORCE_CPU_ISA="AVX2")),
-    "small_batches": ("parse", lambda: patch(f"{ML}.encoder.int8.BATCH_VALUES", 2 * 512 * 768)),
     "centring": (
         "int8 error",
         lambda: patch(f"{ML}.encoder.backends.centred_weights", lambda _, weights, __: weights),
@@ -154,7 +153,6 @@ OPTIMISATIONS: dict[str, tuple[str, Callable[[], Any]]] = {
         "start, multilingual",
         lambda: patch(f"{ML}.encoder.unigram.UnigramVocabulary.of", lambda _: None),
     ),
-    "byte_dropout": ("step, small", lambda: patch(f"{ML}.shim.speed_up_dropout")),
     "fused_adam": ("step, small", _unfused_adam),
     "numpy_product": (
         "step, base",

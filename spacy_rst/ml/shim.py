@@ -13,7 +13,6 @@ from torch import Tensor, nn
 from ..doc.versions import Versions
 from ..errors import RstError
 from .devices import current_device
-from .dropout import speed_up_dropout
 from .weights import pack, unpack
 
 VERSIONS = Versions("This network")
@@ -67,7 +66,6 @@ class TorchShim(Shim):
         _avoid_inherited_threads()
         self.cfg = settings
         self._model = self.build(**settings).to(self.device)
-        speed_up_dropout(self._model)
         self._optimizer = None
 
     def finish_update(self, optimizer: Optimizer) -> None:

@@ -13,6 +13,7 @@ from spacy.util import load_model_from_config
 from thinc.api import Config, get_current_ops, use_ops
 
 from ..doc.versions import Versions
+from ..ml.devices import current_device
 from .loading import load, overrides_for, state_of
 
 VERSIONS = Versions("This component")
@@ -38,14 +39,14 @@ class Backbone:
     @classmethod
     def named(cls, model: str, encoder: str | None, precise: bool) -> "Backbone":
         """Return a backbone, which is shared if its files, settings and device are the same."""
-        key = state_of(model), encoder, precise, get_current_ops().name
+        key = state_of(model), encoder, precise, current_device()
         return _in_use.setdefault(key, cls(model, encoder, precise))
 
     @classmethod
     def from_bytes(cls, data: bytes, precise: bool) -> "Backbone":
         """Load the backbone that `to_bytes` stored, or share one in use that has the same bytes."""
         stored = VERSIONS.upgraded(srsly.msgpack_loads(data))
-        key = hashlib.sha256(data).digest(), precise, get_current_ops().name
+        key = hashlib.sha256(data).digest(), precise, current_device()
         backbone = _in_use.setdefault(key, cls(stored["model"], None, precise))
         if backbone._nlp is None:
             config = Config().from_str(stored["config"])

@@ -24,7 +24,7 @@ from ..ml.gumdrop.protocols import Floats, Member
 from ..ml.head import shim_of
 from ..ml.inventories import GUM_NAME, check_inventory, using_inventory
 from ..text.english import warn_unless_english
-from .component import Component, GetExamples
+from .component import Component, GetExamples, trainable
 from .stacking import labelled_features
 from .tasks import TASKS, Edus, Sentences
 
@@ -244,6 +244,9 @@ class Tagger(Component):
         self, get_examples: GetExamples, nlp: Language | None, dev: Iterable[Example]
     ) -> None:
         validate_get_examples(get_examples, "Tagger.initialize")
+        for tagger in trainable(nlp, Tagger).values() if nlp else ():
+            if tagger.stack:  # a later stack must not fail after this one's long training
+                tagger.stack.check_installed()
         earlier = nlp.pipeline[: nlp.pipe_names.index(self.name)] if nlp else []
         labelled = partial(
             labelled_features,

@@ -27,8 +27,6 @@ class Int8Backend:
 
     def __init__(self, config: Mapping[str, Any], folder: Path) -> None:
         self.pieces = BATCH_VALUES // config["hidden_size"]
-        if _has_avx512():
-            self.pieces //= 2  # its products are so fast that the cache is the limit
         self.encoder = _ctranslate2().Encoder(str(folder), intra_threads=torch.get_num_threads())
 
     def __call__(self, ids: Indices) -> Tensor:
@@ -46,12 +44,8 @@ def write_model(config: Mapping[str, Any], weights: Mapping[str, Tensor], folder
     spec.save(str(folder))
 
 
-def _has_avx512() -> bool:
-    return torch.backends.cpu.get_cpu_capability() == "AVX512"
-
-
 def _ctranslate2() -> Any:
-    if _has_avx512():
+    if torch.backends.cpu.get_cpu_capability() == "AVX512":
         os.environ.setdefault("CT2_FORCE_CPU_ISA", "AVX512")  # it uses that only if told to
     import ctranslate2
 

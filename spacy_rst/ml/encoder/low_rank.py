@@ -14,7 +14,7 @@ SCALE = 2.0
 
 
 class _NumpyProduct(torch.autograd.Function):
-    """Computes x Wᵀ for a fixed W in NumPy, whose BLAS is 1.5 times as fast on AMD's CPUs."""
+    """Computes x Wᵀ for a fixed W in NumPy, whose BLAS is faster than torch's on AMD's CPUs."""
 
     @staticmethod
     def forward(ctx: Any, inputs: Tensor, weight: Tensor) -> Tensor:

@@ -34,6 +34,7 @@ def check_corpus(nlp: Language, corpus: DisrptCorpus) -> None:
     """Raise now the RstError that the stacks would raise after UDPipe's minutes of training."""
     train = corpus.docs["train", "conll"]
     for tagger in stacked_taggers(nlp).values():
+        tagger.stack.check_installed()
         assign_folds(*_labelled(tagger, train, train), tagger.stack.folds, tagger.stack.task.name)
 
 
