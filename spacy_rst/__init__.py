@@ -9,16 +9,22 @@ with paused_gc():
     from .doc.extensions import register_extensions  # isort: skip  (it declares the layers in order)
     from .doc.erst import SecondaryEdge, Signal
     from .errors import RstError
+    from .tree.glosses import extend_spacy_glossary
     from .tree.node import Node
 
 __version__ = "0.2.0"
 
-# These load on first use, so that a program pays only for what it calls.
+# These load on first use, so that a program pays only for what it calls. No module of this
+# package may have one of these names, since importing it would hide the function.
 _LAZY = {
     "load": "pipeline.loading",
     "read": "formats.files",
     "write": "formats.files",
+    "loads": "formats.files",
+    "dumps": "rendering.strings",
+    "evaluate": "evaluation.scoring",
     "render": "rendering.figure",
+    "displacy": "rendering.displacy",
     "dependencies": "doc.dependencies",
     "sentence_tree": "extracts.sentence_tree",
     "relation_between": "extracts.between",
@@ -37,6 +43,7 @@ def _node_as_html(node: Node) -> str:
 
 Node._repr_html_ = _node_as_html  # type: ignore[attr-defined]
 register_extensions()
+extend_spacy_glossary()
 
 
 def __getattr__(name: str) -> Any:

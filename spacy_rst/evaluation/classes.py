@@ -27,8 +27,8 @@ class Classes:
         self.path = None if choice in SCHEMES else Path(choice)
         if self.path and not self.path.exists():
             raise RstError(
-                f"Unknown --classes {choice!r}. Choose {', '.join(SCHEMES)}, or name a file with "
-                "a relation and its class on each line."
+                f"Unknown --classes {choice!r} (in Python, classes=). Choose {', '.join(SCHEMES)}, "
+                "or name a file with a relation and its class on each line."
             )
         self._table = read_table(self.path, encoding) if self.path else {}
 

@@ -22,7 +22,7 @@ from .alignment import Alignment, align
 from .treebank import Document, Treebank
 
 
-def _is_model(name: str) -> bool:
+def is_model(name: str) -> bool:
     """Return whether an argument names a model rather than annotated files.
 
     It does if it is a pipeline's folder, or a bare name that is no path and has no known extension.
@@ -63,7 +63,7 @@ class FilePredictions:
         if counterpart in self._taken:
             raise RstError(f"it repeats the name of {self._taken[counterpart]}. Remove one.")
         self._taken[counterpart] = gold.place
-        for layer in _missing_layers(counterpart.doc, gold.doc):
+        for layer in missing_layers(counterpart.doc, gold.doc):
             report(f"{counterpart.place} has no {layer}.", kind="Warning")
         return alignment
 
@@ -95,23 +95,27 @@ class ModelPredictions:
     gold_edus: bool
 
     def align_with(self, gold: Document) -> Alignment:
-        """Run the model on a gold document's text, and align the two Docs.
+        """Align a gold document with the model's analysis of its text."""
+        return self.align_with_doc(gold.doc)
+
+    def align_with_doc(self, gold: Doc) -> Alignment:
+        """Run the model on a gold Doc's text, and align the two Docs.
 
         Raises RstError if the model replaces the EDUs that it was given, or finds none to score.
         """
-        edges = list(EDUS.get(gold.doc) or ()) if self.gold_edus else []
-        doc = tokenized(gold.doc.text, self.nlp, edges)
+        edges = list(EDUS.get(gold) or ()) if self.gold_edus else []
+        doc = tokenized(gold.text, self.nlp, edges)
         EDUS.set(doc, edges or None)
-        PARAGRAPHS.copy(gold.doc, doc)
-        BLOCKS.copy(gold.doc, doc)
+        PARAGRAPHS.copy(gold, doc)
+        BLOCKS.copy(gold, doc)
         doc = self.nlp(doc)
         if edges and list(EDUS.get(doc) or ()) != edges:
             raise RstError("the model replaced the gold EDUs. Turn off its `overwrite` setting.")
-        if EDUS.get(gold.doc) and not EDUS.get(doc):
+        if EDUS.get(gold) and not EDUS.get(doc):
             raise RstError("the model found no EDUs. It needs an edu_segmenter or an rst_parser.")
-        for layer in _missing_layers(doc, gold.doc):
+        for layer in missing_layers(doc, gold):
             warnings.warn(f"The model builds no {layer}.", stacklevel=1)
-        return align(gold.doc, doc)
+        return align(gold, doc)
 
 
 class Pairs:
@@ -140,7 +144,7 @@ class Pairs:
         self.treebanks = [gold]
         self._source: FilePredictions | ModelPredictions
         for_model = {"--gold-edus": gold_edus, "--inventory": inventory, "--precise": precise}
-        if _is_model(other):
+        if is_model(other):
             settings = {"lang": gold.lang, "inventory": inventory, "precise": precise}
             given = {name: value for name, value in settings.items() if value}
             self._source = ModelPredictions(spacy_rst.load(other, **given), gold_edus)
@@ -155,7 +159,7 @@ class Pairs:
         paired = False
         for document in self.gold:
             try:
-                _check_annotated(document.doc)
+                check_annotated(document.doc)
                 alignment = self._source.align_with(document)
             except RstError as problem:
                 self.gold.leave_out(document.name, f"{document.place}: {problem}")
@@ -194,12 +198,13 @@ def _keys(document: Document) -> list[tuple[str, str]]:
     return [(kind, unicodedata.normalize("NFC", name)) for kind, name in keys]
 
 
-def _check_annotated(gold: Doc) -> None:
+def check_annotated(gold: Doc) -> None:
+    """Raise RstError if a gold Doc has text, and nothing to score against."""
     if gold.text.strip() and not EDUS.get(gold) and CONNECTIVES.get(gold) is None:
         raise RstError("the gold document has no EDUs or connectives to score against.")
 
 
-def _missing_layers(predicted: Doc, gold: Doc) -> Iterator[str]:
+def missing_layers(predicted: Doc, gold: Doc) -> Iterator[str]:
     """Yield the end of a warning for each layer that only the gold has."""
     if TREE.get(gold) and not TREE.get(predicted):
         yield "tree, so it misses every node"

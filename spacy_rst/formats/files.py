@@ -1,19 +1,20 @@
-"""Reading and writing files and folders, each file in the format that its extension names."""
+"""Reading and writing files and folders, in the formats that extensions name; reading strings."""
 
 import errno
 import os
+import reprlib
 import warnings
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from spacy.language import Language
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span
 
 from ..doc.annotations import get_meta, update_meta
 from ..doc.copies import check_not_lost
 from ..errors import RstError
 from .output import write_whole
-from .source import Source, shown
+from .source import Source
 from .table import FORMATS, format_of, has_format
 
 
@@ -47,15 +48,61 @@ def write(docs: Doc | Iterable[Doc], path: str | os.PathLike[str]) -> None:
     dropped: dict[str, None] = {}
 
     def checked() -> Iterator[Doc]:
-        for doc in [docs] if isinstance(docs, Doc) or not isinstance(docs, Iterable) else docs:
-            if not isinstance(doc, Doc):
-                raise RstError(f"write() takes a Doc or several, not {type(doc).__name__}.")
-            check_not_lost(doc)
+        for doc in checked_docs(docs):
             dropped.update(dict.fromkeys(format.dropped(doc)))
             yield doc
 
     write_whole(Path(path), format.serialize(checked()))
     warn_dropped(dropped)
+
+
+def loads(text: str, format: str, *, nlp: Language | None = None) -> list[Doc]:
+    """Read the documents of a string, as `read` reads those of a file.
+
+    format: the name of any file format but "spacy". Case and a leading dot do not matter.
+    nlp: as for `read`.
+    Raises RstError if the format is unknown, or if the text is malformed.
+    """
+    if not isinstance(text, str):
+        raise RstError(
+            f"loads() takes a string, not {type(text).__name__}. Use read() for a path, and decode "
+            "bytes first."
+        )
+    if _plain_name(text) in FORMATS and _plain_name(str(format)) not in FORMATS:
+        raise RstError('The text comes first, and then the format, as in loads(text, "json").')
+    name = text_format_name(format, FORMATS)
+    return FORMATS[name].read(Source.of_string(text, name, nlp))
+
+
+def checked_docs(docs: Doc | Iterable[Doc]) -> Iterator[Doc]:
+    """Yield the one Doc, or the several, that a user has given.
+
+    Raises RstError at anything else, and at a copy that has lost its annotations.
+    """
+    is_one = isinstance(docs, Doc | Span | str | bytes | dict) or not isinstance(docs, Iterable)
+    for doc in [docs] if is_one else docs:
+        if not isinstance(doc, Doc):
+            raise RstError(f"Expected a Doc or several, not {type(doc).__name__}.")
+        check_not_lost(doc)
+        yield doc
+
+
+def text_format_name(format: object, names: Iterable[str]) -> str:
+    """Return the one of `names` that a user means by `format`, which may be ".RS3" for "rs3".
+
+    Raises RstError if it is none of them, or is "spacy", which is not text.
+    """
+    choices = [name for name in names if name != "spacy"]
+    name = _plain_name(format) if isinstance(format, str) else None
+    if name == "spacy":
+        raise RstError(
+            'The format "spacy" is not text. Use "json", or spaCy\'s DocBin for bytes, or read() '
+            "and write() for a file."
+        )
+    if name is None or name not in choices:
+        given = reprlib.repr(format) if isinstance(format, str) else f"({type(format).__name__})"
+        raise RstError(f"Unknown format {given}. Choose from: {', '.join(choices)}.")
+    return name
 
 
 def list_files(path: Path) -> list[Path]:
@@ -110,11 +157,14 @@ def check_encoding(encoding: str | None) -> None:
 
 def _read_file(source: Source) -> list[Doc]:
     docs = format_of(source.path).read(source)
-    stem = Path(shown(source.path)).stem
     for number, doc in enumerate(docs, 1):
         if get_meta(doc).get("id") is None:
-            update_meta(doc, id=stem if len(docs) == 1 else f"{stem}-{number}")
+            update_meta(doc, **source.default_id(number if len(docs) > 1 else None))
     return docs
+
+
+def _plain_name(format: str) -> str:
+    return format.lower().removeprefix(".")
 
 
 def _is_new(folder: Path, entered: list[Path]) -> bool:

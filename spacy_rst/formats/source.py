@@ -1,4 +1,4 @@
-"""A file that is being read: how its bytes become text, and how problems in it are reported."""
+"""A file or string that is being read: how it becomes text, and how its problems are reported."""
 
 import codecs
 import gzip
@@ -21,6 +21,7 @@ from ..text.tokens import plain_english
 
 STANDARD_INPUT = Path("-")
 UNDECODED_BYTE = re.compile("[\udc80-\udcff]")
+SURROGATE = re.compile("[\ud800-\udfff]")
 BYTE_ORDER_MARKS = {  # UTF-32 comes first, since its mark begins with that of UTF-16
     "UTF-32": (codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE),
     "UTF-16": (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE),
@@ -47,11 +48,33 @@ class Source:
     path: the file, or "-" for standard input. A .gz file is unpacked as it is read.
     pipeline: gives the Docs their vocabulary and tokens. None means blank English.
     encoding: the encoding that the user named. None means UTF-8, or that of a byte order mark.
+    content: a string to read in place of a file. Then only the extension of `path` counts.
     """
 
     path: Path
     pipeline: Language | None = None
     encoding: str | None = None
+    content: str | None = None
+
+    @classmethod
+    def of_string(cls, content: str, format: str, pipeline: Language | None) -> "Source":
+        """Return the Source for a string in a format. No encoding that it declares counts.
+
+        Raises RstError if it holds a surrogate, which is no character.
+        """
+        source = cls(Path(f"string.{format}"), pipeline, "utf-8", content)
+        if surrogate := SURROGATE.search(content):
+            line = 1 + content.count("\n", 0, surrogate.start())
+            raise source.error(f"line {line}", f"{surrogate[0]!a} is half of a surrogate pair.")
+        return source
+
+    def default_id(self, number: int | None = None) -> dict[str, str]:
+        """Return the metadata that names a document after its file. A string gives no name.
+
+        number: the document's position from 1, if the file may hold several.
+        """
+        stem = Path(shown(self.path)).stem
+        return {"id": f"{stem}-{number}" if number else stem} if self.content is None else {}
 
     @property
     def nlp(self) -> Language:
@@ -79,6 +102,9 @@ class Source:
         line.
         Raises RstError if the file is not text, or cannot be unpacked.
         """
+        if self.content is not None:
+            yield io.StringIO(self.content, newline=None)
+            return
         with ExitStack() as stack:
             is_stdin = self.path == STANDARD_INPUT
             data: Any = sys.stdin.buffer if is_stdin else stack.enter_context(self.path.open("rb"))
@@ -109,7 +135,8 @@ class Source:
 
     def error(self, place: str, cause: str) -> RstError:
         """Return an error, for the caller to raise, that names this file and a place in it."""
-        return RstError(f"{shown(self.path)}, {place}: {cause}")
+        name = shown(self.path) if self.content is None else f"The {self.path.suffix[1:]} string"
+        return RstError(f"{name}, {place}: {cause}")
 
     def encoding_error(self, place: str) -> RstError:
         """Return the error for text that is not valid in the file's encoding."""

@@ -15,7 +15,7 @@ from ..doc.words import Words
 from ..errors import RstError
 from . import docbin, jsonl
 from .source import Source
-from .treebanks import dis, disrpt, edus, links, rs3, rsd
+from .treebanks import dis, disrpt, edus, links, prompt, rs3, rsd
 from .treebanks.annotated import kept_as_signals
 from .treebanks.disrpt import rels
 
@@ -110,6 +110,9 @@ FORMATS = {
             "rsd", rsd.read, rsd.write, set(), also_drops=links.dropped, also_keeps=kept_as_signals
         ),
         _one_document("edus", edus.read, edus.write, {"paragraphs"}),
+        _one_document(
+            "prompt", prompt.read, prompt.write, {"paragraphs"}, also_keeps=lambda doc: [TREE]
+        ),
         _disrpt("tok", set()),
         _disrpt("conll", {"sentences", "paragraphs", "syntax"}),
         _disrpt("conllu", {"sentences", "paragraphs", "syntax"}),

@@ -14,6 +14,8 @@ from spacy.tokens import Doc
 from ..doc.outline import DOUBTFUL_BELOW
 from ..doc.record import Json
 from ..text.display import printable
+from ..tree.glosses import glosses
+from ..tree.inventory import GUM
 from ..tree.node import SPAN
 from .page_records import compared_records, page_record
 
@@ -82,6 +84,8 @@ def _page(
         "doubtful_below": round(100 * DOUBTFUL_BELOW),
         "documents": [_entry(document) for document in documents],
         "relations": _relation_counts(records),
+        "glosses": glosses(),
+        "glossary": sorted(GUM.names),
         "unreadable": [
             {"name": printable(name), "cause": printable(cause)} for name, cause in unreadable
         ],

@@ -49,7 +49,7 @@ def page_record(doc: Doc, *, is_parsed: bool = False) -> Json:
     for rank, position in enumerate(_most_central_first(doc, edus)):
         record["edus"][position]["rank"] = rank
     return record | {
-        "text": UNPRINTABLE.sub(_visible, whole["text"]),
+        "text": UNPRINTABLE.sub(visible, whole["text"]),
         "has_sentences": whole["sentences"] is not None,
         "blocks": BLOCKS.json_form().write(doc),
         "markup": _markup(doc),
@@ -102,7 +102,7 @@ def _most_central_first(doc: Doc, edus: list[Span]) -> list[int]:
     return [centrality.position for centrality in order]
 
 
-def _visible(match: re.Match[str]) -> str:
+def visible(match: re.Match[str]) -> str:
     """Replace an unprintable character by exactly one printable one, so that offsets still hold."""
     return match[0] if match[0] in "\t\n" else " " if match[0].isspace() else "\ufffd"
 
@@ -114,7 +114,7 @@ def _markup(doc: Doc) -> list[Json]:
     blocks, edits = structure_of(doc)
     verbatim = {start for start, label in blocks if kind_and_level(label)[0] in STAND_INS}
     markup = [
-        (start, end, UNPRINTABLE.sub(_visible, reading))
+        (start, end, UNPRINTABLE.sub(visible, reading))
         for start, end, reading in edits
         if start not in verbatim
     ]

@@ -19,8 +19,8 @@ from spacy_rst.tree.node import join
 pytestmark = pytest.mark.filterwarnings("ignore:Dropped in this conversion. trees")
 
 NLP = spacy.blank("xx")
-TREE_FORMATS = ["rs3", "rs4", "dis", "rsd", "json", "jsonl", "spacy"]
-TEXT_FORMATS = ["rs3", "rs4", "dis", "rsd", "edus", "json", "jsonl", "conllu"]
+TREE_FORMATS = ["rs3", "rs4", "dis", "rsd", "prompt", "json", "jsonl", "spacy"]
+TEXT_FORMATS = ["rs3", "rs4", "dis", "rsd", "edus", "prompt", "json", "jsonl", "conllu"]
 TREE = "[S:cause Es nieselte ,] [N:span [N:list Jürgen blieb] [N:list und las .]]"
 MARKS = ["_!", "_", "!", ")", "(", "(text _!", "<P>", "<EDU>", "<s>", "&", "&#33;", "&amp;", "#"]
 

@@ -21,6 +21,8 @@ def add_layout(segments: list[Segment], tree_file: Source, *, unlabelled: bool) 
     unlabelled: whether every relation is "span", as in MEGA-DT. Only then is a file of sentences
         used, because RST-DT has files of the same name that hold raw text.
     """
+    if tree_file.content is not None:  # nothing lies beside a string
+        return
     if merge := _companion(tree_file.path, "merge", ".merge"):
         _add_merge(segments, replace(tree_file, path=merge))
     elif unlabelled and (sentences := _companion(tree_file.path, "sentences", "")):

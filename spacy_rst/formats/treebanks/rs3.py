@@ -107,7 +107,7 @@ def write(doc: Doc, *, annotated: bool = False) -> bytes:
 
 def _parsed(source: Source) -> etree._Element:
     """Parse the XML, allowing bare ampersands, and refuse a file from which text would be lost."""
-    data = source.path.read_bytes()
+    data = b"" if source.encoding else source.path.read_bytes()
     if not source.encoding and data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         source = replace(source, encoding="utf-16")
     data = source.text().encode() if source.encoding else data

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import numpy
 from spacy.language import Language
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span
 
 from ...doc.annotations import EDUS, get_edus
 from ...doc.words import Words, write_sentence_starts
@@ -35,15 +35,20 @@ class Segment:
         return self.text.strip().replace(BLANK_LINE, " ").replace("\t", " ")
 
 
+def required_edus(doc: Doc) -> list[Span]:
+    """Return the EDUs of a Doc that is to be written. Raises RstError if it has text but none."""
+    if not (edus := get_edus(doc)) and doc.text.strip():
+        raise RstError("This format holds EDUs, and the document has none. Parse it first.")
+    return edus
+
+
 def segments_of(doc: Doc) -> list[Segment]:
     """Return a Segment for each EDU of a Doc.
 
     One that opens a paragraph, other than the first, starts with a blank line.
     Raises RstError if the Doc has text but no EDUs.
     """
-    edus, words = get_edus(doc), Words.of(doc)
-    if len(words) and not edus:
-        raise RstError("This format holds EDUs, and the document has none. Parse it first.")
+    edus, words = required_edus(doc), Words.of(doc)
     return [
         Segment(BLANK_LINE * bool(first and words.paragraph_starts[first]) + _unwrapped(edu.text))
         for edu, (first, _) in zip(edus, words.extents(edus).tolist(), strict=True)

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
-from pathlib import Path
 from typing import Any
 
 from conllu.parser import parse_comment_line
@@ -12,7 +11,7 @@ from spacy.vocab import Vocab
 
 from ....doc.annotations import set_connectives, set_edus, update_meta
 from ....doc.internal_layers import LINES, Lines
-from ...source import Source, shown
+from ...source import Source
 from ..segments import non_space_length
 from . import discourse
 from .labels import INSIDE, LABEL_KEYS, OUTSIDE
@@ -86,10 +85,10 @@ def set_meta(doc: Doc, document: Document, source: Source, number: int) -> None:
     number: the document's position in the file, from 1. If it has no id, this and the file's name
         make one.
     """
-    stem = Path(shown(source.path)).stem
-    default = stem if document.name is None else f"{stem}-{number}"
+    default = source.default_id(None if document.name is None else number)
+    named = {"id": document.name} if document.name else default
     spelling = next(iter(document.spellings.values()), "current")
-    update_meta(doc, id=document.name or default, disrpt_spelling=spelling)
+    update_meta(doc, **named, disrpt_spelling=spelling)
 
 
 def words_of(rows: list[Row], *, surface: bool) -> list[Word]:

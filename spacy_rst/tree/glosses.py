@@ -1,0 +1,39 @@
+"""Relations in plain words, for `spacy.explain` and for the page."""
+
+import json
+from functools import cache
+from importlib.resources import files
+
+from spacy.glossary import GLOSSARY
+
+from .node import SPAN
+
+NUCLEARITIES = {
+    "NS": "The nucleus, or main part, comes before the satellite.",
+    "SN": "The satellite comes before the nucleus, or main part.",
+    "NN": "Both parts are nuclei.",
+}
+
+
+@cache
+def glosses() -> dict[str, dict[str, str]]:
+    """Return two texts for each relation that has them, by its name in lower case.
+
+    "does" says what the satellite does for its nucleus, and "gloss" defines the relation.
+    """
+    rows = json.loads(files(__package__).joinpath("glosses.json").read_text("utf-8"))
+    return {
+        name: {"does": row["does"], "gloss": row["gloss"]} for row in rows for name in row["names"]
+    }
+
+
+def extend_spacy_glossary() -> None:
+    """Let `spacy.explain` define each relation, and each label such as "NS:causal-cause".
+
+    An entry that is there already stays, such as that of the dependency label "list".
+    """
+    GLOSSARY.setdefault(SPAN, "The main part, or nucleus. Its satellite carries the relation.")
+    for name, words in glosses().items():
+        GLOSSARY.setdefault(name, words["gloss"])
+        for nuclearity, order in NUCLEARITIES.items():
+            GLOSSARY.setdefault(f"{nuclearity}:{name}", f"{words['gloss']} {order}")
