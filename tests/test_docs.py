@@ -2,18 +2,23 @@
 
 import ast
 import inspect
+import pkgutil
 import re
 import shutil
 from collections import defaultdict
 from importlib.metadata import distribution
 
 import pytest
+import spacy
 import srsly
 import toy
 from spacy.tokens.underscore import Underscore
+from spacy.training import Example
 from surface import public_surface
 
 import spacy_rst
+from spacy_rst.formats.treebanks.prompt import SHORT_NAMES
+from spacy_rst.tree.inventory import GUM
 
 DOCS = toy.ROOT / "docs"
 MODELS = toy.ROOT / "spacy_rst" / "models"
@@ -47,6 +52,55 @@ def test_the_examples_run(page, tmp_path, monkeypatch):
     for example in EXAMPLE.findall(page.read_text("utf-8")):
         exec(compile(example, str(page), "exec"), names)
     assert len(names) > 1
+
+
+def with_syntax(nlp, doc):
+    """Put a tagger and a dependency parser, which have learnt this Doc, before the others."""
+    host, heads = spacy.blank("en"), [token.sent.start for token in doc]
+    host.add_pipe("tagger")
+    host.add_pipe("parser", config={"min_action_freq": 1})
+    deps = ["ROOT" if head == index else "dep" for index, head in enumerate(heads)]
+    gold = {"tags": ["X"] * len(doc), "heads": heads, "deps": deps}
+    example = Example.from_dict(host.make_doc(doc.text), gold)
+    optimizer = host.initialize(lambda: [example])
+    for _ in range(30):
+        host.update([example], sgd=optimizer)
+    for name in ("parser", "tagger"):
+        nlp.add_pipe(name, source=host, first=True)
+
+
+@pytest.mark.filterwarnings("ignore:Dropped")
+@pytest.mark.parametrize("merged", [False, True], ids=["tokens kept", "tokens merged"])
+def test_the_recipes_work_beside_syntax_and_in_two_processes(merged, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    setup, *recipes = EXAMPLE.findall((DOCS / "recipes.md").read_text("utf-8"))
+    exec(setup, names := {})
+    nlp, plain = names["nlp"], names["doc"]
+    spacy.util.fix_random_seed(0)
+    with_syntax(nlp, plain)
+    _, doc = nlp.pipe([plain.text] * 2, n_process=2, batch_size=1)
+    assert doc.has_annotation("TAG") and doc.has_annotation("DEP")
+    if merged:
+        assert doc[-1]._.edu.end == len(plain)  # indexes the Doc before it changes
+        with doc.retokenize() as retokenizer:
+            for span in (doc[1:3], *doc.ents):
+                retokenizer.merge(span)
+        assert len(doc) == len(plain) - 2
+    names["doc"] = doc
+    for recipe in recipes:
+        exec(recipe, names)
+
+
+def test_no_submodule_hides_a_public_name():
+    modules = {module.name for module in pkgutil.iter_modules(spacy_rst.__path__)}
+    assert "evaluation" in modules and not modules & set(spacy_rst.__all__)
+
+
+def test_the_formats_page_has_the_short_name_of_every_relation():
+    table = rows((DOCS / "formats.md").read_text("utf-8"), "short name")
+    assert {name.strip("`"): short for short, name in table} == {
+        name: SHORT_NAMES[name] for name in GUM.names
+    }
 
 
 def anchors(page):
