@@ -1,4 +1,5 @@
 import pytest
+import spacy
 from spacy.lang.de import German
 from spacy.tokens import Doc
 from strategies import VOCAB, doc_from
@@ -57,6 +58,12 @@ def test_page_declares_its_language_and_the_texts_where_that_is_known(show, essa
     assert [page.get_attribute(name, "lang") for name in ("html", "main .words")] == ["en", "de"]
     go(page, "doc=2")
     assert page.get_attribute("main .words", "lang") == ""
+
+
+def test_the_glossary_defines_gums_relations_as_spacy_does(show, essay):
+    glossary = show(essay, "view=help").locator(".glossary dl").last
+    names, texts = (glossary.locator(tag).all_text_contents() for tag in ("dt", "dd"))
+    assert (len(names), texts) == (32, list(map(spacy.explain, names)))
 
 
 def test_metadata_is_left_out_of_the_page(essay):
