@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..errors import RstError
-from ..formats.documents.converter import DOCUMENTS, EXTRA, has_converter
+from ..formats.documents.kinds import DOCUMENTS, EXTRA, WORD_LOCK, is_readable
+from ..formats.documents.text_files import MARKDOWN_SUFFIXES
 from ..formats.files import walk_files
 from ..formats.source import STANDARD_INPUT, is_gzip, shown
 from ..formats.table import FORMATS
@@ -16,14 +17,11 @@ from .journal import JOURNAL_SUFFIX
 
 JSONL_SUFFIXES = (".jsonl", ".ndjson")
 TREEBANK_SUFFIXES = (*(f".{name}" for name in FORMATS), ".ndjson")
-CSV_SUFFIXES = (".csv", ".tsv")  # not found in folders, where they often hold a corpus's metadata
-MARKDOWN_SUFFIXES = (".md", ".markdown")
 DOCUMENT_SUFFIXES = (*MARKDOWN_SUFFIXES, *DOCUMENTS)
 PARSABLE_SUFFIXES = (".txt", *DOCUMENT_SUFFIXES, *TREEBANK_SUFFIXES)
 VIEWER_PAGE = re.compile(  # the second pattern matches pages of versions without the tag
     rb'<meta name="generator" content="spacy-rst">|<span class="key nucleus"><span class="bar">'
 )
-WORD_LOCK = "~$"  # starts the name of the file that Word keeps beside an open document
 
 
 @dataclass(frozen=True, slots=True)
@@ -102,19 +100,19 @@ def _files_of(argument: Path, output: Path | None, suffixes: Sequence[str]) -> l
 
 
 def _without_redundant_documents(files: list[InputFile]) -> list[InputFile]:
-    """Leave out, with a warning, a folder's Word, PDF and HTML files that should not be read.
+    """Leave out, with a warning, those of a folder's documents that should not be read.
 
     A report.txt beside report.pdf is taken to be its text, and the two would clash in the output.
-    If no converter is installed, all such files are left out, provided that others remain.
+    A document whose libraries are not installed is left out too, provided that texts remain.
     """
-    others = {file.id for file in files if file.suffix not in DOCUMENTS}
-    redundant = [file for file in files if file.suffix in DOCUMENTS]
-    if others and not has_converter():
-        _warn_skipped(f"want of a converter ({EXTRA})", redundant)
-    else:
-        redundant = [file for file in redundant if file.id in others]
-        _warn_skipped("a file of the same name that needs no conversion", redundant)
-    skipped = set(redundant)
+    texts = {file.id for file in files if file.suffix not in DOCUMENTS}
+    documents = [file for file in files if file.suffix in DOCUMENTS] if texts else []
+    missing = {suffix for suffix in {file.suffix for file in documents} if not is_readable(suffix)}
+    unreadable = [file for file in documents if file.suffix in missing]
+    redundant = [file for file in documents if file.suffix not in missing and file.id in texts]
+    _warn_skipped(f"want of a library ({EXTRA})", unreadable)
+    _warn_skipped("a file of the same name that needs no conversion", redundant)
+    skipped = {*unreadable, *redundant}
     return [file for file in files if file not in skipped]
 
 

@@ -27,7 +27,8 @@ class Item:
     doc: the document itself, in place of `content`, for an item that stays in this process.
     characters: the length of its text.
     is_annotated: whether it comes in a treebank format, our own JSON included.
-    paragraphs: the `paragraphs` setting that suits its kind of file.
+    paragraphs: the `paragraphs` setting that suits its kind of file, or None for a document whose
+        own structure gives its blocks, whatever the user's setting.
     problem: the error message, if it cannot be parsed.
     is_whole_file: whether it is its file's only document, and is named after the file.
     input_bytes: its share of the input's size, for the progress bar.
@@ -42,7 +43,7 @@ class Item:
     doc: Doc | None = None
     characters: int = 0
     is_annotated: bool = False
-    paragraphs: str = "auto"
+    paragraphs: str | None = "auto"
     problem: str | None = None
     is_whole_file: bool = False
     input_bytes: int = 0

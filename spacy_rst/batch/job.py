@@ -144,6 +144,8 @@ class Job:
         doc = item.to_doc(nlp)
         if self.english_only:
             require_english(doc.text)
+        if item.paragraphs is None:
+            return doc
         if self.paragraphs and PARAGRAPHS.get(doc) not in (None, self.paragraphs):
             PARAGRAPHS.set(doc, None)  # the option wins over what a JSON record says
             BLOCKS.set(doc, None)

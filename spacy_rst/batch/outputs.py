@@ -11,10 +11,11 @@ from pathlib import Path
 from spacy.tokens import DocBin
 
 from ..errors import RstError
+from ..formats.documents.csv_rows import CSV_SUFFIXES
 from ..formats.output import Inputs, file_name, write_whole
 from ..formats.source import Source, is_gzip, shown
 from ..formats.table import OUTPUT_FORMATS, only_document
-from .inputs import CSV_SUFFIXES, DOCUMENT_SUFFIXES, InputFile, without_gzip
+from .inputs import DOCUMENT_SUFFIXES, InputFile, without_gzip
 from .items import Item, Result
 from .job import READABLE
 from .journal import JOURNAL_SUFFIX

@@ -2,10 +2,9 @@
 
 import json
 import os
-import re
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import nullcontext, suppress
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import TextIO
@@ -15,29 +14,19 @@ from spacy.tokens import DocBin
 from ..doc.annotations import get_meta
 from ..doc.record import Json
 from ..errors import RstError
-from ..formats.documents.converter import DOCUMENTS, to_markdown
-from ..formats.documents.csv_rows import csv_records
-from ..formats.files import read
+from ..formats.documents.csv_rows import CSV_SUFFIXES, csv_records
+from ..formats.documents.kinds import DOCUMENTS, read_document
+from ..formats.documents.text_files import read_text
+from ..formats.files import read_treebank_file
 from ..formats.jsonl import FORMAT, Records, json_records, jsonl_records
 from ..formats.source import Source, is_gzip, shown
 from ..formats.table import has_format
-from .inputs import CSV_SUFFIXES, JSONL_SUFFIXES, MARKDOWN_SUFFIXES, InputFile
+from .inputs import JSONL_SUFFIXES, InputFile
 from .items import Item
 from .models import Model, bounded_vocabulary, load_tokenizer
 
 MAX_CHARACTERS = 1_000_000  # spaCy's `max_length`, which is known here before a model loads
 TOO_LONG = "the text is longer than the limit of {:,} characters. Split it into parts."
-# Patterns for the start of a file that is not plain text, each with its likely kind and a remedy.
-MARKUP = {
-    r'\{ *".*\}\s*(\n\s*\{|\Z)': "JSONL. Add --jsonl, and --text-field if need be",
-    r'\[?\s*\{\s*"': "JSON. Save it as .json",
-    r"(<[?!][^>]*>\s*)*<rst\b": "an RST tree. Save it as .rs3",
-    r"(?i:(<\?[^>]*>\s*)?<(!doctype html|html|head|body|p|div|h1)\b)": "HTML. Save it as .html",
-    r"<\?xml": "XML. Save its text as .txt",
-    r"(%.*\n+)*\\documentclass\b": "LaTeX. Save its text as .txt or .md",
-    r"\(\s*Root\s*\((span|leaf)": "an RST tree. Save it as .dis",
-    r"(#.*\n)*1(-\d+)?(\t[^\t\n]*){9}\n": "a treebank. Save it as .conllu, .tok or .rsd",
-}
 
 
 @dataclass(frozen=True)
@@ -89,22 +78,13 @@ class Reader:
         elif file.suffix in CSV_SUFFIXES:
             rows = partial(csv_records, text_field=self.text_field, id_field=self.id_field)
             yield from self._records(source, rows, base)
+        elif file.suffix in DOCUMENTS:
+            record = read_document(source, file.suffix)
+            content, size = json.dumps(record).encode(), len(record["text"])
+            yield replace(base, kind="json", content=content, characters=size, paragraphs=None)
         else:
-            yield self._text(source, file.suffix, base)
-
-    def _text(self, source: Source, suffix: str, base: Item) -> Item:
-        """Read a file as one text. If its extension is unknown, check that it looks like prose."""
-        is_document = suffix in DOCUMENTS
-        text = to_markdown(source, suffix) if is_document else source.text(MAX_CHARACTERS + 2)
-        if is_document or suffix in MARKDOWN_SUFFIXES:
-            base = replace(base, paragraphs="markdown")
-        elif suffix != ".txt":
-            if _is_record(text.lstrip().partition("\n")[0]):
-                return base.failed("this looks like JSONL. Add --jsonl, or name a text file .txt.")
-            head = text.lstrip()[:10_000]
-            if kind := next((MARKUP[start] for start in MARKUP if re.match(start, head)), None):
-                source.warn("line 1", f"this is parsed as plain text, but looks like {kind}.")
-        return replace(base, content=text.encode(), characters=len(text))
+            text, paragraphs = read_text(source, file.suffix, MAX_CHARACTERS + 2)
+            yield replace(base, content=text.encode(), characters=len(text), paragraphs=paragraphs)
 
     def _records(
         self, source: Source, records: Callable[[Source, TextIO], Records], base: Item
@@ -143,7 +123,7 @@ class Reader:
             return [base.failed("unpack it first or, if it is JSONL, add --jsonl.")]
         nlp = load_tokenizer(self.model) if self.model else None
         with bounded_vocabulary(nlp) if nlp else nullcontext():
-            docs = read(file.path, nlp=nlp, encoding=self.encoding)
+            docs = read_treebank_file(file.path, nlp=nlp, encoding=self.encoding)
             return [
                 replace(
                     _identified(base, get_meta(doc)["id"]),
@@ -176,10 +156,3 @@ def _renamed(record: Json, fields: dict[str, str]) -> Json:
         if name not in fields.values()
     }
     return others | {new: record.get(old) for new, old in fields.items()}
-
-
-def _is_record(line: str) -> bool:
-    """Tell whether the line is a JSON object with a "text" field."""
-    with suppress(ValueError, RecursionError):
-        return line.startswith("{") and "text" in json.loads(line)
-    return False

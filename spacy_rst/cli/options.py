@@ -92,7 +92,7 @@ class Parsing:
         str | None,
         typer.Option(
             help="What ends a paragraph: auto, markdown, blank_lines, line_breaks or none. "
-            "Markdown files and converted documents get markdown unless this is given.",
+            "Markdown files get markdown unless this is given. Documents keep their own blocks.",
             callback=_none_unless_given,
         ),
     ] = "auto"

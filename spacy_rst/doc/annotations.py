@@ -137,7 +137,7 @@ CONNECTIVES: Layer[list[int]] = Layer(
 TREE: Layer[FlatTree] = Layer(
     "tree",
     title="trees",
-    formats=("json", "rs3", "rs4", "dis", "rsd"),
+    formats=("json", "rs3", "rs4", "dis", "rsd", "prompt"),
     stands_on=(EDUS,),
     json=JsonForm(lambda doc: (root := get_tree(doc)) and tree_to_json(root), _read_tree),
 )

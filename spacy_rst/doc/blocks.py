@@ -18,7 +18,12 @@ Paragraphs = Literal["auto", "blank_lines", "line_breaks", "markdown", "none"]
 
 # What the models read, as one word, in place of these blocks, so that each is one EDU. A bare
 # noun would look like the heading of what follows.
-STAND_INS = {"code": "This is an example.", "table": "This is a table.", "front_matter": "Metadata"}
+STAND_INS = {
+    "code": "This is an example.",
+    "formula": "This is an example.",
+    "table": "This is a table.",
+    "front_matter": "Metadata",
+}
 
 # Every component asks for the structure, and a Doc's text never changes.
 _CACHE: WeakKeyDictionary[Doc, dict[str, Structure]] = WeakKeyDictionary()

@@ -10,7 +10,7 @@ from spacy.tokens import Doc, Span, Token
 from ..errors import RstError
 from . import blocks  # first, since JSON lists the layers in the order of their declaration
 
-from . import annotations, copies, erst, headings, navigation  # isort: skip
+from . import annotations, copies, erst, headings, navigation, pages  # isort: skip
 
 # Each extension's class and name, its getter, and its setter if it can be set.
 EXTENSIONS: list[tuple[Any, str, Callable[[Any], Any], Callable[[Any, Any], None] | None]] = [
@@ -21,6 +21,7 @@ EXTENSIONS: list[tuple[Any, str, Callable[[Any], Any], Callable[[Any, Any], None
     (Doc, "signals", erst.get_signals, erst.set_signals),
     (Doc, "secondary_edges", erst.get_secondary_edges, erst.set_secondary_edges),
     (Span, "headings", headings.get_headings, None),
+    (Span, "pages", pages.get_pages, None),
     (Span, "rst_node", navigation.get_node, None),
     (Token, "edu", navigation.get_edu, None),
     (Token, "is_edu_start", navigation.is_edu_start, None),
@@ -48,8 +49,8 @@ class _ReadOnly:
 
     def __call__(self, owner: Span | Token, value: object) -> None:
         raise RstError(
-            f"`._.{self.name}` cannot be set. It follows from the Doc's `._.edus`, `._.rst_tree`, "
-            "`._.connectives` and `._.blocks`, so set those."
+            f"`._.{self.name}` cannot be set. It follows from what the Doc holds, such as "
+            "`._.edus`, `._.rst_tree`, `._.connectives` and `._.blocks`."
         )
 
 

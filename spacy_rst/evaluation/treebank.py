@@ -11,7 +11,7 @@ from spacy.tokens import Doc
 from ..doc.annotations import get_meta
 from ..errors import RstError
 from ..formats.failures import Failures
-from ..formats.files import check_encoding, list_files, read
+from ..formats.files import check_encoding, list_files, read_treebank_file
 from ..formats.source import shown
 from ..text.languages import blank
 
@@ -65,7 +65,7 @@ class Treebank:
     def __iter__(self) -> Iterator[Document]:
         for file in self.files:
             try:
-                docs = read(file, nlp=self._nlp, encoding=self.encoding)
+                docs = read_treebank_file(file, nlp=self._nlp, encoding=self.encoding)
             except (RstError, OSError) as problem:
                 self.leave_out(self.path_of(file).as_posix(), problem)
                 continue

@@ -5,14 +5,21 @@ import os
 import reprlib
 import warnings
 from collections.abc import Iterable, Iterator
+from functools import partial
 from pathlib import Path
 
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 
 from ..doc.annotations import get_meta, update_meta
+from ..doc.blocks import mark_paragraphs
 from ..doc.copies import check_not_lost
 from ..errors import RstError
+from ..text.tokens import tokenize
+from . import jsonl
+from .documents.csv_rows import CSV_SUFFIXES, csv_records
+from .documents.kinds import DOCUMENTS, REFUSED, WORD_LOCK, read_document
+from .documents.text_files import MARKDOWN_SUFFIXES, read_text
 from .output import write_whole
 from .source import Source
 from .table import FORMATS, format_of, has_format
@@ -21,19 +28,31 @@ from .table import FORMATS, format_of, has_format
 def read(
     path: str | os.PathLike[str], *, nlp: Language | None = None, encoding: str | None = None
 ) -> list[Doc]:
-    """Read the documents of a file, or of all files in and below a folder in order of their names.
+    """Read a treebank file, a document or a text, or all such files in and below a folder.
 
-    A document without an id gets one from its file's name.
+    A folder that has treebank files gives only those. A Doc without an id gets one from its file's
+    name.
 
     nlp: gives the Docs their vocabulary and tokens. None of its components run. The default is
         blank English.
-    encoding: overrides UTF-8, and the encoding that an XML file declares.
+    encoding: overrides UTF-8, and the encoding that a file declares.
     Raises RstError if a file is broken or of an unknown format, and FileNotFoundError if `path`
     does not exist.
     """
     check_encoding(encoding)
-    sources = (Source(file, nlp, encoding) for file in list_files(Path(path)))
-    return [doc for source in sources for doc in _read_file(source)]
+    path = Path(path)
+    found = walk_files(path) if path.is_dir() else []
+    texts = [] if any(map(has_format, found)) else [file for file in found if _is_text(file)]
+    sources = (Source(file, nlp, encoding) for file in texts or list_files(path))
+    return [doc for source in sources for doc in _with_ids(_read_any(source), source)]
+
+
+def read_treebank_file(
+    path: Path, *, nlp: Language | None = None, encoding: str | None = None
+) -> list[Doc]:
+    """Read one file as `read` does, but raise RstError unless its format is a treebank's."""
+    source = Source(path, nlp, encoding)
+    return _with_ids(format_of(path).read(source), source)
 
 
 def write(docs: Doc | Iterable[Doc], path: str | os.PathLike[str]) -> None:
@@ -155,8 +174,25 @@ def check_encoding(encoding: str | None) -> None:
         raise RstError(f"Unknown encoding {encoding!r}. Try utf-8, cp1252 or utf-16.") from None
 
 
-def _read_file(source: Source) -> list[Doc]:
-    docs = format_of(source.path).read(source)
+def _is_text(file: Path) -> bool:
+    is_lock = file.name.startswith(WORD_LOCK)
+    return file.suffix.lower() in (".txt", *MARKDOWN_SUFFIXES, *DOCUMENTS) and not is_lock
+
+
+def _read_any(source: Source) -> list[Doc]:
+    suffix = source.path.suffix.lower()
+    if suffix in DOCUMENTS:
+        return [jsonl.doc_from_json(read_document(source, suffix), source.nlp)]
+    if suffix in CSV_SUFFIXES:
+        return jsonl.read(partial(csv_records, text_field="text", id_field="id"), source)
+    if suffix in (".txt", *MARKDOWN_SUFFIXES, *REFUSED):
+        text, paragraphs = read_text(source, suffix)
+        mark_paragraphs(doc := tokenize(text, source.nlp), paragraphs)
+        return [doc]
+    return format_of(source.path).read(source)
+
+
+def _with_ids(docs: list[Doc], source: Source) -> list[Doc]:
     for number, doc in enumerate(docs, 1):
         if get_meta(doc).get("id") is None:
             update_meta(doc, **source.default_id(number if len(docs) > 1 else None))

@@ -29,16 +29,21 @@ FORMAT = "spacy-rst"
 DEFAULTS: Json = {"format": FORMAT, "version": 1, "id": None, "text": "", "sentences": None}
 DEFAULTS |= {"edus": [], "connectives": None, "tree": None}
 VERSION_1_FIELDS = {*DEFAULTS, "meta", "paragraphs", "relations"}
+VERSION_2_FIELDS = VERSION_1_FIELDS | {"blocks", "signals", "secondary_edges"}
+VERSION_2_FIELDS |= {"signal_types", "element_ids"}
+EARLIER_FIELDS = (VERSION_1_FIELDS, VERSION_2_FIELDS)
 
 
-def _others_to_meta(record: Json, fields: Container[str] = VERSION_1_FIELDS) -> Json:
+def _others_to_meta(record: Json, fields: Container[str]) -> Json:
     """Move each field that is not among `fields` into "meta", since it is the user's own."""
     others = {name: value for name, value in record.items() if name not in fields}
     known = {name: value for name, value in record.items() if name in fields}
     return {**known, "meta": {**(record.get("meta") or {}), **others}}
 
 
-VERSIONS = Versions("it", upgrades=(_others_to_meta,))
+VERSIONS = Versions(
+    "it", upgrades=tuple(partial(_others_to_meta, fields=f) for f in EARLIER_FIELDS)
+)
 
 
 def read(records: Callable[[Source, TextIO], Records], source: Source) -> list[Doc]:
@@ -110,7 +115,8 @@ def doc_to_json(doc: Doc) -> Json:
             record[name] = form.write(doc)
     meta = dict(record.pop("meta", {}))
     record |= {"id": meta.pop("id", None)} | ({"meta": meta} if meta else {})
-    return record if record.keys() <= VERSION_1_FIELDS else VERSIONS.stamped(record)
+    holding = (number for number, fields in enumerate(EARLIER_FIELDS, 1) if record.keys() <= fields)
+    return record | {"version": next(holding, VERSIONS.current)}
 
 
 def doc_from_json(record: object, nlp: Language) -> Doc:

@@ -110,9 +110,7 @@ FORMATS = {
             "rsd", rsd.read, rsd.write, set(), also_drops=links.dropped, also_keeps=kept_as_signals
         ),
         _one_document("edus", edus.read, edus.write, {"paragraphs"}),
-        _one_document(
-            "prompt", prompt.read, prompt.write, {"paragraphs"}, also_keeps=lambda doc: [TREE]
-        ),
+        _one_document("prompt", prompt.read, prompt.write, {"paragraphs"}),
         _disrpt("tok", set()),
         _disrpt("conll", {"sentences", "paragraphs", "syntax"}),
         _disrpt("conllu", {"sentences", "paragraphs", "syntax"}),

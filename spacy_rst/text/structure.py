@@ -9,7 +9,8 @@ from typing import NamedTuple
 from ..errors import RstError
 
 DEPTH = "_[1-9][0-9]?"
-LABEL = re.compile(f"heading_[1-6]|item{DEPTH}|(paragraph|quote|code|table|front_matter)({DEPTH})?")
+KINDS = ("paragraph", "quote", "code", "formula", "table", "caption", "note", "front_matter")
+LABEL = re.compile(f"heading_[1-6]|item{DEPTH}|({'|'.join(KINDS)})({DEPTH})?")
 
 
 class Block(NamedTuple):
@@ -46,8 +47,7 @@ def kind_and_level(label: str) -> tuple[str, int]:
     if not (isinstance(label, str) and LABEL.fullmatch(label)):
         raise RstError(
             f"Unknown block label {label!r}. Choose from: heading_1 to heading_6; item_N, for a "
-            "list item at depth N; paragraph, quote, code, table and front_matter, with _N if "
-            "they continue an item."
+            f"list item at depth N; {', '.join(KINDS)}, with _N if they continue an item."
         )
     kind, _, level = label.rpartition("_")
     return (kind, int(level)) if level.isdigit() else (label, 0)

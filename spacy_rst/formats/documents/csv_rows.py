@@ -9,6 +9,7 @@ from ...errors import RstError
 from ..jsonl import MAX_LINE, Records
 from ..source import Source
 
+CSV_SUFFIXES = (".csv", ".tsv")  # not found in folders, where they often hold a corpus's metadata
 DELIMITERS = ",;\t|"
 
 
