@@ -2,12 +2,13 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from itertools import pairwise
 
 import numpy
 from spacy.pipeline import Sentencizer
 
+from .hyphens import WORD, is_suspended, keeps_hyphen
 from .languages import IDEOGRAPHIC, SYLLABIC
 from .structure import Edit
 
@@ -20,7 +21,11 @@ SENTENCE_END = re.compile(rf"[{STOPS}][\s\"'“”‘’«»()\[\]」』）\d]*$
 UNSPACED = re.compile(f"[{IDEOGRAPHIC}{SYLLABIC}]")
 FIRST_WORD = re.compile(rf"{UNSPACED.pattern}|\S+")
 LETTERS = re.compile(r"[^\W\d_]+")
-HYPHEN = re.compile(r"[^\s\d-][-\u2010\xad]")
+SOFT_HYPHEN = "\xad"
+HYPHENS = f"-\u2010{SOFT_HYPHEN}"
+WHOLE_WORD = re.compile(WORD)
+BROKEN_WORD = re.compile(rf"({WORD})[^\w\s-]?[{HYPHENS}]\Z")  # a vowel sign is no letter to `re`
+LONGEST_WORD = 60
 
 MIN_MARGIN, MAX_MARGIN = 20, 200  # in columns
 FULL_LINE = 0.75  # share of the usual width; in a proportional font, full lines differ in length
@@ -75,15 +80,20 @@ def margin_of(lines: Sequence[Line]) -> float | None:
     return float(min(least, widths.max() + 1))
 
 
-def rejoin(line: Line, following: Line) -> list[Edit]:
+def rejoin(line: Line, following: Line, words: Container[str]) -> list[Edit]:
     """Return the edit, if any, that joins two lines broken inside a word.
 
     The break is either at a hyphen, or in a script that puts no spaces between words.
+
+    words: the text's words, as `words_in` gives them.
     """
-    if HYPHEN.fullmatch(line[0][-2:]) and (rest := LETTERS.match(following[0])):
-        if rest[0][0].isupper() and not line[0][-2].isupper():  # as in Anglo-Saxon
-            return [Edit(line.end(), following.start())]
-        return [Edit(line.end() - 1, following.start() + rest.end(), rest[0])]
+    closed_up = [Edit(line.end(), following.start())]
     if UNSPACED.match(line[0][-1]) and UNSPACED.match(following[0]):
-        return [Edit(line.end(), following.start())]
-    return []
+        return closed_up
+    broken = line[0][-1] in HYPHENS and BROKEN_WORD.search(line[0][-LONGEST_WORD:])
+    if not (broken and (rest := WHOLE_WORD.match(following[0]))):
+        return []
+    if line[0][-1] != SOFT_HYPHEN and keeps_hyphen(broken[1], rest[0], words):
+        return [] if is_suspended(broken[1], rest[0]) else closed_up
+    syllables = rest[0].partition("-")[0]
+    return [Edit(line.end() - 1, following.start() + len(syllables), syllables)]

@@ -15,6 +15,7 @@ from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
 from ..errors import RstError
+from .hyphens import words_in
 from .lines import LINE, rejoin
 from .structure import Block, Edit, Structure, label_at
 
@@ -62,6 +63,7 @@ class _Reader:
             self.blocks.append(Block(0, "front_matter"))
             text = re.sub(".", " ", matter[0]) + text[matter.end() :]
         self.text = text
+        self.words = words_in(text)
         self.lines = [0, *(feed.end() for feed in re.finditer("\n", text)), len(text)]
         self.links: dict[str, Any] = {}  # markdown-it's `env`, which collects their definitions
         self.containers: list[str] = []
@@ -122,7 +124,9 @@ class _Reader:
             self._open(token, "quote" if "quote" in self.containers else kind)
         start = self._start(token)
         prose = "".join(self._content_lines(token, content))
-        edits = [edit for pair in pairwise(LINE.finditer(prose)) for edit in rejoin(*pair)]
+        edits = [
+            edit for pair in pairwise(LINE.finditer(prose)) for edit in rejoin(*pair, self.words)
+        ]
         edits += _inline_edits(prose, self.links)
         edits += [Edit(*mark.span()) for mark in MARKS.finditer(prose)]
         self.edits += [Edit(start + first, start + end, reading) for first, end, reading in edits]

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
+from .hyphens import words_in
 from .lines import LINE, LINE_BREAK, Line, ends_sentence, margin_of, reach, rejoin, runs_on, width
 from .structure import Block, Edit, Structure, label_at
 
@@ -34,7 +35,7 @@ def read_plain(text: str, paragraphs: str) -> Structure:
     else:
         opens = [True, *_paragraph_ends(lines, paragraphs)]
         items = _items(lines, opens)
-    blocks = []
+    blocks, words = [], words_in(text)
     indents: list[int] = []  # of the lists that are open
     for index, line in enumerate(lines):
         if index in items:
@@ -45,7 +46,7 @@ def read_plain(text: str, paragraphs: str) -> Structure:
             indents = []
             blocks.append(Block(line.start(), "paragraph"))
         elif not _is_blank_line(_gap(lines[index - 1], line)):
-            edits += rejoin(lines[index - 1], line)
+            edits += rejoin(lines[index - 1], line, words)
     return Structure(blocks, edits)
 
 
