@@ -4,19 +4,17 @@
 """
 
 from functools import cache
-from itertools import pairwise
+from itertools import chain, pairwise
 from math import ceil
 
 from spacy.tokens import Doc, Span
 
 from ..doc.arguments import check_size, root_of
-from ..doc.record import LAYERS
-from ..doc.spans import offsets_of, spans_at
 from ..errors import RstError
-from ..tree.flat import from_flat, to_flat
-from ..tree.node import Node, leaves
+from ..tree.node import Node
 from .costs import cut_costs
 from .cutter import Cutter, Size
+from .tokens import with_tokens_cut
 
 PARTS = 64  # an overlong token is split into this many; one that is still too long is split again
 
@@ -66,21 +64,6 @@ def chunks(
                     f"{measure(token)}. Raise the limit of {limit}"
                     + ("." if split_tokens else ", or pass split_tokens=True.")
                 )
-        root = _with_tokens_split(root, overlong)
+        cuts = (range(t.start_char, t.end_char, ceil(len(t.text) / PARTS)) for t in overlong)
+        root = with_tokens_cut(root, chain.from_iterable(cuts))
     return []
-
-
-def _with_tokens_split(root: Node, overlong: list[Span]) -> Node | None:
-    """Return the same tree on a new Doc, in which each overlong token has become several."""
-    old, indices = root.span.doc, {span.start for span in overlong}
-    words, spaces, starts = [], [], []
-    for token in old:
-        step = ceil(len(token) / PARTS) if token.i in indices else len(token)
-        for at in range(0, len(token), step):
-            words.append(token.text[at : at + step])
-            spaces.append(at + step >= len(token) and bool(token.whitespace_))
-            starts.append(None if at else token.is_sent_start)
-    doc = Doc(old.vocab, words, spaces, sent_starts=starts)  # type: ignore[arg-type]
-    for layer in LAYERS.values():
-        layer.copy(old, doc)
-    return from_flat(to_flat(root), spans_at(doc, offsets_of([edu.span for edu in leaves(root)])))

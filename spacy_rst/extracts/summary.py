@@ -1,11 +1,14 @@
 """Extractive summaries, of whole sentences or of clauses."""
 
 from collections.abc import Callable
+from itertools import pairwise
 from math import inf
 
 from spacy.tokens import Doc, Span
 
 from ..doc.arguments import check_size, root_of
+from ..doc.blocks import get_blocks
+from ..doc.plain_text import PlainText
 from ..tree.node import Node, leaves
 from .clauses import central_clauses
 from .salience import select_greedily, sentences_of
@@ -31,6 +34,26 @@ def summarize(
     if clauses or not _shows_sentences(root):
         return central_clauses(root, budget, size)
     return sorted(select_greedily(sentences_of(root), budget, size), key=lambda span: span.start)
+
+
+def summary_text(spans: list[Span]) -> str:
+    """Return the Spans that `summarize` gave as one line of text, without markup.
+
+    "…" stands for a formula that was left out of the middle of a sentence.
+    """
+    if not spans:
+        return ""
+    plain, blocks = PlainText(spans[0].doc), get_blocks(spans[0].doc)
+    before_formula = {a.end for a, b in pairwise(blocks) if b.label_.startswith("formula")}
+    runs: list[Span] = []  # of Spans with nothing to see between them
+    for span in spans:
+        is_next = runs and not plain(runs[-1].end_char, span.start_char)
+        runs.append(span.doc[runs.pop().start : span.end] if is_next else span)
+    return " ".join(
+        plain(run.start_char, run.end_char)
+        + " …" * (run.end in before_formula and not has_full_stop(run))
+        for run in runs
+    )
 
 
 def ranked_sentences(source: Doc | Node) -> list[Span]:
