@@ -8,9 +8,19 @@ from weakref import WeakKeyDictionary
 from spacy.tokens import Doc, Span
 
 from ..errors import RstError
+from ..text.lead_ins import lead_ins, marker_at, nested_by_markers
 from ..text.plain import read_plain
 from ..text.stops import abbreviation_stops, footnote_numbers
-from ..text.structure import Block, Edit, Structure, kind_and_level
+from ..text.structure import (
+    Aid,
+    Block,
+    Edit,
+    Prefix,
+    Structure,
+    kind_and_level,
+    label_of,
+    seen_characters,
+)
 from .record import Json, JsonForm, Layer
 from .spans import extent_to_json, extents_from_json, ordered, spans_at
 
@@ -27,6 +37,7 @@ STAND_INS = {
 
 # Every component asks for the structure, and a Doc's text never changes.
 _CACHE: WeakKeyDictionary[Doc, dict[str, Structure]] = WeakKeyDictionary()
+_COMPLETED: WeakKeyDictionary[Doc, tuple[Structure, Structure]] = WeakKeyDictionary()
 
 
 def get_blocks(doc: Doc) -> list[Span]:
@@ -74,16 +85,45 @@ def set_blocks(doc: Doc, blocks: Iterable[Span] | None) -> None:
 
 
 def structure_of(doc: Doc) -> Structure:
-    """Return the Doc's blocks, and the edits by which the models read other text than it has."""
-    blocks, edits = _cached_structure(doc)
-    blocks = BLOCKS.get(doc) or blocks
-    ends = [*(block.start for block in blocks), _length(doc)][1:]
-    stand_ins = [
-        Edit(start, end, word)
-        for (start, label), end in zip(blocks, ends, strict=True)
-        if (word := STAND_INS.get(kind_and_level(label)[0]))
+    """Return the Doc's blocks, and the edits by which the models read other text than it has.
+
+    The result is the same object for as long as the blocks and the `paragraphs` setting stay.
+    """
+    detected = _cached_structure(doc)
+    blocks = BLOCKS.get(doc) or detected.blocks
+    source, structure = _COMPLETED.get(doc, (None, detected))
+    if source is not detected or structure.blocks != blocks:
+        structure = Structure(blocks, _edits(doc, blocks, detected))
+        _COMPLETED[doc] = detected, structure
+    return structure
+
+
+def lists_with_lead_ins(doc: Doc) -> list[tuple[Span, list[Span]]]:
+    """Return each block that leads into a list, as "…unless:" does, with the blocks of that list.
+
+    They are in text order. A list's blocks include those of the lists in it, which may have
+    lead-ins of their own. In a converted document, paragraphs that start with markers such as "(a)"
+    are a list too, and are labelled as its items here.
+    """
+    blocks, text = get_blocks(doc), doc.text
+    labels = [block.label_ for block in blocks]
+    markers = [marker_at(text, block.start_char) for block in blocks]
+    is_stored = BLOCKS.get(doc) is not None
+    if is_stored and PARAGRAPHS.get(doc) != "markdown":
+        labels = nested_by_markers(labels, markers)
+    if not any(label.startswith("item") for label in labels):
+        return []
+    seen = seen_characters(text, structure_of(doc))
+
+    def text_of(index: int) -> str:
+        return "".join(seen[blocks[index].start_char : blocks[index].end_char]).strip()
+
+    # In plain text, an item alone is mostly the first of a list whose rest was not recognised.
+    return [
+        (blocks[lead], [Span(doc, blocks[at].start, blocks[at].end, labels[at]) for at in members])
+        for lead, end in lead_ins(labels, markers, text_of)
+        if len(members := range(lead + 1, end)) > 1 or is_stored
     ]
-    return Structure(blocks, edits + stand_ins)
 
 
 def check_paragraphs(paragraphs: str) -> str:
@@ -128,6 +168,28 @@ def _detect_structure(doc: Doc, paragraphs: str) -> Structure:
     return Structure(blocks, [*footnote_numbers(text), *stops, *edits])
 
 
+def _edits(doc: Doc, blocks: list[Block], detected: Structure) -> list[Edit]:
+    """Return the edits that hold for the Doc's blocks, which may be others than were detected."""
+    # Where the stored blocks say that a line is something else, its ">" or its name is just text.
+    edits = [
+        edit
+        for edit in detected.edits
+        if not isinstance(edit, Prefix)
+        or label_of(edit.start, blocks) == label_of(edit.start, detected.blocks)
+    ]
+    has_markers = PARAGRAPHS.get(doc) != "markdown" and any("item" in b.label for b in blocks)
+    text = doc.text if has_markers else ""
+    ends = [*(block.start for block in blocks), _length(doc)][1:]
+    for (start, label), end in zip(blocks, ends, strict=True):
+        kind, _ = kind_and_level(label)
+        if kind in STAND_INS:
+            edits.append(Aid(start, end, STAND_INS[kind]))
+        elif kind == "item" and (marker := marker_at(text, start)):
+            is_number = any(map(str.isalnum, marker))  # a reader cites it, so it is no markup
+            edits.append((Aid if is_number else Edit)(start, start + len(marker)))
+    return edits
+
+
 def _length(doc: Doc) -> int:
     return doc[-1].idx + len(doc[-1]) if len(doc) else 0
 
@@ -150,7 +212,7 @@ def _json_edges(document: Json) -> Iterator[int]:
 
 # The `paragraphs` setting by which the Doc's text is divided into blocks.
 PARAGRAPHS: Layer[str] = Layer("paragraphs", formats=("json",), unpack=check_paragraphs)
-# Only blocks that were set or read from Markdown are stored, and only these constrain the tree.
+# Only blocks that were set, converted or read from Markdown are stored.
 BLOCKS: Layer[list[Block]] = Layer(
     "blocks",
     title="blocks",

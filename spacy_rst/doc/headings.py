@@ -1,43 +1,53 @@
 """The titles of the sections that a span lies in, which `span._.headings` shows."""
 
-import re
+from bisect import bisect_right
 from collections.abc import Iterator
+from itertools import pairwise
+from weakref import WeakKeyDictionary
 
 from spacy.tokens import Doc, Span
 
-from ..text.structure import kind_and_level
-from .blocks import BLOCKS
+from ..text.structure import Structure, first_endnote, kind_and_level
+from .blocks import BLOCKS, structure_of
+from .plain_text import PlainText
 
 SEPARATOR = " > "  # joins the titles where a path must be one string
-MARKUP = re.compile(r"\A\ufeff?\s*#{1,6}(?!\S)|(?<=\s)#+\Z|[\r\n][ \t]*(=+|-+)\Z")
+
+Sections = list[tuple[int, tuple[str, ...]]]  # each offset at which the path changes, with the path
+_CACHE: WeakKeyDictionary[Doc, tuple[Structure, Sections]] = WeakKeyDictionary()
 
 
 def heading_paths(spans: list[Span]) -> Iterator[tuple[str, ...]]:
     """Yield, for each span, the titles of the sections that it starts in, outermost first.
 
-    spans: Spans of one Doc, in text order. Only blocks that are stored on it count as headings.
+    The titles have no markup. The notes at a document's end lie in no section.
+
+    spans: Spans of one Doc. Only blocks that are stored on it count as headings.
     """
-    blocks = (BLOCKS.get(spans[0].doc) if spans else None) or []
-    path: dict[int, int] = {}  # from each open heading's level to the index of its block
-    index = 0
+    sections = _sections(spans[0].doc) if spans and BLOCKS.get(spans[0].doc) else [(0, ())]
     for span in spans:
-        while index < len(blocks) and blocks[index].start <= span.start_char:
-            kind, level = kind_and_level(blocks[index].label)
-            if kind == "heading":
-                path = {above: at for above, at in path.items() if above < level} | {level: index}
-            index += 1
-        yield tuple(
-            _title(span.doc, [b.start for b in blocks[at : at + 2]]) for at in path.values()
-        )
-
-
-def _title(doc: Doc, edges: list[int]) -> str:
-    """Return a heading without markup. `edges` has its start and, unless it is last, its end."""
-    start, end, *_ = *edges, doc[:].end_char
-    text = doc.char_span(start, end, alignment_mode="contract") or doc[:0]
-    return " ".join(MARKUP.sub("", text.text.strip()).split())
+        yield sections[bisect_right(sections, span.start_char, key=lambda at: at[0]) - 1][1]
 
 
 def get_headings(span: Span) -> tuple[str, ...]:
     """Return the titles of the sections that one span starts in, outermost first."""
     return next(heading_paths([span]))
+
+
+def _sections(doc: Doc) -> Sections:
+    structure = structure_of(doc)
+    if doc in _CACHE and _CACHE[doc][0] is structure:
+        return _CACHE[doc][1]
+    blocks, plain = structure.blocks, PlainText(doc)
+    edges = [*(block.start for block in blocks), doc[:].end_char + 1]
+    sections: Sections = [(0, ())]
+    path: dict[int, str] = {}  # from each open heading's level to its title
+    for block, (start, end) in zip(blocks, pairwise(edges), strict=True):
+        kind, level = kind_and_level(block.label)
+        if kind == "heading":
+            path = {above: title for above, title in path.items() if above < level}
+            path[level] = plain(start, end)
+            sections.append((start, tuple(path.values())))
+    sections.append((edges[first_endnote([block.label for block in blocks])], ()))
+    _CACHE[doc] = structure, sections
+    return sections

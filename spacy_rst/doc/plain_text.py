@@ -1,31 +1,29 @@
-"""A span's words as a reader sees them, without markup."""
+"""A span's words as a reader sees them, without markup, comments and struck text."""
 
 from spacy.tokens import Doc
 
-from ..text.structure import Edit, kind_and_level
-from .blocks import STAND_INS, structure_of
+from ..text.structure import Unseen, seen_characters
+from .blocks import structure_of
 
 
 class PlainText:
     """Gives the text of any stretch of one Doc without its markup, in time linear in the stretch.
 
+    Bullets, speakers, comments and struck text are left out too, and broken words are rejoined.
     Code, formulas and tables stay as they are written.
     """
 
     def __init__(self, doc: Doc) -> None:
-        blocks, edits = structure_of(doc)
-        stand_ins = sum(kind_and_level(block.label)[0] in STAND_INS for block in blocks)
-        self._characters = list(doc.text)
-        for start, end, reading in edits[: len(edits) - stand_ins]:
-            self._apply(Edit(start, end, reading))
+        self._characters = seen_characters(doc.text, structure_of(doc))
 
     def __call__(self, start: int, end: int) -> str:
         """Return the text between two character offsets, on one line."""
         return " ".join("".join(self._characters[start:end]).split())
 
-    def _apply(self, edit: Edit) -> None:
-        if edit.start < edit.end:
-            self._characters[edit.start : edit.end] = [
-                edit.reading,
-                *[""] * (edit.end - edit.start - 1),
-            ]
+
+def hidden_extents(doc: Doc) -> list[tuple[int, int]]:
+    """Return the character offsets of each comment and each stretch of struck text, in order.
+
+    They include the markup, such as `<!--` and `~~`, and do not overlap. Only Markdown has any.
+    """
+    return [(edit.start, edit.end) for edit in structure_of(doc).edits if isinstance(edit, Unseen)]

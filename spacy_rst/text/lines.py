@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Container, Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy
 from spacy.pipeline import Sentencizer
@@ -29,6 +30,26 @@ LONGEST_WORD = 60
 
 MIN_MARGIN, MAX_MARGIN = 20, 200  # in columns
 FULL_LINE = 0.75  # share of the usual width; in a proportional font, full lines differ in length
+MAX_INDENT = 90
+
+
+class Part(NamedTuple):
+    """What a line of plain text is, where that is more than prose.
+
+    kind: the kind of its block.
+    opens: whether it starts that block.
+    prefix: the number of characters at its start that are markup.
+    """
+
+    kind: str
+    opens: bool
+    prefix: int = 0
+
+
+def indent_of(line: Line) -> int:
+    """Return the columns of whitespace before a line."""
+    before = line.string[max(0, line.start() - MAX_INDENT) : line.start()]
+    return len(before[len(before.rstrip(" \t\u3000")) :].expandtabs(4)[:MAX_INDENT])
 
 
 def ends_sentence(line: Line) -> bool:

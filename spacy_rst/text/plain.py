@@ -1,53 +1,119 @@
-"""Finding the paragraphs and list items of plain text, despite hard wraps and page breaks."""
+"""Finding the blocks of plain text, despite hard wraps and page breaks."""
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise
 
+from .chat import chat_parts
+from .formulas import display_lines, is_equation
 from .hyphens import words_in
-from .lines import LINE, LINE_BREAK, Line, ends_sentence, margin_of, reach, rejoin, runs_on, width
-from .structure import Block, Edit, Structure, label_at
+from .lines import (
+    LINE,
+    LINE_BREAK,
+    Line,
+    Part,
+    ends_sentence,
+    indent_of,
+    margin_of,
+    reach,
+    rejoin,
+    runs_on,
+    width,
+)
+from .lists import MARKER, Nesting, item_lines
+from .mail import mail_parts
+from .stops import NOTE_MARK
+from .structure import VERBATIM, Block, Edit, Prefix, Structure, label_at
 
 PARAGRAPH_SEPARATOR = "\u2029"  # counts as a blank line
 PAGE_BREAK = "\f"
 PAGE_NUMBER = re.compile(r"[-–—] ?\d{1,4} ?[-–—]|\d{1,4}( ?/ ?\d{1,4})?")
-BULLET = re.compile(r"[•◦▪▫■□●○‣⁃∙➢➤►✓\uf0a7\uf0b7]|・")  # private-use ones come from Word
-# List markers that are ambiguous: a wrapped line may also happen to start with a dash or a number.
-MARKER = re.compile(
-    r"([-*+–·]|\(?(\d{1,3}|[^\W\d_]|[ivx]{2,4})\)|(\d{1,3}|[a-z])\.)\s"
-    r"|（?(\d{1,3}|[一二三四五六七八九十]{1,3})[、．）](?!\d)|[①-⑳]"
-)
+NOTE = re.compile(rf"({NOTE_MARK.pattern}):")
 HEADING_WIDTH = 40  # a longer line with no full stop is taken for part of a sentence
-MAX_INDENT = 90
 
 
 def read_plain(text: str, paragraphs: str) -> Structure:
     """Find the blocks of a plain text.
 
     paragraphs: what ends a paragraph, which is "auto", "blank_lines", "line_breaks" or "none".
-    Returns the blocks, with edits that hide page numbers and rejoin words broken across lines.
+    Returns the blocks, with edits that hide page numbers, speakers and the like, and that rejoin
+    words broken across lines.
     """
     lines, edits = _without_page_numbers(list(LINE.finditer(text)))
     if not lines:
         return Structure([], [])
     if paragraphs == "none":
-        opens, items = [True] + [False] * (len(lines) - 1), set()
+        labels, parts = {0: "paragraph"}, {}
     else:
         opens = [True, *_paragraph_ends(lines, paragraphs)]
-        items = _items(lines, opens)
-    blocks, words = [], words_in(text)
-    indents: list[int] = []  # of the lists that are open
+        parts = _formulas(lines, opens) | _notes(lines) | chat_parts(lines)
+        parts |= mail_parts(lines, opens)
+        labels = _labels(lines, opens, parts)
+    words = words_in(text)
     for index, line in enumerate(lines):
-        if index in items:
-            indent = _indent(line)
-            indents = [*(outer for outer in indents if outer < indent), indent]
-            blocks.append(Block(line.start(), label_at("item", len(indents))))
-        elif opens[index]:
-            indents = []
-            blocks.append(Block(line.start(), "paragraph"))
-        elif not _is_blank_line(_gap(lines[index - 1], line)):
-            edits += rejoin(lines[index - 1], line, words)
-    return Structure(blocks, edits)
+        start = line.start() + (parts[index].prefix if index in parts else 0)
+        edits += [Prefix(line.start(), start)] * (start > line.start())
+        if index not in labels and not _is_blank_line(_gap(lines[index - 1], line)):
+            following = LINE.search(text, start, line.end())
+            edits += rejoin(lines[index - 1], following, words) if following else []
+    defined = {note[1] for line in lines if (note := NOTE.match(line[0]))}
+    edits += [Edit(*mark.span()) for mark in NOTE_MARK.finditer(text) if mark[0] in defined]
+    return Structure([Block(lines[at].start(), label) for at, label in labels.items()], edits)
+
+
+def _labels(lines: Sequence[Line], opens: Sequence[bool], parts: dict[int, Part]) -> dict[int, str]:
+    """Return the label of each line that starts a block, by its index.
+
+    opens: for each line, whether it starts a paragraph.
+    """
+    ends = {at + 1 for at, part in parts.items() if part.kind in ("quote", *VERBATIM)}
+    opens = [is_new or at in ends for at, is_new in enumerate(opens)]
+    items, nesting, labels = item_lines(lines, opens), Nesting(), {}
+    waits = ""  # the kind of a block that is only a marker or a speaker so far
+    for at, line in enumerate(lines):
+        part = parts.get(at)
+        kind = part.kind if part else "item" if at in items else "paragraph"
+        is_new = part.opens if part else opens[at] or at in items
+        if waits == kind == "quote" or (waits and not part and (kind != waits or at not in items)):
+            is_new = waits == "quote" and not part
+        if is_new and kind == "item":
+            labels[at] = label_at(kind, nesting.item(indent_of(line), items[at]))
+        elif is_new:
+            may_nest = not part or kind == "formula"
+            labels[at] = label_at(kind, nesting.paragraph(indent_of(line) if may_nest else 0))
+        is_bare = part.prefix == len(line[0]) if part else items.get(at) == line[0]
+        waits = kind if is_bare and (is_new or waits) else ""
+    return labels
+
+
+def _formulas(lines: Sequence[Line], opens: Sequence[bool]) -> dict[int, Part]:
+    """Return the part of each line of a display formula, by its index.
+
+    A formula has TeX's delimiters, or is equations that are indented or make a paragraph.
+    """
+    parts = {}
+    for is_math, group in groupby(range(len(lines)), lambda at: _is_equation(lines[at])):
+        first, *_ = run = list(group)
+        is_apart = opens[first] and (run[-1] + 1 == len(lines) or opens[run[-1] + 1])
+        if is_math and (is_apart or indent_of(lines[first]) > indent_of(lines[first - 1])):
+            parts |= {at: Part("formula", at == first) for at in run}
+    end = 0
+    for first in range(len(lines)):
+        if first >= end:
+            end = first + display_lines(lines[at][0] for at in range(first, len(lines)))
+            parts |= {at: Part("formula", at == first) for at in range(first, end)}
+            parts |= {end: Part("formula", True)} if end > first and end in parts else {}
+    return parts
+
+
+def _is_equation(line: Line) -> bool:
+    return is_equation(line[0]) and not MARKER.match(line[0])
+
+
+def _notes(lines: Sequence[Line]) -> dict[int, Part]:
+    """Return the part of each line that starts a footnote, as "[^1]: Ibid." does."""
+    notes = ((at, NOTE.match(line[0])) for at, line in enumerate(lines))
+    return {at: Part("note", True, note.end()) for at, note in notes if note}
 
 
 def _without_page_numbers(lines: list[Line]) -> tuple[list[Line], list[Edit]]:
@@ -75,29 +141,13 @@ def _paragraph_ends(lines: Sequence[Line], paragraphs: str) -> Iterator[bool]:
             yield False
         elif margin:
             is_short = reach(line, following) < margin and not runs_on(line, following)
-            yield is_short or (ends_sentence(line) and _indent(following) > _indent(line))
+            yield is_short or (ends_sentence(line) and indent_of(following) > indent_of(line))
         elif PAGE_BREAK in gap:
             is_heading = width(line[0]) < HEADING_WIDTH and following[0][0].isupper()
             yield is_heading or ends_sentence(line)
         else:
             is_long = len(line[0]) >= HEADING_WIDTH
             yield not (is_long and runs_on(line, following) and ends_sentence(following))
-
-
-def _items(lines: Sequence[Line], opens: Sequence[bool]) -> set[int]:
-    """Return the indices of the lines that start a list item.
-
-    An ambiguous marker in the middle of a sentence counts only if another one is near it.
-
-    opens: for each line, whether it starts a paragraph.
-    """
-    marked = [index for index, line in enumerate(lines) if MARKER.match(line[0])]
-    items = {index for index, line in enumerate(lines) if BULLET.match(line[0])}
-    items.update(index for index in marked if opens[index] or ends_sentence(lines[index - 1]))
-    for first, second in pairwise(marked):
-        if not any(opens[first + 1 : second]) and (first in items or second == first + 1):
-            items.update((first, second))
-    return items
 
 
 def _gap(line: Line, following: Line) -> str:
@@ -112,8 +162,3 @@ def _is_blank_line(gap: str) -> bool:
     return PAGE_BREAK not in gap and (
         PARAGRAPH_SEPARATOR in gap or len(LINE_BREAK.findall(gap)) > 1
     )
-
-
-def _indent(line: Line) -> int:
-    before = line.string[max(0, line.start() - MAX_INDENT) : line.start()]
-    return len(before[len(before.rstrip(" \t\u3000")) :].expandtabs(4)[:MAX_INDENT])

@@ -5,9 +5,10 @@ A footnote's number can hide the end of a sentence, and an abbreviation can look
 
 import re
 
-from .structure import Edit
+from .structure import Aid, Edit
 
 FOOTNOTE = re.compile(r"[.!?](?<=[^\W\d_]{4}.)(\d{1,3}(?:[,–-]\d{1,3})*)(?=\s+([^\W\d_]))")
+NOTE_MARK = re.compile(r"\[\^[^\s\[\]]+\]")  # as Markdown writes it: [^1]
 BEFORE_A_WORD = re.compile(r"\. (?=(&|[^\W\d_]+))")
 LAST_WORD = re.compile(r"[^\W\d_]*\Z")
 LONGEST_ABBREVIATION = 5
@@ -31,5 +32,5 @@ def abbreviation_stops(text: str) -> list[Edit]:
             if len(word) > LONGEST_ABBREVIATION:
                 return []
             if word.istitle():
-                stops.append(Edit(match.start(), match.start() + 1))
+                stops.append(Aid(match.start(), match.start() + 1))
     return stops

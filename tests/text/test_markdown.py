@@ -23,8 +23,11 @@ PAGE = [
     ("quote", "> Wait."),
     ("table", "| tea | minutes |\n|---|---|\n| green | 2 |"),
     ("code", "    brew --strong"),
-    ("code", "<!-- a note -->"),
+    ("formula", "$$\nB\n=\nP\n+ I\n$$"),
     ("code", "[a]: http://example.org\n[b]: http://example.org"),
+    ("note", "[^1]: Ibid."),
+    ("note", "[^n-2]: See\nabove."),
+    ("note", "    - And below."),
 ]
 
 
@@ -54,10 +57,9 @@ def test_every_kind_of_block_is_found(line_end, mark):
     assert found == [(label, text.strip()) for label, text in PAGE]
 
 
-def test_an_item_that_opens_with_another_block_is_its_marker():
+def test_an_item_that_opens_with_another_block_leaves_no_marker_alone():
     found = blocks("- - a\n- ```\n  b\n  ```\n-")
-    assert [label for label, _ in found] == ["item_1", "item_2", "item_1", "code_1", "item_1"]
-    assert [text for _, text in found[:3]] == ["-", "- a", "-"]
+    assert found == [("item_2", "- - a"), ("code_1", "- ```\n  b\n  ```\n-")]
 
 
 @pytest.mark.parametrize(
@@ -72,7 +74,7 @@ def test_an_item_that_opens_with_another_block_is_its_marker():
             "A [note][1] and ![a cat](cat.png).\n\n[1]: http://a.org",
             "A note and a cat.¶This is an example.",
         ),
-        ("Salt &amp; ~~pepper~~ \\* 2 * snake_case_name", "Salt & pepper * 2 * snake_case_name"),
+        ("Salt &amp; ~~pepper~~ \\* 2 * snake_case_name", "Salt & * 2 * snake_case_name"),
         ('Go <a href="x y">home</a>,<br>now\\\nor never', "Go home, now or never"),
         ("> One\n> two\n>\n> - three", "One two¶three"),
         ("Run:\n```\nrm -r # all\n```\nDone.", "Run:¶This is an example.¶Done."),
