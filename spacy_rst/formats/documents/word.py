@@ -88,7 +88,7 @@ class _Reader:
 
     def elements(self) -> list[Element]:
         found = self._read(self.root).finish()
-        notes = {}
+        notes: dict[tuple[str, str], Node] = {}
         for kind in dict.fromkeys(kind for kind, _ in self.references):
             root = self.archive.xml_or_warn(self._part_of(f"{kind}s"), f"the text of the {kind}s")
             notes |= {(kind, attribute(note, "id")): note for note in children(root, kind)}

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from .archive_xml import Node, attribute, find, is_on, name_of
-from .elements import subscript, superscript
+from .elements import SUBSCRIPTS, SUPERSCRIPTS
 
 Parts = list[tuple[str, str]]  # the name and the text of each child of a node
 UNSEEN = {"del", "moveFrom", "phant", "mphantom", "annotation", "annotation-xml"}
@@ -48,18 +48,20 @@ def _omml(node: Node, parts: Parts) -> str:
             is_on(find(looks, "vanish")) or is_on(find(looks, "strike")) for looks in node
         ):
             return ""
+        case "f" if sign("type", "") == "n":  # "noBar", as in a binomial coefficient
+            return f"{named.get('num', '')}¦{named.get('den', '')}"
         case "f":
             return _fraction(named.get("num", ""), named.get("den", ""))
         case "sSub" | "sSup" | "sSubSup":
-            return base + subscript(low) + superscript(high)
+            return base + _lowered(low) + _raised(high)
         case "sPre":
-            return subscript(low) + superscript(high) + base
+            return _lowered(low) + _raised(high) + base
         case "limLow" | "limUpp":
-            return base + (subscript if name == "limLow" else superscript)(named.get("lim", ""))
+            return base + (_lowered if name == "limLow" else _raised)(named.get("lim", ""))
         case "rad":
             return _root(base, named.get("deg", ""))
         case "nary":
-            return f"{sign('chr', '∫')}{subscript(low)}{superscript(high)} {base}"
+            return f"{sign('chr', '∫')}{_lowered(low)}{_raised(high)} {base}"
         case "d":
             return sign("begChr", "(") + sign("sepChr", "|").join(cells) + sign("endChr", ")")
         case "func":
@@ -90,11 +92,11 @@ def _mathml(node: Node, parts: Parts) -> str:
         case "mfrac":
             return _fraction(first, second)
         case "msup" | "mover":
-            return first + superscript(second)
+            return first + _raised(second)
         case "msub" | "munder":
-            return first + subscript(second)
+            return first + _lowered(second)
         case "msubsup" | "munderover":
-            return first + subscript(second) + superscript(third)
+            return first + _lowered(second) + _raised(third)
         case "msqrt":
             return _root("".join(texts), "")
         case "mroot":
@@ -108,13 +110,27 @@ def _mathml(node: Node, parts: Parts) -> str:
     return "".join(texts)
 
 
+def _raised(text: str) -> str:
+    return text if not text.strip("'′″‴") else _script(text, SUPERSCRIPTS, "^")
+
+
+def _lowered(text: str) -> str:
+    return _script(text, SUBSCRIPTS, "_")
+
+
+def _script(text: str, characters: dict[str, str], sign: str) -> str:
+    """Use small characters or else brackets, since in a formula no space shows where it ends."""
+    is_small = all(character in characters for character in text)
+    return "".join(map(characters.__getitem__, text)) if is_small else f"{sign}({text})"
+
+
 def _fraction(above: str, below: str) -> str:
     """Return a fraction in brackets, since "1/2" before "x" or after "3" would be misread."""
     return f"({_grouped(above)}/{_grouped(below)})"
 
 
 def _root(base: str, degree: str) -> str:
-    return f"{superscript(degree)}√({base})"
+    return f"{_raised(degree)}√({base})"
 
 
 def _grouped(text: str) -> str:

@@ -17,7 +17,7 @@ HEADING_STYLE = re.compile(
     r"заголовок|标题|見出し) ?([1-9])"
 )
 OTHER_STYLES = {
-    "caption": re.compile(r"(image |table )?caption"),
+    "caption": re.compile(r"(image|table|figure)? ?caption"),
     "quote": re.compile(r"(intense |block ?)?quot(e|ations?)|block ?text"),
     "code": re.compile(r"(source ?)?code( ?block)?|(html )?preformatted( text)?"),
     "contents": re.compile(r"(toc|contents|index) ?\d+|table of figures"),

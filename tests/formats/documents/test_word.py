@@ -103,9 +103,9 @@ RAISED, LOWERED = val("vertAlign", "superscript"), val("vertAlign", "subscript")
             "x",
         ),
         (
-            f"<w:r><w:ruby><w:rt>{r('やま')}</w:rt>"
-            f"<w:rubyBase>{r('山')}</w:rubyBase></w:ruby></w:r>",
-            "山",
+            f"<w:r><w:ruby><w:rt>{r('yama')}</w:rt>"
+            f"<w:rubyBase>{r('mountain')}</w:rubyBase></w:ruby></w:r>",
+            "mountain",
         ),
         (
             "<w:r><mc:AlternateContent><mc:Choice><w:symEx/></mc:Choice><mc:Fallback><w:t>😊</w:t>"
@@ -114,8 +114,8 @@ RAISED, LOWERED = val("vertAlign", "superscript"), val("vertAlign", "subscript")
         ),
         (
             '<w:r><w:fldChar w:fldCharType="begin"><w:ffData><w:ddList><w:result w:val="1"/>'
-            f"{val('listEntry', 'x')}{val('listEntry', 'y')}</w:ddList></w:ffData></w:fldChar></w:r>"
-            + sign("end"),
+            f"{val('listEntry', 'x')}{val('listEntry', 'y')}"
+            "</w:ddList></w:ffData></w:fldChar></w:r>" + sign("end"),
             "y",
         ),
     ],
@@ -254,6 +254,9 @@ def test_equations_keep_their_meaning(read):
     x, two, total = (m("r", m("t", text)) for text in ("x", "2", "a+b"))
     square = m("oMath", m("sSup", m("e", x), m("sup", two)))
     half = m("oMath", m("f", m("num", total), m("den", two)), f"<w:del>{x}</w:del>")
+    power = m("sSup", m("e", two), m("sup", x))
+    choose = m("f", m("fPr", '<m:type m:val="noBar"/>'), m("num", x), m("den", two))
+    assert texts(read(p(m("oMath", power, x, m("d", m("e", choose)))))) == ["2^(x)x(x¦2)"]
     assert read(p(r("Take ") + square + r(", so") + m("oMathPara", half)) + p(square)) == [
         ("paragraph", "Take x², so"),
         ("formula", "((a+b)/2)"),
