@@ -15,7 +15,7 @@ from statistics import mean
 from spacy.tokens import Doc, Span
 
 import spacy_rst
-from spacy_rst.extracts.salience import sentences_of
+from spacy_rst.extracts.passages import sentences_of
 from spacy_rst.training.extracts import read_summaries
 
 BUDGET = 60  # tokens

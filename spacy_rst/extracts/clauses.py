@@ -1,6 +1,7 @@
 """Summaries made of EDUs, which keep together the clauses that would mislead if parted."""
 
 import re
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable
 from itertools import count
@@ -10,7 +11,8 @@ from spacy.tokens import Span
 
 from ..tree.centrality import centralities
 from ..tree.node import Node, fold
-from .sentences import prose_flags
+from .passages import Passage
+from .prose import Prose
 
 # The relations whose parts must stay together, as GUM, RST-DT and the treebanks in Mann and
 # Thompson's tradition spell them.
@@ -40,27 +42,45 @@ def is_bound(child: Node) -> bool:
     )
 
 
-def central_clauses(root: Node, budget: float, size: Callable[[Span], float]) -> list[Span]:
-    """Return the most central EDUs whose sizes add up to at most `budget`, in text order.
+def central_clauses(
+    root: Node, passages: list[Passage], prose: Prose, budget: float, size: Callable[[Span], float]
+) -> list[Span]:
+    """Return the prose of the most central EDUs whose sizes add up to at most `budget`.
 
-    A satellite is taken only after its nucleus, and EDUs that `is_bound` ties together are taken
-    all or not at all. EDUs outside prose cost nothing and are left out of the result.
+    A satellite is taken only after its nucleus. EDUs that `is_bound` ties together are taken all or
+    not at all, and so are those of a lead-in and its list. EDUs outside the passages cost nothing
+    and are left out of the result. The same holds for a list that does not fit.
     """
     edus = root.edus
     bound, nucleus_of = _constraints(root, len(edus))
+    starts = [edu.start for edu in edus]
+    parts: dict[int, list[Span]] = defaultdict(list)
+    listed: set[int] = set()
+    for passage in passages:
+        positions = [
+            position
+            for span, *_ in passage.sentences
+            for position in range(bisect_left(starts, span.start), bisect_left(starts, span.end))
+        ]
+        parts.update((position, prose.parts(edus[position])) for position in positions)
+        for position in positions if passage.is_list else ():
+            bound.merge(positions[0], position)
+            listed.add(position)
     groups = defaultdict(list)  # the positions in each bound group; both are most central first
     for centrality in sorted(centralities(root)):
         groups[bound[centrality.position]].append(centrality.position)
-    is_prose = prose_flags(root.span.doc)
-    taken: set[int] = set()
+    passed: set[int] = set()  # the EDUs whose satellites may be taken
+    chosen = []
     for positions in groups.values():
-        if positions[0] in nucleus_of and nucleus_of[positions[0]] not in taken:
+        if positions[0] in nucleus_of and nucleus_of[positions[0]] not in passed:
             continue
-        cost = sum(size(edus[p]) for p in positions if is_prose[edus[p].start])
-        if cost <= budget:
+        spans = [part for position in positions for part in parts[position]]
+        if fits := (cost := sum(map(size, spans))) <= budget:
             budget -= cost
-            taken.update(positions)
-    return [edus[p] for p in sorted(taken) if is_prose[edus[p].start]]
+            chosen += spans
+        if fits or not listed.isdisjoint(positions):
+            passed.update(positions)
+    return chosen
 
 
 def _constraints(root: Node, edu_count: int) -> tuple[DisjointSet, dict[int, int]]:

@@ -11,7 +11,7 @@ import numpy
 from numpy.typing import NDArray
 from spacy.tokens import Span
 
-from ..doc.blocks import STAND_INS, get_blocks
+from ..doc.blocks import STAND_INS, get_blocks, lists_with_lead_ins
 from ..text.structure import kind_and_level
 from ..tree.node import Node
 from .clauses import is_bound
@@ -26,7 +26,7 @@ SECTION = -1  # negative, so a chunk ends here even if more would fit, and keeps
 PARAGRAPH = 0
 ITEM = 1
 SENTENCE = 3
-LEAD_IN = 5  # after a colon or a likely title, and at a blank line in code
+LEAD_IN = 5  # after a lead-in or a likely title, and at a blank line in code
 CLAUSE = 11  # between EDUs, lines of code or rows of a table
 WORD = 25
 INSIDE_WORD = 55
@@ -39,8 +39,8 @@ LONGEST_TITLE = 12  # tokens
 def cut_costs(root: Node, size: Callable[[Span], float], limit: float) -> Costs:
     """Return the cost of a cut before each token of the Doc, as an array of shape (tokens,).
 
-    The cost is infinite before whitespace, and inside code or a table whose `size` is within
-    `limit`.
+    The cost is infinite before whitespace, and inside code, a formula or a table whose `size` is
+    within `limit`.
     """
     doc = root.span.doc
     is_space = numpy.array([token.text.isspace() for token in doc])
@@ -52,6 +52,7 @@ def cut_costs(root: Node, size: Callable[[Span], float], limit: float) -> Costs:
         _set_costs_inside(costs, block, lambda block: size(block) <= limit)
     _set_costs_between(costs, blocks, root)
     costs[is_space] = inf
+    _set_list_costs(costs, root.span, lambda span: size(span) <= limit)
     return costs
 
 
@@ -71,7 +72,7 @@ def _set_edu_costs(costs: Costs, root: Node) -> None:
 
 
 def _set_costs_inside(costs: Costs, block: Span, fits: Callable[[Span], bool]) -> None:
-    """Set the costs inside a heading, code, a table or front matter."""
+    """Set the costs inside a heading, code, a formula, a table or front matter."""
     kind, _ = kind_and_level(block.label_)
     if kind == "heading":
         costs[block.start + 1 : block.end] += HEADING
@@ -86,7 +87,7 @@ def _set_costs_inside(costs: Costs, block: Span, fits: Callable[[Span], bool]) -
 def _set_costs_between(costs: Costs, blocks: list[Span], root: Node) -> None:
     """Set the cost at the start of each block after the first."""
     probabilities = section_probabilities(root, blocks)
-    has_networkings = any(block.label_.startswith("heading") for block in blocks)
+    has_headings = any(block.label_.startswith("heading") for block in blocks)
     for before, block in pairwise(blocks):
         kind, level = kind_and_level(block.label_)
         kind_before, level_before = kind_and_level(before.label_)
@@ -95,16 +96,30 @@ def _set_costs_between(costs: Costs, blocks: list[Span], root: Node) -> None:
             cost: float = HEADING
         elif kind == "heading":
             cost = SECTION - 1 / (2 + level)
-        elif before.text.endswith((":", "：")) or (not has_networkings and _is_title(before)):
+        elif before.text.endswith((":", "：")) or (not has_headings and _is_title(before)):
             cost = LEAD_IN
         elif block.label_ != "paragraph":
             depth = level + (kind != "item") / 2  # what continues an item lies inside it
             cost = ITEM + depth / (2 + depth)
-        elif has_networkings:
+        elif has_headings:
             cost = PARAGRAPH + (1 - probability) / 2
         else:
             cost = PARAGRAPH + SECTION_THRESHOLD - (1 if _is_title(block) else probability)
         costs[block.start] = cost
+
+
+def _set_list_costs(costs: Costs, whole: Span, fits: Callable[[Span], bool]) -> None:
+    """Make it dear to part a list from its lead-in, and to cut one that fits with its lead-in."""
+    is_kept_whole = numpy.zeros(len(costs), bool)
+    for lead_in, items in lists_with_lead_ins(whole.doc):
+        first, end = items[0].start, items[-1].end
+        if whole.start < lead_in.end and end <= whole.end:
+            costs[first] = max(costs[first], LEAD_IN)
+            sentences = numpy.flatnonzero(costs[lead_in.start : lead_in.end] < CLAUSE)
+            start = lead_in.start + sentences.max(initial=0)
+            if not is_kept_whole[first] and fits(whole.doc[start:end]):
+                is_kept_whole[first:end] = True
+    costs[is_kept_whole] += LEAD_IN
 
 
 def _is_title(block: Span) -> bool:

@@ -18,6 +18,7 @@ Size = Callable[[Span], float]
 TINY_CHUNK = 8  # the cost of a chunk under the minimum: more than a cut between sentences
 SMALL_CHUNK = 1.5  # the cost of one under a quarter of the limit: more than a section cut gains
 WORD_RUNS = 8  # where only words can be parted, about this many runs of them fill a chunk
+LEAST_GROWTH = 1e-9  # what a piece adds to an estimate at least, so that less room forces a cut
 
 
 @dataclass(frozen=True)
@@ -67,10 +68,10 @@ class Cutter:
         doc = pieces[0].doc
         pairs = [self.size(doc[a.start : b.end]) for a, b in pairwise(pieces)]
         sizes = numpy.array([self.size(piece) for piece in pieces], float)
-        growth = numpy.maximum(pairs - sizes[:-1], 1e-9)  # above 0, so that less room forces a cut
+        growth = numpy.maximum(pairs - sizes[:-1], LEAST_GROWTH)
         ends = numpy.cumsum([sizes[0], *growth])
         starts, costs = ends - sizes, self.costs[[piece.start for piece in pieces]]
-        chunks, pending = [], [(0, len(pieces), self.limit)]
+        chunks, pending = [], [(0, len(pieces), self.limit + LEAST_GROWTH * len(pieces))]
         while pending:
             first, end, room = pending.pop()
             part = slice(first, end)

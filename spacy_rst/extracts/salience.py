@@ -3,16 +3,13 @@
 import heapq
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from itertools import pairwise
 from math import log, log1p
 from typing import NamedTuple
 
 from spacy.tokens import Span
 
-from ..tree.centrality import centralities
-from ..tree.node import Node
 from .logistic import predict, read_weights
-from .sentences import prose_flags, sentence_starts, words_of
+from .passages import Passage, Sentence
 
 
 class WordFeatures(NamedTuple):
@@ -36,31 +33,7 @@ class WordFeatures(NamedTuple):
 
 LONGEST_WORD = 12  # a word's length is capped here, so that a URL counts no more than a long word
 REDUNDANCY_DECAY = 0.4  # multiplies a word's salience each time that the summary takes the word
-SENTENCE_COST = 10  # tokens added to each sentence's length, so that fragments do not come first
-
-
-class Sentence(NamedTuple):
-    """A candidate for a summary.
-
-    words: its distinct words, in lower case.
-    satellites: how many satellites lie between the root and its most central EDU.
-    """
-
-    span: Span
-    words: list[str]
-    satellites: int
-
-
-def sentences_of(root: Node) -> list[Sentence]:
-    """Return the sentences of a tree's prose. Sentences that share an EDU count as one."""
-    edus, centrality = root.edus, centralities(root)
-    firsts = [index for index, starts in enumerate(sentence_starts(edus)) if starts]
-    sentences = []
-    for first, end in pairwise([*firsts, len(edus)]):
-        span = root.span.doc[edus[first].start : edus[end - 1].end]
-        sentences.append(Sentence(span, words_of(span), min(centrality[first:end]).satellites))
-    is_prose = prose_flags(root.span.doc)
-    return [sentence for sentence in sentences if is_prose[sentence.span.start]]
+SENTENCE_COST = 10  # tokens added to each passage's length, so that fragments do not come first
 
 
 def word_features(sentences: list[Sentence]) -> dict[str, WordFeatures]:
@@ -74,7 +47,7 @@ def word_features(sentences: list[Sentence]) -> dict[str, WordFeatures]:
             bias=1,
             sentences_with_it=log(len(indices)),
             sentences_before_it=log1p(indices[0]),
-            satellites_above_it=log1p(min(sentences[index].satellites for index in indices)),
+            satellites_above_it=log1p(min(sentences[i].centrality.satellites for i in indices)),
             letters=log(min(len(word), LONGEST_WORD)),
             sentences_in_all=log(len(sentences)),
         )
@@ -83,32 +56,35 @@ def word_features(sentences: list[Sentence]) -> dict[str, WordFeatures]:
 
 
 def select_greedily(
-    sentences: list[Sentence], budget: float, size: Callable[[Span], float]
-) -> Iterator[Span]:
-    """Yield sentences within a budget, each time the one that adds most salience for its length.
+    sentences: list[Sentence], passages: list[Passage], budget: float, size: Callable[[Span], float]
+) -> Iterator[Passage]:
+    """Yield passages within a budget, each time the one that adds most salience for its length.
 
     A word's salience is its probability of being in a summary, and falls each time that the word is
-    taken. Since scores only fall, they are updated lazily: a sentence that still leads once its
-    score is updated is the best. A sentence whose `size` no longer fits is skipped.
+    taken. Since scores only fall, they are updated lazily: a passage that still leads once its
+    score is updated is the best. A passage whose `size` no longer fits is skipped.
+
+    sentences: all those of the text, from which the salience is judged.
     """
     weights = read_weights("summarizer.json", WordFeatures._fields)
     salience = predict(word_features(sentences), weights)
+    words = [list(dict.fromkeys(w for s in p.sentences for w in s.words)) for p in passages]
+    lengths = [sum(map(len, passage.parts)) + SENTENCE_COST for passage in passages]
+    sizes = [sum(map(size, passage.parts)) for passage in passages]
 
     def rank(index: int) -> tuple[float, int]:
-        span, words, _ = sentences[index]
-        return -sum(map(salience.__getitem__, words)) / (len(span) + SENTENCE_COST), index
+        return -sum(map(salience.__getitem__, words[index])) / lengths[index], index
 
-    sizes = [size(sentence.span) for sentence in sentences]
-    queue = sorted(map(rank, range(len(sentences))))
+    queue = sorted(map(rank, range(len(passages))))
     while queue:
         _, index = heapq.heappop(queue)
         if sizes[index] > budget:
             continue
-        # Put the sentence back if its score has fallen behind the next one's.
+        # Put the passage back if its score has fallen behind the next one's.
         if queue and (current := rank(index)) > queue[0]:
             heapq.heappush(queue, current)
             continue
         budget -= sizes[index]
-        for word in sentences[index].words:
+        for word in words[index]:
             salience[word] *= REDUNDANCY_DECAY
-        yield sentences[index].span
+        yield passages[index]

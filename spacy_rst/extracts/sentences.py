@@ -1,18 +1,16 @@
-"""Find a text's sentences, prose and words, also in a treebank that marks no sentences."""
+"""Find a text's sentences and words, also in a treebank that marks no sentences."""
 
 import re
 from itertools import pairwise
 
 from spacy.pipeline import Sentencizer
-from spacy.tokens import Doc, Span
+from spacy.tokens import Span
 
 from ..doc.blocks import get_blocks
-from ..text.structure import kind_and_level
 
 STOPS = re.escape("".join(Sentencizer.default_punct_chars))
 CLOSERS = r"\s\"'‘’“”«»‹›)\]）」』*_"
 FULL_STOP = re.compile(f"[{STOPS}][{CLOSERS}]*$")
-PROSE = ("paragraph", "item", "quote")
 
 
 def sentence_starts(edus: list[Span]) -> list[bool]:
@@ -43,14 +41,6 @@ def has_full_stop(span: Span) -> bool:
     Closing quotes, brackets and emphasis may follow the mark.
     """
     return bool(FULL_STOP.search(span[-4:].text))
-
-
-def prose_flags(doc: Doc) -> list[bool]:
-    """Return for each token whether it is prose: not a heading, code, a table or front matter."""
-    flags = [False] * len(doc)
-    for block in get_blocks(doc):
-        flags[block.start : block.end] = [kind_and_level(block.label_)[0] in PROSE] * len(block)
-    return flags
 
 
 def words_of(span: Span) -> list[str]:

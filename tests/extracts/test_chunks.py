@@ -187,3 +187,29 @@ def test_size_reads_the_text_only_a_few_times(limit):
     found = chunks(doc, limit, size=lambda span: measured.append(len(span)) or len(span))
     assert sum(map(len, found)) == len(doc)
     assert sum(measured) < 6 * len(doc)
+
+
+def test_a_formula_that_fits_is_not_cut():
+    formula = "$$\na = b\n+ c, d\n- e\n$$"
+    assert formula in split(f"{PROSE}\n\n{formula}\n\n{PROSE}", len(formula))
+
+
+LIST = "**We stop if:**\n\n- rain falls on the yard\n- wind blows off the sea\n- snow lies deep"
+
+
+@pytest.mark.parametrize("limit", range(len(LIST), len(LIST) + 70, 7))
+def test_a_list_that_fits_stays_whole_with_its_lead_in(limit):
+    assert any(LIST in chunk for chunk in split(f"{PROSE} {LIST}\n\nThat is all for now.", limit))
+
+
+@pytest.mark.parametrize("limit", range(45, len(LIST), 9))
+def test_a_longer_list_starts_with_its_lead_in(limit):
+    assert any("if:**\n\n- rain" in chunk for chunk in split(f"{PROSE} {LIST}", limit))
+
+
+def test_a_chunk_can_be_exactly_full_when_some_tokens_have_no_size():
+    sections = ["We start here at the top.", "# The way back down\n\nGo."]
+    found = chunks(
+        flat_doc("\n\n".join(sections), "markdown"), 6, size=lambda s: len(s.text.split())
+    )
+    assert [chunk.text for chunk in found] == sections

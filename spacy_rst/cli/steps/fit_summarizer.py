@@ -7,7 +7,8 @@ import spacy
 import typer
 
 from ...doc.annotations import get_tree
-from ...extracts.salience import WordFeatures, sentences_of, word_features
+from ...extracts.passages import sentences_of
+from ...extracts.salience import WordFeatures, word_features
 from ...formats.output import Inputs
 from ...pipeline.loading import load
 from ...training.extracts import fit_and_write, read_summaries
