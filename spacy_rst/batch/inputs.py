@@ -1,9 +1,7 @@
 """Finding the files that a command's arguments stand for."""
 
-import re
 import warnings
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,14 +12,11 @@ from ..formats.files import walk_files
 from ..formats.source import STANDARD_INPUT, is_gzip, shown
 from ..formats.table import FORMATS
 from .journal import JOURNAL_SUFFIX
+from .own_output import begins_as
 
 JSONL_SUFFIXES = (".jsonl", ".ndjson")
 TREEBANK_SUFFIXES = (*(f".{name}" for name in FORMATS), ".ndjson")
-DOCUMENT_SUFFIXES = (*MARKDOWN_SUFFIXES, *DOCUMENTS)
-PARSABLE_SUFFIXES = (".txt", *DOCUMENT_SUFFIXES, *TREEBANK_SUFFIXES)
-VIEWER_PAGE = re.compile(  # the second pattern matches pages of versions without the tag
-    rb'<meta name="generator" content="spacy-rst">|<span class="key nucleus"><span class="bar">'
-)
+PARSABLE_SUFFIXES = (".txt", *MARKDOWN_SUFFIXES, *DOCUMENTS, *TREEBANK_SUFFIXES)
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,14 +62,6 @@ def find_files(
     return [file for argument in arguments for file in _files_of(argument, output, suffixes)]
 
 
-def is_viewer_page(path: Path) -> bool:
-    """Tell whether the file is an HTML page that `spacy-rst view` wrote."""
-    if path.suffix.lower() in (".html", ".htm"):
-        with suppress(OSError):
-            return bool(VIEWER_PAGE.search(path.read_bytes()))
-    return False
-
-
 def without_gzip(path: Path) -> Path:
     """Return the path without its ".gz", if it has one."""
     return path.with_suffix("") if is_gzip(path) else path
@@ -90,13 +77,17 @@ def _files_of(argument: Path, output: Path | None, suffixes: Sequence[str]) -> l
         InputFile(path, without_gzip(path.relative_to(argument)))
         for path in _files_outside_output(argument, output)
         if JOURNAL_SUFFIX not in path.suffix
-        and not (path.name.startswith(WORD_LOCK) or is_viewer_page(path))
+        and not (path.name.startswith(WORD_LOCK) or _is_viewer_page(path))
     ]
     known = [file for file in files if file.suffix in suffixes]
     if not known:
         raise RstError(f"{argument} holds no file of a known kind: {', '.join(suffixes)}.")
     _warn_skipped("an unknown extension", [file for file in files if file.suffix not in suffixes])
     return _without_redundant_documents(known)
+
+
+def _is_viewer_page(path: Path) -> bool:
+    return path.suffix.lower() in (".html", ".htm") and begins_as(path, "page")
 
 
 def _without_redundant_documents(files: list[InputFile]) -> list[InputFile]:

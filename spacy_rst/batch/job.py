@@ -75,7 +75,10 @@ class Job:
                 outcomes = _isolating_failures(partial(self._results, nlp=nlp), readable)
         parsed = iter(outcomes)
         results = (item.problem or next(parsed) for item in batch)
-        return [Result(problem=result) if isinstance(result, str) else result for result in results]
+        return [
+            Result(item.target, problem=result) if isinstance(result, str) else result
+            for item, result in zip(batch, results, strict=True)
+        ]
 
     def parse_one(self, item: Item) -> Doc | str:
         """Parse one item, and return its Doc or else its error message."""

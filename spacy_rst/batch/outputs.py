@@ -1,6 +1,5 @@
 """Deciding where each document is written, and joining serialised documents into files."""
 
-import re
 import sys
 import zlib
 from collections.abc import Callable, Iterable, Iterator
@@ -11,24 +10,18 @@ from pathlib import Path
 from spacy.tokens import DocBin
 
 from ..errors import RstError
-from ..formats.documents.csv_rows import CSV_SUFFIXES
-from ..formats.output import Inputs, file_name, write_whole
-from ..formats.source import Source, is_gzip, shown
+from ..formats.failures import Failures
+from ..formats.output import Inputs, file_name, is_device, print_bytes
+from ..formats.source import is_gzip, shown
 from ..formats.table import OUTPUT_FORMATS, only_document
-from .inputs import DOCUMENT_SUFFIXES, InputFile, without_gzip
+from .inputs import InputFile, without_gzip
 from .items import Item, Result
 from .job import READABLE
 from .journal import JOURNAL_SUFFIX
+from .output_file import OutputFile
 
 TREEBANK_EXTENSIONS = {name: f".{name}" for name in OUTPUT_FORMATS}
 EXTENSIONS = {READABLE: ".txt", **TREEBANK_EXTENSIONS}
-# By output format: how a file begins that has our extension, but holds a user's texts.
-RAW_RECORDS = re.compile(r'\s*\[?\s*\{(?!.*"format":\s*"spacy-rst")', re.DOTALL)
-RAW_TEXTS = {
-    READABLE: re.compile(r"(?!(# .*\n\n?)*(\s*\Z|\[1-\d+\]\n|\[1\] .*(\n\n# |\s*\Z)))"),
-    "json": RAW_RECORDS,
-    "jsonl": RAW_RECORDS,
-}
 
 Read = Callable[[InputFile], Iterable[Item]]
 
@@ -38,22 +31,30 @@ class Output:
     """Where a run writes, and in which format.
 
     path: a file or a folder, or None for standard output.
+    force: the value of --force.
     """
 
     path: Path | None
     format: str
     is_folder: bool = False
+    force: bool = False
 
     @classmethod
     def of(
-        cls, path: Path | None, format: str | None, extensions: dict[str, str] = EXTENSIONS
+        cls,
+        path: Path | None,
+        format: str | None,
+        extensions: dict[str, str] = EXTENSIONS,
+        *,
+        force: bool,
     ) -> "Output":
         """Interpret a command's output path and its --format.
 
         A path is a file if it exists as one or has a format's extension, and otherwise a folder.
         None and "-" mean standard output.
         extensions: the extension of each format that the command allows, by name.
-        Raises RstError if the format is unknown, is missing, or contradicts the extension.
+        Raises RstError if the format is unknown, is missing or contradicts the extension, or if
+        it is not text and would go to a terminal.
         """
         choices = ", ".join(extensions)
         name = format and format.lower().lstrip(".")
@@ -68,14 +69,17 @@ class Output:
             raise RstError(
                 f"Give the output file an extension, or name a format with --format: {choices}."
             )
-        return cls(path, name, bool(path and (path.is_dir() or not (implied or path.exists()))))
+        if name == "spacy" and not path and sys.stdout.isatty():
+            raise RstError("The spacy format is not text. Name a file to write it to.")
+        is_folder = bool(path and (path.is_dir() or not (implied or path.exists())))
+        return cls(path, name, is_folder, force)
 
     @property
     def journal_path(self) -> Path | None:
         """Where the run's journal goes, or None for a pipe or a device, which cannot be resumed."""
         if self.path and self.is_folder:
             return self.path / f"spacy-rst{JOURNAL_SUFFIX}"
-        if self.path and (self.path.is_file() or not self.path.exists()):
+        if self.path and not is_device(self.path):
             target = self.path.resolve()
             return target.with_name(target.name + JOURNAL_SUFFIX)
         return None
@@ -92,45 +96,31 @@ class Output:
         if self.path and self.is_folder:
             return self._in_folder(self.path, files, read, inputs)
         if self.path:
-            self._protect(self.path, inputs)
+            self._file(self.path).check(inputs)
         items = (_titled(item, len(files) > 1) for file in files for item in read(file))
         return items if self._holds_several else iter([only_document(items, self.format)])
 
-    def write(self, results: Iterable[Result]) -> None:
-        """Write the results that have no problem. If every document failed, nothing is written."""
-        results = iter(results)
-        first = list(islice(results, 1))
-        parsed = (result for result in chain(first, results) if not result.problem)
-        if not first and not self.is_folder:
-            self._write_file(self.path, [])
-        for target, group in groupby(parsed, lambda result: result.target):
-            self._write_file(self.path and self.path / target, (r.content for r in group))
+    def write(self, results: Iterable[Result], failures: Failures) -> None:
+        """Write the results that have no problem. A file whose documents all failed is not written.
+
+        failures: gets the problem of each file in a folder that must be kept as it is.
+        Raises RstError if a single output file must be kept.
+        """
+        if not (self.path and self.is_folder):
+            self._write_file(self.path, results)
+            return
+        for target, group in groupby((r for r in results if r.target), lambda r: r.target):
+            try:
+                self._write_file(self.path / target, group)
+            except RstError as problem:
+                failures.add(problem)
 
     @property
     def _holds_several(self) -> bool:
         return self.format == READABLE or OUTPUT_FORMATS[self.format].holds_several
 
-    def _protect(self, path: Path, inputs: Inputs) -> None:
-        """Raise RstError if the file is an input, is read-only, or holds a user's texts.
-
-        In `-o essays/*.txt`, the shell makes the first essay the output.
-        """
-        inputs.protect(path)
-        if path.is_file() and path.stat().st_size and self._holds_texts(path):
-            raise RstError(
-                f"{path} holds something other than trees, and is not overwritten. "
-                "Name another output, or delete it first."
-            )
-
-    def _holds_texts(self, path: Path) -> bool:
-        suffix = without_gzip(path).suffix.lower()
-        if self.format != READABLE and suffix in (*DOCUMENT_SUFFIXES, *CSV_SUFFIXES):
-            return True
-        try:
-            raw = RAW_TEXTS.get(self.format)
-            return bool(raw and raw.match(Source(path).text(100_000)))
-        except RstError:  # what we write is UTF-8
-            return True
+    def _file(self, path: Path) -> OutputFile:
+        return OutputFile(path, self.format, self.force)
 
     def _in_folder(
         self, folder: Path, files: list[InputFile], read: Read, inputs: Inputs
@@ -144,7 +134,7 @@ class Output:
             if key in origins:
                 return f"{shown(folder / target)} is already taken by {origins[key]}."
             try:
-                self._protect(folder / target, inputs)
+                self._file(folder / target).check(inputs)
             except RstError as problem:
                 return str(problem).encode(errors="replace").decode()
             origins[key] = origin
@@ -153,24 +143,37 @@ class Output:
         for file in files:
             claimed, clash = None, None
             for item in read(file):
-                if item.problem:
-                    yield item
-                    continue
                 target = Path(shown(file.name)).with_suffix(extension)
+                if item.problem:  # its target tells which file will lack it
+                    yield replace(item, target=str(target)) if self._holds_several else item
+                    continue
                 if not (self._holds_several or item.is_whole_file):
                     target, claimed = target.with_name(file_name(item.id) + extension), None
                 if target != claimed:
                     claimed, clash = target, claim(target, item.place)
                 yield item.failed(clash) if clash else replace(_titled(item), target=str(target))
 
-    def _write_file(self, path: Path | None, documents: Iterable[bytes]) -> None:
-        chunks = JOINERS.get(self.format, iter)(documents)
-        if path:
-            write_whole(path, _gzipped(chunks) if is_gzip(path) else chunks)
+    def _write_file(self, path: Path | None, results: Iterable[Result]) -> None:
+        has_failures = False
+
+        def contents() -> Iterator[bytes]:
+            nonlocal has_failures
+            for result in results:
+                if result.problem:
+                    has_failures = True
+                else:
+                    yield result.content
+
+        documents = contents()
+        first = list(islice(documents, 1))
+        if has_failures and not first:
             return
-        for chunk in chunks:
-            sys.stdout.buffer.write(chunk)
-            sys.stdout.buffer.flush()
+        chunks = JOINERS.get(self.format, iter)(chain(first, documents))
+        if path:
+            packed = _gzipped(chunks) if is_gzip(path) else chunks
+            self._file(path).write(packed, lambda: has_failures)
+        else:
+            print_bytes(chunks)
 
 
 def _titled(item: Item, has_other_files: bool = False) -> Item:

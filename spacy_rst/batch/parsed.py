@@ -10,6 +10,7 @@ from spacy.tokens import Doc
 from ..doc.annotations import TREE
 from ..errors import RstError
 from ..formats.failures import Failures
+from ..formats.output import Inputs
 from ..formats.source import shown
 from ..text.tokens import plain_english
 from .inputs import TREEBANK_SUFFIXES, InputFile
@@ -53,6 +54,11 @@ class ParsedDocs:
                     self.failures.add(doc)
                     cause = doc.removeprefix(shown(file.path)).lstrip(",: ")
                     self.unreadable.append((shown(file.name), cause))
+
+    @property
+    def inputs(self) -> Inputs:
+        """The files that are read, which no output may replace."""
+        return Inputs(file.path for file in self.files)
 
     def _items(self, file: InputFile) -> Iterator[Item]:
         """Read a file. The model's tokenizer is loaded only if there is something to parse."""

@@ -90,12 +90,12 @@ class Reader:
         self, source: Source, records: Callable[[Source, TextIO], Records], base: Item
     ) -> Iterator[Item]:
         """Yield an item for each record, with the number of bytes that were read for it."""
-        with source.opened() as stream:
+        with source.opened(is_streamed=records is not json_records) as stream:
             position = 0
-            for unit, number, record in records(source, stream):
+            for place, number, record in records(source, stream):
                 start = position
                 position = os.lseek(stream.fileno(), 0, os.SEEK_CUR) if base.input_bytes else 0
-                item = Item(f"{base.place}, {unit} {number}", f"{base.id}-{number}", "json")
+                item = Item(f"{base.place}, {place}", f"{base.id}-{number}", "json")
                 yield self._record(replace(item, input_bytes=position - start), record)
 
     def _record(self, item: Item, record: object) -> Item:

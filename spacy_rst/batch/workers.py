@@ -76,4 +76,4 @@ def _run_alone(workers: Workers, job: Job, item: Item) -> Result:
             "Workers die while they load the model. If memory is short, use fewer of them."
         ) from None
     cause = "its worker died, perhaps for lack of memory. Split the text, or use fewer workers."
-    return Result(problem=item.failed(cause).problem)
+    return Result(item.target, problem=item.failed(cause).problem)

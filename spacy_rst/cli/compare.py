@@ -11,10 +11,9 @@ from ..evaluation.comparison_tables import TABLES, listing, summary
 from ..evaluation.pairing import Pairs
 from ..evaluation.tables import text_of
 from ..evaluation.treebank import Treebank
-from ..formats.output import write_whole
 from ..formats.source import shown
 from ..rendering.page import render_comparison
-from .options import Encoding, output_option
+from .options import Encoding, Force, output_option
 from .reports import (
     AsJson,
     ClassesChoice,
@@ -45,26 +44,29 @@ def compare(
     lang: Lang = None,
     inventory: InventoryName = None,
     precise: Precise = False,
+    force: Force = False,
 ) -> None:
     """Compare two annotators, or gold and a model: scores, agreement and each difference."""
-    file = ReportFile(output, table, TABLES, (".json", ".csv", ".html"))
+    file = ReportFile(output, "comparison", force, table, TABLES, (".json", ".csv", ".html"))
     first, chosen = Treebank(a, encoding, lang), Classes(classes, encoding)
     pairs = Pairs(first, b, gold_edus=gold_edus, inventory=inventory, precise=precise, typos=True)
-    file.protect([Path(classes), *(f for side in pairs.treebanks for f in side.files)])
+    file.check([Path(classes), *(f for side in pairs.treebanks for f in side.files)])
     comparison, for_page = Comparison(), []
     for name, alignment in pairs:
         comparison.add(name, alignment)
         if file.suffix == ".html":
             for_page.append((name, alignment.a.doc, alignment.b.doc))
     report = comparison.to_json(chosen, len(first.left_out), pairs.left_out())
-    file.write(report)
-    if output and for_page:
+    page = ""
+    if for_page:
         sides = _side_names(a, Path(b))
         title, left_out = " and ".join(sides), pairs.left_out()
         page = render_comparison(for_page, title=title, sides=sides, unreadable=left_out)
-        write_whole(output, page.encode())
     listed = [] if output else listing(report)
-    print(json_text(report) if as_json else text_of([*listed, *summary(report)]))
+    try:
+        file.write(report, has_failures=any(side.left_out for side in pairs.treebanks), page=page)
+    finally:  # the scores are shown even if the file must be kept
+        print(json_text(report) if as_json else text_of([*listed, *summary(report)]))
     pairs.exit_if_any_failed()
 
 

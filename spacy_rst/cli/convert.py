@@ -21,7 +21,7 @@ from ..formats.table import OUTPUT_FORMATS
 from ..formats.treebanks.inventory import used_relations
 from ..text.tokens import plain_english
 from ..tree.inventory import GUM, Inventory
-from .options import Encoding, Jsonl, format_option
+from .options import Encoding, Force, Jsonl, format_option
 
 
 def convert(
@@ -35,10 +35,11 @@ def convert(
     ] = None,
     encoding: Encoding = None,
     jsonl: Jsonl = False,
+    force: Force = False,
 ) -> None:
     """Convert treebank files from one format to another."""
     check_encoding(encoding)
-    destination = Output.of(output, format, TREEBANK_EXTENSIONS)
+    destination = Output.of(output, format, TREEBANK_EXTENSIONS, force=force)
     files = find_files([input], output, TREEBANK_SUFFIXES)
     writer = OUTPUT_FORMATS[destination.format]
     needs_header = writer.name in ("rs3", "rs4") and destination.is_folder
@@ -57,10 +58,10 @@ def convert(
             except RstError as problem:
                 item = item.failed(problem)
         failures.add(item.problem)
-        return Result(problem=item.problem)
+        return Result(item.target, problem=item.problem)
 
     items = destination.assign(files, Reader(None, encoding, jsonl).items)
-    destination.write(map(converted, items))
+    destination.write(map(converted, items), failures)
     warn_dropped(dropped)
     failures.exit_if_any()
 

@@ -16,7 +16,6 @@ from ..batch.parsed import ParsedDocs
 from ..batch.reading import Reader
 from ..doc.blocks import check_paragraphs
 from ..formats.files import check_encoding
-from ..formats.output import Inputs
 from ..pipeline.loading import DEFAULT_MODEL, MULTILINGUAL, model_for
 from ..text.languages import check_language
 
@@ -53,6 +52,9 @@ InputPaths = Annotated[
 ]
 Encoding = Annotated[
     str | None, typer.Option(help="The input's encoding, if not UTF-8 or declared in it.")
+]
+Force = Annotated[
+    bool, typer.Option("--force", help="Overwrite the output whatever it holds, but no input.")
 ]
 GpuId = Annotated[int, typer.Option(help="The GPU to use, or -1 for the CPU.")]
 Jsonl = Annotated[bool, typer.Option("--jsonl", help="Read the input as JSONL, whatever its name.")]
@@ -122,16 +124,9 @@ class Parsing:
         """The Reader that reads input files with these options."""
         return Reader(self.job.model, self.encoding, self.jsonl, self.text_field, self.id_field)
 
-    def docs(self, inputs: list[Path], output: Path | None = None) -> ParsedDocs:
-        """Return the documents of the inputs, which are parsed as they are iterated.
-
-        output: the file that the command will write.
-        Raises RstError if `output` is one of the inputs, or is read-only.
-        """
-        files = find_files(inputs, output)
-        if output:
-            Inputs(file.path for file in files).protect(output)
-        return ParsedDocs(files, self.reader, self.job)
+    def docs(self, inputs: list[Path]) -> ParsedDocs:
+        """Return the documents of the inputs, which are parsed as they are iterated."""
+        return ParsedDocs(find_files(inputs), self.reader, self.job)
 
 
 def with_parsing_options(command: Callable[..., None]) -> Callable[..., None]:

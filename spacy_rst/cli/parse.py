@@ -24,7 +24,7 @@ from ..errors import RstError
 from ..formats.failures import Failures, report
 from ..formats.files import warn_dropped
 from ..pipeline.loading import use_gpu
-from .options import InputPaths, Parsing, format_option, output_option, with_parsing_options
+from .options import Force, InputPaths, Parsing, format_option, output_option, with_parsing_options
 
 
 @with_parsing_options
@@ -50,6 +50,7 @@ def parse(
     scheduler: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Parse on this Dask cluster.")
     ] = None,
+    force: Force = False,
     parsing: Parsing,
 ) -> None:
     """Parse texts into RST trees. A run with --output resumes when it is started again."""
@@ -59,7 +60,7 @@ def parse(
         raise RstError("Give either --keep-tree or --overwrite: a tree stands on its EDUs.")
     if scheduler is None:
         use_gpu(parsing.gpu_id)
-    destination = Output.of(output, format)
+    destination = Output.of(output, format, force=force)
     job = replace(parsing.job, format=destination.format, keep_tree=keep_tree, overwrite=overwrite)
     files = find_files(inputs, destination.path)
     batches = in_batches(destination.assign(files, parsing.reader.items))
@@ -73,9 +74,9 @@ def parse(
                     report(f"resuming the run in {path}.", kind="Note")
                 for _ in tracked(journal.resume(batches, run)):
                     pass
-                destination.write(journal.results())
+                destination.write(journal.results(), failures)
         else:
-            destination.write(tracked(run(batches)))
+            destination.write(tracked(run(batches)), failures)
     failures.exit_if_any()
 
 

@@ -2,7 +2,7 @@
 
 import re
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Annotated
 
 import typer
@@ -11,8 +11,8 @@ from spacy.tokens import Doc
 from ..errors import RstError
 from ..extracts.relations import RelationRow, relation_rows
 from ..formats.spreadsheet import Row
-from .options import InputPaths, Parsing, with_parsing_options
-from .rows import TableFile, TableFormat, write_rows
+from .options import Force, InputPaths, Parsing, with_parsing_options
+from .rows import RowWriter, TableFile, TableFormat
 
 
 @with_parsing_options
@@ -27,6 +27,7 @@ def relations(
     ] = "",
     output: TableFile = None,
     format: TableFormat = None,
+    force: Force = False,
     parsing: Parsing,
 ) -> None:
     """List relations with their spans and connectives, as CSV. Texts are parsed first."""
@@ -37,19 +38,16 @@ def relations(
             f"--relation takes a regular expression, such as 'cause|result', not {relation!r}: "
             f"{error}."
         ) from error
-    docs = parsing.docs(inputs, output)
-    write_rows(["document", *RelationRow._fields], _rows(docs, pattern), output, format, "csv")
-    docs.failures.exit_if_any()
+    docs, names = parsing.docs(inputs), set()
 
-
-def _rows(docs: Iterable[tuple[str, Doc]], pattern: re.Pattern[str]) -> Iterator[Row]:
-    """Yield a row for each relation that matches. If none does, warn with the names that occur."""
-    names = set()
-    for document, doc in docs:
+    def rows_of(name: str, doc: Doc) -> Iterator[Row]:
         for row in relation_rows(doc):
             names.add(row.name)
             if pattern.search(row.name):
-                yield document, *row
+                yield row
+
+    RowWriter("relations", RelationRow._fields, output, format, "csv", force).write(docs, rows_of)
     if names and not any(map(pattern.search, names)):
         known = ", ".join(sorted(names))
         warnings.warn(f"No relation matches {pattern.pattern!r}. There are: {known}.", stacklevel=1)
+    docs.failures.exit_if_any()

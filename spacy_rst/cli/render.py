@@ -9,12 +9,12 @@ from typing import Annotated
 import typer
 from spacy.tokens import Doc
 
+from ..batch.output_file import OutputFile
 from ..batch.parsed import ParsedDocs
 from ..doc.annotations import EDUS, get_meta
 from ..errors import RstError
-from ..formats.output import write_whole
 from ..rendering import figure
-from .options import Parsing, with_parsing_options
+from .options import Force, Parsing, with_parsing_options
 
 FORMATS = {".svg": "svg", ".tex": "latex"}
 
@@ -36,13 +36,16 @@ def render(
     doubt: Annotated[bool, typer.Option(help="Mark the model's doubtful decisions.")] = True,
     color: Annotated[bool, typer.Option(help="In colour, or in black and white.")] = True,
     signals: Annotated[bool, typer.Option(help="Mark signals, and list them below.")] = True,
+    force: Force = False,
     parsing: Parsing,
 ) -> None:
     """Draw a tree as a figure, in SVG or LaTeX."""
     if not (format := FORMATS.get(output.suffix.lower())):
         raise RstError(f"{output}: a figure's name must end in {' or '.join(FORMATS)}.")
     numbers = None if edus is None else _edu_range(edus)
-    docs = replace(parsing.docs([input], output), is_ready=EDUS.get)
+    docs = replace(parsing.docs([input]), is_ready=EDUS.get)
+    file = OutputFile(output, format, force)
+    file.check(docs.inputs)
     name, doc = _select_document(docs, document)
     try:
         drawn = figure.render(
@@ -56,7 +59,7 @@ def render(
         )
     except RstError as problem:
         raise RstError(f"{name}: {problem}") from None
-    write_whole(output, drawn.encode())
+    file.write([drawn.encode()])
     docs.failures.exit_if_any()
 
 

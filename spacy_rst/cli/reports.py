@@ -8,11 +8,12 @@ from typing import Annotated
 
 import typer
 
+from ..batch.output_file import OutputFile
 from ..doc.record import Json
 from ..errors import RstError
 from ..evaluation.tables import Table
-from ..formats.output import Inputs, write_whole
-from ..formats.spreadsheet import write_csv
+from ..formats.output import Inputs
+from ..formats.spreadsheet import csv_file
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, not tables.")]
 GoldEdus = Annotated[
@@ -42,6 +43,7 @@ class ReportFile:
     """The file that a command's --output names. JSON holds the whole report, and CSV one table.
 
     path: the file, or None to write nothing.
+    kind, force: as for `OutputFile`.
     table: the value of --table, which chooses among `tables`.
     tables: by name, the functions that make a table from the report. The first is the default.
     suffixes: the extensions that the command allows.
@@ -49,6 +51,8 @@ class ReportFile:
     """
 
     path: Path | None
+    kind: str
+    force: bool
     table: str | None
     tables: Mapping[str, Callable[[Json], Table]]
     suffixes: tuple[str, ...] = (".json", ".csv")
@@ -66,15 +70,25 @@ class ReportFile:
         if self.path and self.suffix not in self.suffixes:
             raise RstError(f"{self.path}: the name must end in one of {', '.join(self.suffixes)}.")
 
-    def protect(self, inputs: Iterable[Path]) -> None:
-        """Raise RstError if the file is one of these inputs, or is read-only."""
+    def check(self, inputs: Iterable[Path]) -> None:
+        """Raise RstError unless the file may be written by a command that reads these inputs."""
         if self.path:
-            Inputs(inputs).protect(self.path)
+            self._file(self.path).check(Inputs(inputs))
 
-    def write(self, report: Json) -> None:
-        """Write the report if the file is JSON or CSV. Any other kind is left to the command."""
-        if self.path and self.suffix == ".json":
-            write_whole(self.path, f"{json_text(report)}\n".encode())
-        elif self.path and self.suffix == ".csv":
+    def write(self, report: Json, *, has_failures: bool, page: str = "") -> None:
+        """Write the report as JSON or CSV, or else `page` if the file is HTML.
+
+        has_failures: whether the report lacks a document that failed.
+        """
+        if not self.path:
+            return
+        chunks: Iterable[bytes]
+        if self.suffix == ".csv":
             table = self.tables[self.table or next(iter(self.tables))]
-            write_csv(self.path, table(report).all_rows())
+            chunks = csv_file(table(report).all_rows())
+        else:
+            chunks = [(page if self.suffix == ".html" else f"{json_text(report)}\n").encode()]
+        self._file(self.path).write(chunks, lambda: has_failures)
+
+    def _file(self, path: Path) -> OutputFile:
+        return OutputFile(path, "page" if self.suffix == ".html" else self.kind, self.force)

@@ -9,7 +9,7 @@ from ..evaluation.count_tables import TABLES, summary
 from ..evaluation.counts import count
 from ..evaluation.tables import text_of
 from ..evaluation.treebank import Treebank
-from .options import Encoding, output_option
+from .options import Encoding, Force, output_option
 from .reports import AsJson, ReportFile, json_text
 
 
@@ -24,12 +24,15 @@ def stats(
     ] = None,
     as_json: AsJson = False,
     encoding: Encoding = None,
+    force: Force = False,
 ) -> None:
     """Count a treebank's documents, EDUs and relations, and list what is unfinished."""
-    treebank, file = Treebank(input, encoding), ReportFile(output, table, TABLES)
-    file.protect(treebank.files)
+    treebank, file = Treebank(input, encoding), ReportFile(output, "stats", force, table, TABLES)
+    file.check(treebank.files)
     report = count(treebank, by_folder=by_folder)
     if report["documents"] or not treebank.left_out:
-        file.write(report)
-        print(json_text(report) if as_json else text_of(summary(report)))
+        try:
+            file.write(report, has_failures=bool(treebank.left_out))
+        finally:  # the counts are shown even if the file must be kept
+            print(json_text(report) if as_json else text_of(summary(report)))
     treebank.failures.exit_if_any()

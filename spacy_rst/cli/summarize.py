@@ -1,15 +1,18 @@
 """`spacy-rst summarize` extracts the most important sentences of each document."""
 
 import warnings
-from collections.abc import Iterator
 from typing import Annotated
 
 import typer
+from spacy.tokens import Doc
 
+from ..doc.pages import get_pages
 from ..extracts.summary import summarize as summary_of
+from ..extracts.summary import summary_text
+from ..formats.output import print_bytes
 from ..text.display import printable
-from .options import InputPaths, Parsing, with_parsing_options
-from .rows import TableFile, TableFormat, Unit, print_lines, size_in, write_rows
+from .options import Force, InputPaths, Parsing, with_parsing_options
+from .rows import RowWriter, TableFile, TableFormat, Unit, size_in
 
 
 @with_parsing_options
@@ -23,20 +26,22 @@ def summarize(
     ] = False,
     output: TableFile = None,
     format: TableFormat = None,
+    force: Force = False,
     parsing: Parsing,
 ) -> None:
     """Summarize documents in their own sentences: a line each, or a table."""
-    size, docs = size_in(unit), parsing.docs(inputs, output)
+    size, docs = size_in(unit), parsing.docs(inputs)
 
-    def rows() -> Iterator[tuple[str, str]]:
-        for name, doc in docs:
-            spans = summary_of(doc, budget, size=size, clauses=clauses)
-            if not spans:
-                warnings.warn(f"{name}: no prose fits in {budget} {unit}.", stacklevel=1)
-            yield name, " ".join(word for span in spans for word in span.text.split())
+    def row_of(name: str, doc: Doc) -> tuple[str, list[int]]:
+        spans = summary_of(doc, budget, size=size, clauses=clauses)
+        if not spans:
+            warnings.warn(f"{name}: no prose fits in {budget} {unit}.", stacklevel=1)
+        return summary_text(spans), sorted({page for span in spans for page in get_pages(span)})
 
     if output or format:
-        write_rows(["document", "summary"], rows(), output, format, "csv")
+        writer = RowWriter("summaries", ("summary", "pages"), output, format, "csv", force)
+        writer.write(docs, lambda name, doc: [row_of(name, doc)])
     else:
-        print_lines(f"{printable(f'{name}: {summary}')}\n" for name, summary in rows())
+        lines = (f"{name}: {row_of(name, doc)[0]}" for name, doc in docs)
+        print_bytes(f"{printable(line)}\n".encode() for line in lines)
     docs.failures.exit_if_any()

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from .options import Encoding, GpuId
+from .options import Encoding, Force, GpuId
 
 
 def train(
@@ -33,6 +33,7 @@ def train(
     ] = False,
     encoding: Encoding = None,
     gpu_id: GpuId = -1,
+    force: Force = False,
 ) -> None:
     """Adapt a model to your treebank. Run it again after a stop, and it resumes."""
     from ..training.adaptation import adapt  # torch is slow to import, and --help needs none
@@ -46,4 +47,5 @@ def train(
         frozen=frozen,
         encoding=encoding,
         gpu_id=gpu_id,
+        force=force,
     )

@@ -3,6 +3,7 @@
 A tree is written as a flat list, so that any JSON parser can load it however deep it is.
 """
 
+import io
 import json
 from collections.abc import Callable, Container, Iterable, Iterator
 from functools import partial
@@ -19,8 +20,8 @@ from ..errors import RstError
 from .source import Source
 from .treebanks.segments import tokenized
 
-# Each record of a file: its place, such as "line" and 3, then its value or else the RstError that
-# says why it could not be read.
+# Each record of a file: its place, such as "line 3", the number for its default id, and then its
+# value or else the RstError that says why it could not be read.
 Records = Iterator[tuple[str, int, object]]
 
 MAX_LINE = 64_000_000  # leaves room for the annotations of the longest text
@@ -52,14 +53,14 @@ def read(records: Callable[[Source, TextIO], Records], source: Source) -> list[D
     records: `json_records` or `jsonl_records`, which splits the file into records.
     """
     docs = []
-    with source.opened() as stream:
-        for unit, number, record in records(source, stream):
+    with source.opened(is_streamed=records is not json_records) as stream:
+        for place, _, record in records(source, stream):
             if isinstance(record, RstError):
                 raise record
             try:
                 docs.append(doc_from_json(record, source.nlp))
             except RstError as error:
-                raise source.error(f"{unit} {number}", str(error)) from None
+                raise source.error(place, str(error)) from None
     return docs
 
 
@@ -70,7 +71,7 @@ def json_records(source: Source, stream: TextIO) -> Records:
     """
     content = _loaded(source.checked(stream.read()), source)
     for number, record in enumerate(content if isinstance(content, list) else [content], 1):
-        yield "document", number, record
+        yield f"document {number}", number, record
 
 
 def jsonl_records(source: Source, stream: TextIO) -> Records:
@@ -78,28 +79,35 @@ def jsonl_records(source: Source, stream: TextIO) -> Records:
 
     A line that cannot be read gives an RstError as its value, so that the caller can go on.
     """
-    for number, line in enumerate(iter(partial(stream.readline, MAX_LINE), ""), 1):
+    for number, line in enumerate(bounded_lines(stream, MAX_LINE), 1):
+        place = f"line {number}"
         try:
-            if len(line) == MAX_LINE and not line.endswith("\n"):
-                while line and not line.endswith("\n"):
-                    line = stream.readline(MAX_LINE)
-                cause = f"the line is longer than {MAX_LINE:,} characters."
-                raise source.error(f"line {number}", cause)
+            if len(line) > MAX_LINE:
+                raise source.error(place, f"the line is longer than {MAX_LINE:,} characters.")
             if line := source.checked(line, number).rstrip():
-                yield "line", number, _loaded(line, source, f"line {number}")
+                yield place, number, _loaded(line, source, place)
         except RstError as problem:
-            yield "line", number, problem
+            yield place, number, problem
+
+
+def bounded_lines(stream: TextIO, limit: int) -> Iterator[str]:
+    """Yield each line of a stream. Of one longer than `limit`, only one more character is kept."""
+    while line := stream.readline(limit + 1):
+        rest = line
+        while rest and not rest.endswith("\n"):
+            rest = stream.readline(io.DEFAULT_BUFFER_SIZE)
+        yield line
 
 
 def write_json(docs: Iterable[Doc]) -> Iterator[bytes]:
     """Yield a .json file, which is an object for exactly one Doc and otherwise an array."""
     records = [doc_to_json(doc) for doc in docs]
-    yield _dumped(records[0] if len(records) == 1 else records)
+    yield json_line(records[0] if len(records) == 1 else records)
 
 
 def write_jsonl(docs: Iterable[Doc]) -> Iterator[bytes]:
     """Yield a line of JSON for each Doc."""
-    return (_dumped(doc_to_json(doc)) for doc in docs)
+    return (json_line(doc_to_json(doc)) for doc in docs)
 
 
 def doc_to_json(doc: Doc) -> Json:
@@ -153,6 +161,19 @@ def has_sentences(doc: Doc) -> bool:
     return len(doc) > 1 and doc.has_annotation("SENT_START")
 
 
+def json_line(content: object) -> bytes:
+    """Return a value as one line of JSON.
+
+    Three characters are escaped although JSON allows them, because some tools break lines there.
+    """
+    escapes = {ord(char): json.dumps(char)[1:-1] for char in "\x85\u2028\u2029"}
+    try:
+        text = json.dumps(content, ensure_ascii=False, allow_nan=False)
+    except ValueError:  # JSON has no NaN or Infinity
+        return json_line(json.loads(json.dumps(content), parse_constant=lambda _: None))
+    return (text.translate(escapes) + "\n").encode()
+
+
 def _has_extents(field: object) -> bool:
     return isinstance(field, list) and any(isinstance(x, dict) and "start" in x for x in field)
 
@@ -186,16 +207,3 @@ def _loaded(text: str, source: Source, place: str | None = None) -> object:
         raise source.error(place or f"line {error.lineno}", cause) from None
     except (RecursionError, ValueError):
         raise source.error(place or "contents", "a value is too deep or too long.") from None
-
-
-def _dumped(content: object) -> bytes:
-    """Return a value as one line of JSON.
-
-    Three characters are escaped although JSON allows them, because some tools break lines there.
-    """
-    escapes = {ord(char): json.dumps(char)[1:-1] for char in "\x85\u2028\u2029"}
-    try:
-        text = json.dumps(content, ensure_ascii=False, allow_nan=False)
-    except ValueError:  # JSON has no NaN or Infinity
-        return _dumped(json.loads(json.dumps(content), parse_constant=lambda _: None))
-    return (text.translate(escapes) + "\n").encode()

@@ -18,6 +18,7 @@ from spacy.language import Language
 
 from ..errors import RstError
 from ..text.tokens import plain_english
+from .unpacking import Unpacked, UnpackingLimitError
 
 STANDARD_INPUT = Path("-")
 UNDECODED_BYTE = re.compile("[\udc80-\udcff]")
@@ -95,12 +96,13 @@ class Source:
         return [(f"line {number}", line) for number, line in numbered if line.strip()]
 
     @contextmanager
-    def opened(self) -> Iterator[TextIO]:
+    def opened(self, *, is_streamed: bool = False) -> Iterator[TextIO]:
         """Open the file as a text stream. Pass whatever is read from it through `checked`.
 
         Bytes that cannot be decoded come through as surrogates, so that they spoil only their own
         line.
-        Raises RstError if the file is not text, or cannot be unpacked.
+        is_streamed: whether the caller holds only one record at a time, as for `Unpacked`.
+        Raises RstError if the file is not text, cannot be unpacked, or unpacks to too much.
         """
         if self.content is not None:
             yield io.StringIO(self.content, newline=None)
@@ -109,7 +111,7 @@ class Source:
             is_stdin = self.path == STANDARD_INPUT
             data: Any = sys.stdin.buffer if is_stdin else stack.enter_context(self.path.open("rb"))
             try:
-                data = gzip.GzipFile(fileobj=data) if is_gzip(self.path) else data
+                data = Unpacked(data, is_streamed=is_streamed) if is_gzip(self.path) else data
                 # Both wrappers are detached instead of closed, since stdin must stay open.
                 data = io.BufferedReader(data)
                 stack.callback(data.detach)
@@ -119,6 +121,8 @@ class Source:
                 yield stream
             except UnicodeError:
                 raise self.encoding_error("contents") from None
+            except UnpackingLimitError as error:
+                raise self.error("contents", str(error)) from None
             except (gzip.BadGzipFile, EOFError, zlib.error) as error:
                 raise self.error("contents", f"it cannot be unpacked: {error}.") from None
 

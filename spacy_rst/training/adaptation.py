@@ -3,6 +3,8 @@
 import hashlib
 import shutil
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from functools import partial
 from math import ceil
 from pathlib import Path
@@ -13,12 +15,13 @@ from spacy.language import Language
 from spacy.tokens import Doc, DocBin
 from wasabi import table
 
+from ..batch.output_file import locked
 from ..doc.annotations import CONNECTIVES, EDUS, TREE, get_meta, get_tree
 from ..errors import RstError
 from ..evaluation.pipelines import scores_on
 from ..formats.files import check_encoding, list_files
 from ..formats.output import write_whole
-from ..pipeline.loading import CARD, load, model_for, use_gpu
+from ..pipeline.loading import CARD, load, locate, model_for, use_gpu
 from ..text.english import require_english
 from ..tree.node import separate_roots
 from .corpora.conversion import read_treebank, write_splits
@@ -32,6 +35,7 @@ Scores = dict[str, float]
 
 CONFIG = Path(__file__).parent.parent / "configs" / "treebank.cfg"
 WORK = ".training"  # in the output folder, until the model is there
+LOCK = ".training.lock"  # in the output folder, while a run is going
 RECIPE = "spacy_rst_recipe"  # in the finished model's meta
 MIN_DOCUMENTS = {"train": 2, "dev": 1}
 EPOCHS, MAX_STEPS = 10, 500  # the default length of a run
@@ -51,6 +55,7 @@ def adapt(
     encoding: str | None,
     gpu_id: int,
     frozen: bool = False,
+    force: bool = False,
 ) -> None:
     """Fine-tune a model on the treebank in `folder`, and write it to `output` with its card.
 
@@ -63,8 +68,9 @@ def adapt(
     encoding: that of the treebank's files, if it is not UTF-8.
     gpu_id: the GPU to use, or -1 for the CPU.
     frozen: train only the heads, so that the encoder reads each document once.
-    Raises RstError if `output` lies in the treebank or holds something else, or if the treebank has
-    too few annotated documents.
+    force: write the model even if `output` holds something else. Files of other names stay.
+    Raises RstError if `output` lies in the treebank, holds something else or is in use by another
+    run, or if the treebank has too few annotated documents.
     """
     check_encoding(encoding)
     use_gpu(gpu_id)
@@ -76,24 +82,23 @@ def adapt(
     if _is_finished(output, recipe):
         print(f"{output} is already trained. Its scores are in {output / CARD}.")
         return
-    is_resumed = (work / recipe).exists()
-    if not is_resumed and output.exists() and (output.is_file() or _is_occupied(output)):
-        raise RstError(
-            f"{output} holds something else, or a run with other files or options. "
-            "Name a new folder, or delete this one."
-        )
-    nlp = load(model, lang=lang)
-    if not is_resumed:
-        _write_corpus(folder, work, nlp, encoding, expects_english=expects_english, frozen=frozen)
-        write_whole(work / recipe, b"")
-    steps, before, after, best = _train(nlp, model, work, steps, frozen=frozen)
-    report = _table(before, after)
-    if sum(after.get(key, 0) - before.get(key, 0) for key in TITLES) < 0:
-        warnings.warn(f"On dev, {model} did better. Try more documents or steps.", stacklevel=2)
-    srsly.write_json(best / "meta.json", srsly.read_json(best / "meta.json") | {RECIPE: recipe})
-    write_whole(best / CARD, _card(model, folder, steps, report, frozen).encode())
-    shutil.copytree(best, output, dirs_exist_ok=True)
-    shutil.rmtree(work)
+    with _reserved(output):
+        if not (is_resumed := (work / recipe).exists()):
+            _check_output(output, folder, model, force=force)
+        nlp = load(model, lang=lang)
+        if not is_resumed:
+            _write_corpus(
+                folder, work, nlp, encoding, expects_english=expects_english, frozen=frozen
+            )
+            write_whole(work / recipe, b"")
+        steps, before, after, best = _train(nlp, model, work, steps, frozen=frozen)
+        report = _table(before, after)
+        if sum(after.get(key, 0) - before.get(key, 0) for key in TITLES) < 0:
+            warnings.warn(f"On dev, {model} did better. Try more documents or steps.", stacklevel=2)
+        srsly.write_json(best / "meta.json", srsly.read_json(best / "meta.json") | {RECIPE: recipe})
+        write_whole(best / CARD, _card(model, folder, steps, report, frozen).encode())
+        shutil.copytree(best, output, dirs_exist_ok=True)
+        shutil.rmtree(work)
     print(f"{report}\nThe model is in {output}. Use it with --model, or spacy_rst.load().")
 
 
@@ -132,12 +137,35 @@ def _is_finished(output: Path, recipe: str) -> bool:
     return meta.is_file() and recipe.encode() in meta.read_bytes() and not (output / WORK).exists()
 
 
-def _is_occupied(output: Path) -> bool:
-    """Tell whether the folder holds visible files or checkpoints.
+@contextmanager
+def _reserved(output: Path) -> Iterator[None]:
+    """Keep other runs out of the folder. If it is new and the block leaves it empty, delete it."""
+    if output.is_file():
+        raise RstError(f"{output} is a file. Name a folder for the model.")
+    is_new = not output.exists()
+    try:
+        with locked(output / LOCK, output):
+            yield
+    finally:
+        if is_new:
+            with suppress(OSError):
+                output.rmdir()
+
+
+def _check_output(output: Path, folder: Path, model: str, *, force: bool) -> None:
+    """Raise RstError if a new run must not write to the folder `output`.
 
     A run that was stopped before its first checkpoint has left nothing worth keeping.
     """
-    return any(output.glob("[!.]*")) or (output / WORK / "checkpoints").exists()
+    if not (any(output.glob("[!.]*")) or (output / WORK / "checkpoints").exists()):
+        return
+    if not force:
+        raise RstError(
+            f"{output} holds something else, or a run with other files or options, and is kept. "
+            "Name a new folder, or add --force to write the model there."
+        )
+    if any(path.resolve().is_relative_to(output.resolve()) for path in (folder, locate(model))):
+        raise RstError(f"{output} holds an input, and is never overwritten. Name another output.")
 
 
 def _write_corpus(

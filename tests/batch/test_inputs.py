@@ -48,7 +48,7 @@ def test_jsonl_on_standard_input_is_never_taken_for_prose(command, feed):
     feed(LINES)
     result = command("-")
     assert (result.status, result.out) == (1, "")
-    assert "standard input: this looks like JSONL. Add --jsonl" in result.err
+    assert "standard input, line 1: this looks like JSONL. Add --jsonl" in result.err
     feed(LINES)
     assert [record["id"] for record in parsed(command("-", "--jsonl", "-f", "jsonl"))] == ["a", "b"]
 
@@ -98,7 +98,7 @@ def test_files_as_they_are_saved(command, name, clean, suffix, save, options):
         ("a.json", LINES.encode(), [], "--jsonl"),
         ("a.csv", b"id,body\n1,Hi\n", [], "they are id, body.*--text-field"),
         ("a.csv", b"text,text\nA,B\n", [], "several columns"),
-        ("a.csv", b'id,text\n1,"We left\n2,Hi\n', [], "row 2: the quotes do not pair up"),
+        ("a.csv", b'id,text\n1,"We left\n', [], "row 2: the quotes do not pair up"),
         ("a.csv", b"id,text\n1,Well, we left\n", [], "row 2: it has 3 cells"),
     ],
 )
@@ -121,10 +121,10 @@ def test_what_would_be_misread_is_told_once(command, name, content, options, mes
         ("[1] We left. <b>{sic}</b>", None),
     ],
 )
-def test_markup_that_is_parsed_as_text_gets_a_warning(command, feed, text, remedy):
+def test_markup_of_an_unknown_kind_is_refused(command, feed, text, remedy):
     feed(text)
     result = command("-")
-    assert result.status == 0
+    assert (result.status, bool(result.out)) == ((1, False) if remedy else (0, True))
     assert remedy in result.err if remedy else not result.err
 
 
@@ -255,6 +255,7 @@ def test_an_id_field_that_is_not_there_gets_a_warning(command, name, content):
     assert not command(name).err
 
 
-def test_latex_is_not_taken_for_prose_in_silence(command):
+def test_latex_is_not_taken_for_prose(command):
     Path("a.tex").write_text("% draft\n\\documentclass{article}\nWe left.")
-    assert "looks like LaTeX" in command("a.tex").err
+    result = command("a.tex")
+    assert (result.status, result.out, "this is LaTeX" in result.err) == (1, "", True)

@@ -125,6 +125,8 @@ def test_a_pipeline_without_discourse_components_is_not_passed_off_as_a_parse(co
     [
         ("a.txt", b"We left.\n"),
         ("a.txt", b"[1] Mann 1988\n[2] Marcu 2000\n"),
+        ("a.txt", b"[1] Mann 1988\n"),
+        ("a.txt", b"# To do\n"),
         ("a.txt", b"caf\xe9"),
         ("a.jsonl", b'{"text": "We left."}\n'),
         ("a.json", b'[\n {"text": "We left."}]'),
@@ -134,7 +136,7 @@ def test_an_output_that_holds_texts_is_refused(command, name, content):
     Path(name).write_bytes(content)
     result = command("-o", name, write_corpus(Path("b.jsonl"), 1))
     assert (result.status, Path(name).read_bytes(), logged("parsed")) == (1, content, [])
-    assert f"{name} holds something other than trees" in result.err
+    assert f"{name} is not this command's output" in result.err
 
 
 @pytest.mark.parametrize("name", ["a.md", "a.csv.gz", "a.PDF"])
@@ -154,9 +156,37 @@ def test_an_earlier_output_is_replaced(command, name, texts):
     assert [command(*inputs, "-o", name).status for _ in range(2)] == [0, 0]
 
 
+def test_redirected_trees_are_known_and_force_overwrites_anything(command):
+    write_corpus(Path("in.jsonl"), 3, {0: "", 1: "One"})
+    Path("trees.txt").write_bytes(command("in.jsonl").out.encode())
+    Path("mine.txt").write_text("Mine.")
+    assert command("in.jsonl", "-o", "trees.txt").status == 0
+    assert command("in.jsonl", "-o", "mine.txt", "--force").status == 0
+    assert Path("mine.txt").read_bytes() == Path("trees.txt").read_bytes()
+
+
+def test_a_users_file_in_the_output_folder_is_neither_parsed_for_nor_replaced(command):
+    write(doc_from("[N:list a] [N:list b]"), "out/0.rs3")
+    result = command(write_corpus(Path("in.jsonl"), 2), "-o", "out", "-f", "rs3")
+    assert (result.status, len(logged("parsed")), names("out")) == (1, 1, ["0.rs3", "1.rs3"])
+    assert read("out/0.rs3")[0].text == "a b"
+
+
+@pytest.mark.parametrize(("output", "file"), [("out.jsonl", "out.jsonl"), ("out", "out/in.jsonl")])
+def test_a_complete_output_gives_way_to_one_with_failures_only_by_force(command, output, file):
+    arguments = write_corpus(Path("in.jsonl"), 3), "-o", output, "-f", "jsonl"
+    command(*arguments)
+    write_corpus(Path("in.jsonl"), 3, {1: "RAISE"})
+    assert ("is kept as it was" in command(*arguments).err, len(read(file))) == (True, 3)
+    parsed = len(logged("parsed"))
+    assert (command(*arguments, "--force").status, len(read(file))) == (1, 2)
+    assert len(logged("parsed")) == parsed or output == "out"  # a single file's work is kept
+    assert not list(Path().rglob("*.resume"))
+
+
 def test_a_read_only_output_is_refused(command):
     Path("out.dis").touch(0o444)
-    result = command(write_corpus(Path("in.jsonl"), 1), "-o", "out.dis")
+    result = command(write_corpus(Path("in.jsonl"), 1), "-o", "out.dis", "--force")
     assert (result.status, Path("out.dis").read_text(), logged("parsed")) == (1, "", [])
     assert "out.dis is read-only" in result.err
 

@@ -27,9 +27,10 @@ def interrupted(command):
 
 @pytest.mark.parametrize("format", ["jsonl", "spacy", "txt"])
 def test_only_the_rest_is_parsed(command, interrupted, format):
-    (output := Path(f"out.{format}")).write_text("[1] older")
+    command(write_corpus(Path("older.jsonl"), 1), "-o", output := Path(f"out.{format}"))
+    older = output.read_bytes()
     interrupted("-o", output)
-    assert output.read_text() == "[1] older"
+    assert output.read_bytes() == older
     result = command("in.jsonl", "-o", output)
     assert (result.status, len(logged("parsed"))) == (0, COUNT - 64)
     assert "resuming" in result.err

@@ -7,6 +7,7 @@ import socket
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from batch.stand_in import control, logged, records, wait_until, write_corpus
@@ -14,6 +15,8 @@ from strategies import doc_from
 from toy_layer import MOODS
 
 from spacy_rst import write
+from spacy_rst.formats.documents import kinds
+from spacy_rst.formats.documents.elements import Element
 
 pytest.importorskip("distributed")
 psutil = pytest.importorskip("psutil")
@@ -55,16 +58,25 @@ def test_a_killed_run_leaves_no_worker_and_resumes(command, start, model, expect
     assert list(Path().glob("out*")) == [Path("out.jsonl")]
 
 
-def test_workers_pass_on_layers_and_warnings_and_a_fatal_document_costs_only_itself(command):
+def test_workers_pass_on_layers_and_warnings_and_a_fatal_document_costs_only_itself(
+    command, monkeypatch
+):
+    def elements(source):
+        source.warn("page 2", "it is a scan.")
+        yield Element("paragraph", "We left.", page=1)
+
+    monkeypatch.setattr(kinds, "_reader", lambda suffix: SimpleNamespace(elements=elements))
+    Path("scan.pdf").touch()
     write_corpus(Path("in.jsonl"), 40, {1: "WARN", 35: "DIE", 39: "WARN"})
     MOODS.set(doc := doc_from("[N:list a] [N:list b]"), {"calm"})
     write(doc, "moody.spacy")
-    result = command("in.jsonl", "moody.spacy", "-o", "out.jsonl", "--workers", 2)
+    result = command("in.jsonl", "scan.pdf", "moody.spacy", "-o", "out.jsonl", "--workers", 2)
+    assert "scan.pdf, page 2: it is a scan." in result.err
     told = [result.err.count(start) for start in ("Warning: As told.", "Error: ")]
     assert (result.status, told) == (1, [1, 1])
     assert "line 36 (id 35): its worker died" in result.err
     *others, moody = records(Path("out.jsonl"))
-    assert [record["id"] for record in others] == [*range(35), *range(36, 40)]
+    assert [record["id"] for record in others] == [*range(35), *range(36, 40), "scan"]
     assert moody["moods"] == ["calm"]
 
 

@@ -1,33 +1,21 @@
 import csv
 import io
 import json
-import sys
-import warnings
 from pathlib import Path
 
 import pytest
 from strategies import doc_from
 
 import spacy_rst
-from spacy_rst.cli.main import main
+from spacy_rst.doc.annotations import update_meta
+from spacy_rst.doc.pages import PAGES
 
 TREE = "[N:span [N:span We left ,] [S:cause =it rained .]] [S:result We missed it .]"
 
 
-@pytest.fixture
-def run(tmp_path, monkeypatch, capsys):
-    """Runs a command in a folder that holds a.rs3, and gives its status, output and messages."""
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(warnings, "showwarning", warnings.showwarning)
+@pytest.fixture(autouse=True)
+def treebank_file(run):
     spacy_rst.write(doc_from(TREE), "a.rs3")
-
-    def run(command):
-        monkeypatch.setattr(sys, "argv", ["spacy-rst", *command.split()])
-        with pytest.raises(SystemExit) as exit:
-            main()
-        return exit.value.code, *capsys.readouterr()
-
-    return run
 
 
 def records(lines):
@@ -81,10 +69,43 @@ def test_summaries_as_lines_and_as_a_table(run):
     assert "a: no prose fits in 2 tokens" in run("summarize a.rs3 --budget 2")[2]
 
 
-def test_a_terminal_gets_no_control_characters(run, monkeypatch):
-    spacy_rst.write(doc_from("[N:span a \x1b(0] [S:cause b]"), "b.json")
-    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
-    assert "a \ufffd(0" in run("relations b.json")[1]
+def test_rows_keep_the_other_fields_of_their_records(run):
+    first, second = doc_from(TREE), doc_from(TREE)
+    update_meta(first, id="r1", stars="-1", name="Ann", original_name="A", pages=9)
+    update_meta(second, id="r2", **{"=tags": ["a", "b"], "note": "=1\u2028two"})
+    spacy_rst.write([first, second], "in.jsonl")
+    fields = {"stars": "-1", "original_original_name": "Ann", "original_name": "A"}
+    found = records(run("relations in.jsonl --relation cause -f jsonl")[1])
+    assert found[0].items() >= {"name": "cause", "original_pages": 9, **fields}.items()
+    assert (found[1]["document"], found[1]["note"]) == ("r2", "=1\u2028two")
+    assert run("summarize in.jsonl -o s.csv")[0] == 0
+    header, *rows = csv.reader(io.StringIO(Path("s.csv").read_text("utf-8-sig")))
+    assert header[2:] == ["stars", "name", "original_name", "original_pages", "'=tags", "note"]
+    assert [row[2:] for row in rows] == [
+        ["-1", "Ann", "A", "9", "", ""],
+        ["", "", "", "", '["a", "b"]', "'=1\u2028two"],
+    ]
+
+
+def test_chunks_keep_the_columns_of_a_csv_file(run):
+    Path("in.csv").write_text("id,stars,text\nr1,1,I returned it because it broke.\n")
+    [row] = records(run("chunks in.csv")[1])
+    assert (row["document"], row["stars"]) == ("r1", "1")
+
+
+@pytest.mark.parametrize("command", ["chunks", "summarize", "relations --relation result"])
+def test_rows_have_pages_where_the_source_has_them(run, command):
+    PAGES.set(doc := doc_from(TREE), [[0, 3], [doc.text.index("We missed"), 4]])
+    spacy_rst.write(doc, "b.json")
+    without, paged = records(run(f"{command} a.rs3 b.json -f jsonl")[1])
+    assert ("pages" in without, paged["pages"]) == (False, [3, 4])
+    table = csv.DictReader(io.StringIO(run(f"{command} a.rs3 b.json -f csv")[1]))
+    assert [row["pages"] for row in table] == ["", "[3, 4]"]
+
+
+def test_a_summary_holds_no_markup(run):
+    Path("a.md").write_text("Close the **main** [valve](https://example.org) now.")
+    assert run("summarize a.md")[1] == "a: Close the main valve now.\n"
 
 
 @pytest.mark.parametrize(
@@ -94,7 +115,7 @@ def test_a_terminal_gets_no_control_characters(run, monkeypatch):
         ("relations a.rs3 -f xlsx", "Unknown format 'xlsx'"),
         ("relations a.rs3 -f csv -o out.jsonl", "ends in .csv,"),
         ("summarize a.rs3 -o essay.txt", "ends in .csv or .jsonl"),
-        ("chunks a.rs3 -o texts.csv", "is kept"),
+        ("chunks a.rs3 -o texts.csv", "add --force"),
         ("chunks a.rs3 --unit miles", "Unknown unit"),
         ("chunks a.rs3 --limit 5 --overlap 5", "--overlap must be less"),
     ],

@@ -81,9 +81,9 @@ def test_broken_file_in_a_folder_leaves_the_others(run, page, tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        (["a.rs3", "a.rs3"], "never overwritten"),
+        (["first.html", "first.html", "--force"], "never overwritten"),
         (["a.rs3", "broken.dis"], "ends in .html"),
-        (["first.html", "second.html"], "not a page of trees"),
+        (["first.html", "second.html"], "add --force"),
         (["broken.dis", "new.html"], "broken.dis"),
         (["missing.txt", "new.html"], "missing.txt"),
     ],

@@ -72,7 +72,7 @@ def test_plain_records_keep_their_fields(tmp_path):
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
-        ({"version": 3}, "Upgrade"),
+        ({"version": 99}, "Upgrade"),
         ({"format": None}, '"format"'),
         ({"text": 3}, '"text" string'),
         ({"text": "xy cd "}, r"edus\[0\] is not the text"),

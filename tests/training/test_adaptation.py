@@ -50,6 +50,27 @@ def test_a_folder_that_holds_something_else_is_refused(folder):
         train(folder, folder / "model")
 
 
+def test_a_second_run_is_refused_and_force_spares_other_files(
+    folder, toy_model, tmp_path, monkeypatch
+):
+    output, update, refusals = tmp_path / "model", Language.update, []
+    output.mkdir()
+    (output / "notes.txt").write_text("Mine.")
+
+    def with_a_second_run(*arguments, **settings):
+        with pytest.raises(RstError, match="Another run is writing") as refusal:
+            train(folder, output, model=str(toy_model), steps=1, force=True)
+        refusals.append(refusal)
+        return update(*arguments, **settings)
+
+    monkeypatch.setattr(Language, "update", with_a_second_run)
+    train(folder, output, model=str(toy_model), steps=1, force=True)
+    assert (len(refusals), (output / "notes.txt").read_text()) == (1, "Mine.")
+    for inputs in ({"output": folder, "model": toy_model}, {"output": output, "model": output}):
+        with pytest.raises(RstError, match="holds an input"):
+            train(folder, inputs["output"], model=str(inputs["model"]), force=True)
+
+
 def test_too_few_documents_are_refused_and_nothing_is_written(folder, toy_model, tmp_path):
     for path in sorted(folder.iterdir())[2:]:
         path.unlink()
