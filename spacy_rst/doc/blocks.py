@@ -177,17 +177,12 @@ def _edits(doc: Doc, blocks: list[Block], detected: Structure) -> list[Edit]:
         if not isinstance(edit, Prefix)
         or label_of(edit.start, blocks) == label_of(edit.start, detected.blocks)
     ]
-    has_markers = PARAGRAPHS.get(doc) != "markdown" and any("item" in b.label for b in blocks)
-    text = doc.text if has_markers else ""
     ends = [*(block.start for block in blocks), _length(doc)][1:]
-    for (start, label), end in zip(blocks, ends, strict=True):
-        kind, _ = kind_and_level(label)
-        if kind in STAND_INS:
-            edits.append(Aid(start, end, STAND_INS[kind]))
-        elif kind == "item" and (marker := marker_at(text, start)):
-            is_number = any(map(str.isalnum, marker))  # a reader cites it, so it is no markup
-            edits.append((Aid if is_number else Edit)(start, start + len(marker)))
-    return edits
+    return edits + [
+        Aid(start, end, words)
+        for (start, label), end in zip(blocks, ends, strict=True)
+        if (words := STAND_INS.get(kind_and_level(label)[0]))
+    ]
 
 
 def _length(doc: Doc) -> int:

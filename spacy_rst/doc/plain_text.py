@@ -2,6 +2,8 @@
 
 from spacy.tokens import Doc
 
+from ..text.lead_ins import marker_at
+from ..text.lists import style_of
 from ..text.structure import Unseen, seen_characters
 from .blocks import structure_of
 
@@ -14,7 +16,12 @@ class PlainText:
     """
 
     def __init__(self, doc: Doc) -> None:
-        self._characters = seen_characters(doc.text, structure_of(doc))
+        text, structure = doc.text, structure_of(doc)
+        self._characters = seen_characters(text, structure)
+        for start, label in structure.blocks:
+            # A number stays, since a reader cites it.
+            if label.startswith("item") and style_of(marker_at(text, start)) == "-":
+                self._characters[start] = " "
 
     def __call__(self, start: int, end: int) -> str:
         """Return the text between two character offsets, on one line."""

@@ -1,4 +1,4 @@
-"""Moving predicted boundaries so that no sentence or EDU is punctuation or a clitic alone."""
+"""Moving predicted boundaries so that no unit is punctuation, a clitic or a list marker alone."""
 
 import re
 import unicodedata
@@ -7,8 +7,11 @@ from itertools import pairwise
 import numpy
 
 from ..doc.words import Flags, Words
+from ..text.lists import MARKER
 
 CLOSING_MARKS = frozenset(",.;:!?…，。、；：！？،؛؟۔।॥")
+CONJUNCTIONS = frozenset(["and", "or", "and/or", "but", "und", "oder", "et", "ou", "y", "o"])
+BEFORE_A_MARKER = CLOSING_MARKS | CONJUNCTIONS
 OPENING_MARKS = frozenset("¿¡")
 # As in Dutch 's, French qu' and English n't.
 ELIDED_WORD = re.compile(r"['’][^\W\d_]{1,2}|[^\W\d_]{1,2}['’]|n['’]t", re.IGNORECASE)
@@ -23,21 +26,24 @@ def repair_starts(words: Words, is_start: Flags, is_fixed: Flags) -> Flags:
     is_start: for each word, whether a model starts a sentence or EDU there.
     is_fixed: the starts that must stay, such as those of paragraphs. The first word is one.
     Returns a flag for each word. A unit is left without a real word only if it is a whole stretch
-    between two fixed starts.
+    between two fixed starts. The marker that opens a block joins the next unit, even a fixed one.
     """
     starts = is_fixed.copy()
     for start in numpy.flatnonzero(is_start & ~is_fixed).tolist():
         if (moved := _past_marks(words, start, is_fixed)) < len(words):
             starts[moved] = True
-    first = 0
+    first, is_block = 0, numpy.append(words.paragraph_starts, True)
     for start, end in pairwise([*numpy.flatnonzero(starts).tolist(), len(words)]):
         # Where the unit before was joined to this one, the two begin at `first`.
         has_joined = not starts[start]
         first = first if has_joined else start
-        if _has_word(words, start, end):
-            continue
         has_next = end < len(words) and not is_fixed[end]
-        if has_next and (is_fixed[first] or has_joined or _attaches_to_next(words, first, end)):
+        opens_block = is_block[start] and not is_block[end]
+        if (has_next or opens_block) and _is_marker(words, start, end):
+            starts[end] = False
+        elif _has_word(words, start, end) and (has_next or not _is_conjunction(words, start, end)):
+            continue
+        elif has_next and (is_fixed[first] or has_joined or _attaches_to_next(words, first, end)):
             starts[end] = False
         elif not is_fixed[first]:
             starts[first] = False
@@ -82,6 +88,21 @@ def _has_word(words: Words, start: int, end: int) -> bool:
         return True
     before = words.texts[start - 1][-1]
     return not (before.isalnum() or unicodedata.category(before) == "Pe")
+
+
+def _is_marker(words: Words, start: int, end: int) -> bool:
+    """Tell whether these words are a list marker at the start of a clause, as in "Do so: (a)"."""
+    if end - start > LONGEST_CLITIC or words.space_before[start + 1 : end].any():
+        return False
+    text = "".join(words.texts[start:end]).lower()
+    marker = MARKER.match(f"{text} A")  # a clause's number needs a capital after it
+    is_listed = words.texts[start - 1] in BEFORE_A_MARKER and any(map(str.isalnum, text))
+    return bool(marker and marker[0] == text and (words.paragraph_starts[start] or is_listed))
+
+
+def _is_conjunction(words: Words, start: int, end: int) -> bool:
+    """Tell whether these words are just the "or" that leads from one list item to the next."""
+    return end - start <= LONGEST_CLITIC and "".join(words.texts[start:end]) in CONJUNCTIONS
 
 
 def _attaches_to_next(words: Words, start: int, end: int) -> bool:

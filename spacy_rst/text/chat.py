@@ -66,8 +66,9 @@ def chat_parts(lines: Sequence[Line]) -> dict[int, Part]:
         turns = _with_speakers(_matches(form, lines))
         if _is_dialogue(turns, len(lines)) and (form in LIKELY or _is_talk(turns, lines)):
             chats.append(turns)
-    if not (turns := max(chats, key=len, default=None)):
+    if not chats:
         return {}
+    turns = max(chats, key=len)
     events = {at: event for at, line in enumerate(lines) if (event := EVENT.match(line[0]))}
     return {at: Part("paragraph", True, match.end()) for at, match in (events | turns).items()}
 

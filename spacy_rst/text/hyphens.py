@@ -23,9 +23,11 @@ LAST_PARTS = re.compile(
 # What makes one word with such a part all the same, as in "highway" and "shortage".
 ENDINGS = re.compile(
     "(er|est|ed|en|ing|ish|ly|ness|less|ful|age|ar(y|ies)|it[a-z]+|i[sz][a-z]+|teen(th)?|t(y|ies)"
-    "|tieth|fold|way|light|land|cut|coming|fall|hand|word|road|case|sense|chalant|ow[a-z]*)(e?[sd])?"
+    "|tieth|able|ment|m[ae]n|ther|fold|way|light(ing)?|land|cut|coming|fall|hand|word|road|case|sense"
+    "|chalant|ow[a-z]*)(e?[sd])?"
 )
-SOLID = re.compile("(in|un|out|over|de|up|down|sub|life|thresh|househ|care|mid|re)")
+# First parts that make one word with such a last part, as in "unknown" and "arrange".
+SOLID = re.compile("in|un|re|de|ar|cor|sub|mid|up|down|out|over|life|care|.*(the|pha)")
 DOUBLED_VOWEL = re.compile("(re|pre|de)-e|(anti|semi|multi)-i|(ultra|intra|meta)-a")
 SHORTEST_WORD = 3  # a shorter part that also stands alone is usually a syllable, as in "in-put"
 
@@ -52,7 +54,7 @@ def keeps_hyphen(before: str, after: str, words: Container[str]) -> bool:
     first, last = before.lower(), after.lower()
     if _is_used(f"{first}-{last}", words):
         return True
-    if _is_used(first + last, words) or first + last in STOP_WORDS:
+    if _is_used(first + last, words) or first + last in STOP_WORDS or before == "Mc":
         return False
     if not (before.isalpha() and after.isalpha()) or min(len(before), len(after)) < 2:
         return True

@@ -20,6 +20,12 @@ IDEOGRAPHIC = (
 )
 SYLLABIC = "\u0e00-\u109f\u1780-\u17ff"
 UNSPACED = (f"[{IDEOGRAPHIC}]", rf"[เ-ไ]?[{SYLLABIC}](?:[ะาำ]|(?!\w)[{SYLLABIC}])*")
+# The mark between two sentences that lack a space, as in "today?We". The capitalised word after it
+# tells it from the like in code and addresses: "a?B:c", "page?Id=1" and "Sheet1!A1".
+CAPITAL = "A-ZÀ-ÖØ-ÞĄĆČĐĘĞİŁŃŐŘŚŞŠŰŹŻŽΑ-ΩЀ-Я"
+GLUED_STOP = (
+    rf"(?<=[^\W_]{{2}})[?!]+(?=[{CAPITAL}][^\W\d_{CAPITAL}]*+(?:\Z|[-'’,?!][^\W\d_]|\.[{CAPITAL}]))"
+)
 
 
 def check_language(lang: str) -> str:
@@ -37,18 +43,21 @@ def check_language(lang: str) -> str:
         ) from None
 
 
-def rule_tokenizer(vocab: Vocab, language: type[Language]) -> Tokenizer:
+def rule_tokenizer(vocab: Vocab, language: type[Language], unspaced: bool = True) -> Tokenizer:
     """Return a tokenizer made of the language's rules, even if spaCy's own needs a package.
 
-    In a script without spaces, each character, with its marks, is a token.
+    It also parts sentences that have no space between them, as in "today?We".
+
+    unspaced: make a token of each character, with its marks, in a script without spaces.
     """
     rules = language.Defaults
+    infixes = [*(UNSPACED if unspaced else ()), GLUED_STOP, *(rules.infixes or ())]
     return Tokenizer(
         vocab,
         rules=rules.tokenizer_exceptions,
         prefix_search=util.compile_prefix_regex(rules.prefixes or ()).search,
         suffix_search=util.compile_suffix_regex(rules.suffixes or ()).search,
-        infix_finditer=util.compile_infix_regex([*UNSPACED, *(rules.infixes or ())]).finditer,
+        infix_finditer=util.compile_infix_regex(infixes).finditer,
         token_match=rules.token_match,
         url_match=rules.url_match,
     )

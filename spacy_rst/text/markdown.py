@@ -23,6 +23,7 @@ COMMENT_LINE = re.compile(r"\[(//|comment)\]: *(#|<>)", re.I)
 LINK_LABEL = re.compile(r"\[([^\[\]]+)\](?!:)")
 REST_OF_LINE = re.compile(r"[ \t]*+(?:\r\n?|\n|\Z)(?P<code>[ \t\r]*+\n[\r\n]*+(?:    |\t))?")
 NO_BREAK_SPACE = "\xa0"  # whitespace to spaCy, but text to Markdown
+TILDES = re.compile("~+")
 HTML_CODE = re.compile(r"\s*<pre\b", re.I)
 HTML_TABLE = re.compile(r"\s*<table\b", re.I)
 HTML_BREAK = re.compile(r"</?(br|p|div|li|t[dhr]|d[dt]|h[1-6r]|summary|blockquote)\b", re.I)
@@ -255,9 +256,10 @@ class _Reader:
             elif token.type == "html_inline" and HTML_EXPONENT.match(prose, starts[-1]):
                 readings[-1] += "^"
             elif token.type == "s_open":
-                strikes.append(offset + starts[-1])
+                strikes.append(starts[-1])
             elif token.type == "s_close":
-                self.struck.append((strikes.pop(), offset + starts[-1] + len(token.markup)))
+                tildes = TILDES.match(prose, starts[-1])
+                self.struck += [(offset + strikes.pop(), offset + tildes.end())] if tildes else []
             if token.type == "html_inline" and block.type != "html_block":
                 extent = offset + starts[-1], offset + starts[-1] + len(token.content)
                 self.tags.append(Tag(*extent, offset + len(prose), is_inline=True))

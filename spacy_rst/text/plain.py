@@ -91,7 +91,7 @@ def _formulas(lines: Sequence[Line], opens: Sequence[bool]) -> dict[int, Part]:
 
     A formula has TeX's delimiters, or is equations that are indented or make a paragraph.
     """
-    parts = {}
+    parts: dict[int, Part] = {}
     for is_math, group in groupby(range(len(lines)), lambda at: _is_equation(lines[at])):
         first, *_ = run = list(group)
         is_apart = opens[first] and (run[-1] + 1 == len(lines) or opens[run[-1] + 1])

@@ -25,7 +25,7 @@ def abbreviation_stops(text: str) -> list[Edit]:
     There are none if the writer seems to start sentences in lower case, which shows in a lower-case
     word after a long word and a full stop.
     """
-    stops = []
+    stops: list[Edit] = []
     for match in BEFORE_A_WORD.finditer(text):
         if match[1].islower() or match[1] == "&":
             word = LAST_WORD.findall(text, max(0, match.start() - 20), match.start())[0]

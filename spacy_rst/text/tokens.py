@@ -5,9 +5,11 @@ from functools import cache
 from itertools import pairwise
 
 from spacy.lang.en import English
-from spacy.language import Language, create_tokenizer
+from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.vocab import create_vocab
+
+from .languages import rule_tokenizer
 
 LONGEST_RUN = 1_000
 OVERLONG_RUN = re.compile(rf"(?<!\S)\S{{{LONGEST_RUN + 1},}}")
@@ -28,14 +30,14 @@ def tokenize(text: str, nlp: Language) -> Doc:
 
 
 class _EnglishTokens(English):
-    """The vocabulary and tokenizer of `spacy.blank("en")`, and nothing else.
+    """The vocabulary of `spacy.blank("en")` and a tokenizer of its rules, and nothing else.
 
     `Language.__init__` imports every installed plugin, and so transformers, which takes seconds.
     """
 
     def __init__(self) -> None:
         self.vocab = create_vocab(self.lang, self.Defaults)
-        self.tokenizer = create_tokenizer()(self)
+        self.tokenizer = rule_tokenizer(self.vocab, English, unspaced=False)
 
 
 @cache

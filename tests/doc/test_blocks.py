@@ -4,7 +4,7 @@ from spacy.tokens import DocBin, Span
 
 import spacy_rst
 from spacy_rst import RstError
-from spacy_rst.doc.blocks import mark_paragraphs
+from spacy_rst.doc.blocks import lists_with_lead_ins, mark_paragraphs
 from spacy_rst.doc.words import Words
 from spacy_rst.formats.jsonl import doc_from_json, doc_to_json
 from spacy_rst.text.structure import kind_and_level
@@ -91,3 +91,29 @@ def test_a_label_is_a_kind_and_a_level():
         ("front_matter", 0),
         ("front_matter", 3),
     ]
+
+
+def led(doc):
+    return [(lead.text, [b.text for b in blocks]) for lead, blocks in lists_with_lead_ins(doc)]
+
+
+@pytest.mark.parametrize("paragraphs", ["auto", "markdown"])
+def test_a_lead_in_has_its_whole_list_and_no_more(paragraphs):
+    doc = ENGLISH("Pay unless\n\n- ill, as:\n  - a\n  - b\n- old\n\n2. Next\n\nDone.\n\n- c\n- d")
+    mark_paragraphs(doc, paragraphs)
+    assert led(doc) == [
+        ("Pay unless", ["- ill, as:", "- a", "- b", "- old"]),
+        ("- ill, as:", ["- a", "- b"]),
+    ]
+
+
+def test_a_lead_in_may_end_in_markup():
+    mark_paragraphs(doc := ENGLISH("**Do:** <!-- x -->\n\n- a"), "markdown")
+    assert led(doc) == [("**Do:** <!-- x -->", ["- a"])]
+
+
+@pytest.mark.parametrize("label", ["paragraph", "item_1"])
+def test_a_list_that_was_typed_into_a_converted_document_has_its_lead_in(label):
+    doc = ENGLISH("7.1 Pay if:\n\n(a) ill\n\n(b) old\n\n7.2 Go")
+    doc._.blocks = [Span(doc, block.start, block.end, label) for block in doc._.blocks]
+    assert led(doc) == [("7.1 Pay if:", ["(a) ill", "(b) old"])]

@@ -46,6 +46,9 @@ def units(task, doc, labels):
         ("Ann |(·my aunt·)·|'s |(·old·) car", ["Ann", "(my aunt)'s", "(old) car"]),
         ("東·京·|（·首·都·）·|は·、·|大·き·い", ["東京", "（首都）は、", "大きい"]),
         ("雨·だ·。·|は·い·。", ["雨だ。", "はい。"]),
+        ("a·) |Check it·. |2·. |Open it", ["a) Check it.", "2. Open it"]),
+        ("Do so·: |(·iv·) |stop |(·3·) |now", ["Do so:", "(iv) stop", "(3)", "now"]),
+        ("Pay·; |or·\n\n·|7.1 |Leave", ["Pay; or", "7.1 Leave"]),
         ("Wait·. |. |. |Go·. |😀", ["Wait. . .", "Go. 😀"]),
         ("Fine·.·\n\n·* |* |*·\n\n·|- |Next", ["Fine.", "* * *", "- Next"]),
     ],
@@ -96,3 +99,8 @@ def test_a_connective_is_one_span(lang, text, seen, expected):
     probabilities[:, 0] = 1 - probabilities[:, BEGIN]
     task.annotate(words, task.decode(words, probabilities), overwrite=True)
     assert [span.text for span in words.doc._.connectives] == expected
+
+
+def test_a_list_marker_is_no_edu_even_where_it_is_a_sentence():
+    doc = Doc(VOCAB, ["1", ".", "Go"], [False, True, False], sent_starts=[True, False, True])
+    assert units(Edus(), doc, numpy.zeros(3, int)) == ["1. Go"]

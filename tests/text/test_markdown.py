@@ -3,10 +3,12 @@ import spacy
 from hypothesis import example, given
 from hypothesis import strategies as st
 
+import spacy_rst
 from spacy_rst import RstError
 from spacy_rst.doc.blocks import mark_paragraphs
 from spacy_rst.doc.reading import Reading
 from spacy_rst.doc.words import Words
+from spacy_rst.text.markdown import read_markdown, without_comments
 
 ENGLISH = spacy.blank("en")
 PAGE = [
@@ -85,6 +87,8 @@ def test_an_item_that_opens_with_another_block_leaves_no_marker_alone():
             '!!! tip "Hot tea"\n    Take care.\n\n??? note\n\n    Wait.',
             "Hot tea¶Take care.¶note¶Wait.",
         ),
+        ("Rain[^n-2] on `[^a-z]`.", "Rain on [^a-z]."),
+        ("Go <!-- not --> <del>there</del> home.", "Go home."),
         ("a\n\n***\n\nb", "a¶*¶b"),
         ("今天下雨，\n我们在家。", "今天下雨，我们在家。"),
     ],
@@ -104,6 +108,67 @@ def test_the_models_read_the_words_and_not_the_markup(text, expected):
 def test_front_matter_takes_in_no_prose(start, labels):
     found = blocks(f"{start}\n\nBoil it.\n\n---\n\nPour.")
     assert found[:2] == list(zip(labels, [start, "Boil it."], strict=True))
+
+
+@pytest.mark.parametrize("prose", ["We stayed in.", "Note: we stayed.\n\nIt was late.", "# Rain"])
+def test_prose_between_two_rules_is_not_front_matter(prose):
+    assert "front_matter" not in dict(blocks(f"---\n{prose}\n\n---\n\nThe end."))
+
+
+def test_a_legal_list_in_a_paragraph_has_items():
+    found = blocks("7.1 We end it if:\n(a) you leave; or\n(b) you stay.\n\n7.2 We pay.\n\nSigned.")
+    assert [label for label, _ in found] == ["item_1", "item_2", "item_2", "item_1", "paragraph"]
+
+
+@pytest.mark.parametrize(
+    ("text", "seen"),
+    [
+        ("One <!-- secret --> two.", "One two."),
+        ("One <!-- secret\nsecret\nsecret --> two.", "One two."),
+        ("<!-- secret --> <!-- secret --> One.", "One."),
+        ("One.\n<!-- secret\n\n# secret\n-->\nTwo.", "One.¶Two."),
+        ("One.\n\n<!-- secret\n\nsecret", "One."),
+        ("- <!-- secret --> One\n- <!-- secret -->\n  Two", "One¶Two"),
+        ("> One <!-- secret\n> secret --> two", "One two"),
+        ("# One <!-- secret -->", "One"),
+        ("- One\n\n<!-- secret -->\n\n    code", "One¶This is an example."),
+        ("| a |\n|---|\n| <!-- secret --> b |", "This is a table."),
+        ("<div>\n<!-- secret -->\n    <p>One</p>\n</div>", "One"),
+        ("<div>\n<!-- secret\n\nsecret -->\n</div>\n\nOne", "<¶One"),
+        ('One\n\n[//]: # (secret)\n[secret]: <> "secret"\n\nTwo', "One¶Two"),
+        ("One.\n[comment]: # (a (secret) one)\nTwo.", "One. Two."),
+        ("<script>\nsecret\n\n</script>\n\nOne<style>secret</style>", "One"),
+        ('One <span style="display: none">*secret*</span> two', "One two"),
+        ("<div hidden>\n\n<div>secret</div>\n\n- secret\n\n</div>\n\nOne", "One"),
+        ("One[^1]\n\n[^1]: Two <!-- secret -->", "One¶Two"),
+    ],
+)
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_comments_are_blanked_and_the_blocks_stay(text, seen, line_end):
+    text = text.replace("\n", line_end)
+    blanked = without_comments(text)
+    assert "secret" not in blanked
+    assert all(new == old or new.isspace() for old, new in zip(text, blanked, strict=True))
+    assert read_markdown(blanked).blocks == read_markdown(text).blocks
+    assert read(blanked) == read(text) == seen
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Write `<!-- a -->` or \\<!-- b -->.\n\n```\n<!-- c -->\n```\n\n    <!-- d -->",
+        "An open <!-- is text.\n\nSo is its --> end.",
+        'Go [up].\n\n[up]: #\n\n<p class="hidden" aria-hidden="true">Shown</p>',
+    ],
+)
+def test_what_a_reader_sees_is_no_comment(text):
+    assert without_comments(text) == text
+
+
+def test_a_markdown_file_is_read_without_its_comments(tmp_path):
+    (path := tmp_path / "plan.md").write_text("We ship. <!-- really not --> Wait.")
+    (doc,) = spacy_rst.read(path)
+    assert (doc.text.split(), doc.text.index("Wait")) == (["We", "ship.", "Wait."], 29)
 
 
 def test_an_admonition_is_a_quote_and_not_code():
@@ -134,6 +199,14 @@ BITS = [
     "<b>",
     "!!! a\n    ",
     "[^a]",
+    "[^a]: ",
+    "$$",
+    "~~",
+    "<!--",
+    "-->",
+    "(a) ",
+    "[//]: #",
+    "<p hidden>",
 ]
 
 

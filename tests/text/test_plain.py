@@ -94,7 +94,14 @@ def test_a_page_break_does_not_make_line_breaks_count_for_less():
 
 @pytest.mark.parametrize(
     ("broken", "word"),
-    [("be-\nyond", "beyond"), ("be\xad\r\n\fyond", "beyond"), ("Anglo-\nSaxon", "Anglo-Saxon")],
+    [
+        ("be-\nyond", "beyond"),
+        ("be\xad\r\n\fyond", "beyond"),
+        ("Anglo-\nSaxon", "Anglo-Saxon"),
+        ("well-\nknown", "well-known"),
+        ("pre-\nand post-war", "pre- and post-war"),
+        ("re-cover, re-\ncover", "re-cover, re-cover"),
+    ],
 )
 def test_a_word_broken_at_a_lines_end_is_read_whole(broken, word):
     assert read(f"Title\n\nIt lay {broken} the hill.") == f"Title It lay {word} the hill."
@@ -118,3 +125,123 @@ def test_a_named_setting_does_not_guess():
     text = "The council met on Friday to talk\nabout the bridge.\nIt Fell."
     assert len(blocks(text, "line_breaks")) == 3
     assert len(blocks(text, "blank_lines")) == 1
+
+
+def outline(text):
+    """Each block's label, with its words as the models read them."""
+    characters, (found, edits) = list(text), read_plain(text, "auto")
+    for start, end, reading in edits:
+        characters[start:end] = [reading] + [""] * (end - start - 1)
+    ends = [block.start for block in found[1:]] + [None]
+    return [
+        (label, " ".join("".join(characters[start:end]).split()))
+        for (start, label), end in zip(found, ends, strict=True)
+    ]
+
+
+TURNS = [("Ana", "is the pump still running after the storm"), ("Ben", "no"), ("Ana", "can you go")]
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "[09:01] {}: {}",
+        "\u200e[03/04/2024, 09:01:22] {} Lim: {}",
+        "3/4/24, 9:01\u202fAM - {}: {}",
+        "09:01:22 From {} to Everyone:\n\t{}",
+        "09:01 <@{}> {}",
+        "<{}> {}",
+        "09:01 {}: {}",
+        "{} (00:01:22): {}",
+        "{} Lim  9:01 AM\n{}",
+        "{} [9:01 AM]\n{}",
+        "{} — Today at 9:01 AM\n{}",
+        "{}: {}",
+        "Dr. {} (chair): {}",
+    ],
+)
+@pytest.mark.parametrize("gap", ["\n", "\r\n\r\n"])
+def test_a_turn_is_a_block_without_its_speaker_and_time(form, gap):
+    text = gap.join(form.format(*turn) for turn in TURNS)
+    assert outline(text) == [("paragraph", said) for _, said in TURNS]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Note: you need a key.\nWarning: we lock up at six.\nNote: I have one.",
+        "Pump: a device.\nValve: another.\nSeal: do you know it?",
+        "Author: Ode\nYear: 1990\nAuthor: Lim\nYear: 1991",
+        "09:00 Welcome: why we meet\n10:00 Panel: what you think",
+        "Doors open 9:00\nLunch 12:30\nDoors open 14:00",
+        "From: London\nTo: Paris",
+        "Title\n\nThe error is small when n is\n> 5 in all trials.",
+        "Try it.\n\n>>> pump()",
+        "Title\n\n3.5 million people came.\n\n2.4 GHz is enough.",
+        "$$ is what the place costs for two\nand no more than $$",
+        "Set x = 1 and then run it again.",
+    ],
+)
+def test_prose_is_not_mistaken_for_a_layout(text):
+    found = outline(text)
+    assert {label for label, _ in found} == {"paragraph"}
+    assert " ".join(words for _, words in found) == " ".join(text.split())
+
+
+HEADER = "From: Ben <ben@example.org>\nTo: Ana,\n Cy\nX-Mailer: Post\nSubject: Pump"
+
+
+def test_a_mail_has_a_header_and_a_quoted_message():
+    quoted = "On 3 May, Ana\nwrote:\n> It is well-\n> known.\n>\n> Go.\n>> Why?"
+    assert outline(f"{HEADER}\n\nWait.\n\n{quoted}\nNo.") == [
+        ("front_matter", " ".join(HEADER.split())),
+        ("paragraph", "Wait."),
+        ("quote", "On 3 May, Ana wrote:"),
+        ("quote", "It is well-known."),
+        ("quote", "Go."),
+        ("quote", "Why?"),
+        ("paragraph", "No."),
+    ]
+
+
+@pytest.mark.parametrize(("rule", "kind"), [("Original", "quote"), ("Forwarded", "paragraph")])
+def test_what_follows_an_earlier_header_is_quoted_unless_it_is_forwarded(rule, kind):
+    found = outline(f"Wait.\n\n-----{rule} Message-----\n{HEADER}\n\nGo.\n\nNow.")
+    assert [label for label, _ in found] == ["paragraph", "front_matter", kind, kind]
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [
+        "$$\nB\n=\nP\n\n+ I\n- f\n$$",
+        "\\[ a + b \\] (1)",
+        "\\begin{align*}\na \\\\[2pt]\nb\n\\end{align*}",
+        "    E = m c^2\n    p = m v",
+    ],
+)
+def test_a_display_formula_is_one_block(formula):
+    assert blocks(f"Title\n\nIt is\n{formula}\nat rest.")[1:] == [
+        ("paragraph", "It is"),
+        ("formula", formula.strip()),
+        ("paragraph", "at rest."),
+    ]
+
+
+def test_a_footnote_is_a_note():
+    found = outline("It rained[^n-2] on [^a-z].\n\n[^n-2]: Ibid.")
+    assert found == [("paragraph", "It rained on [^a-z]."), ("note", "Ibid.")]
+
+
+def test_legal_lists_nest_by_their_numbering():
+    markers = ["7.", "7.1", "(a)", "(i)", "(ii)", "(h)", "(i)", "7.2", "7.2.1", "7.3", "8."]
+    found = blocks("\n".join(f"{marker} Pay" for marker in markers))
+    assert [int(label[-1]) for label, _ in found] == [1, 2, 3, 4, 4, 3, 3, 2, 3, 2, 1]
+
+
+def test_an_item_takes_in_the_line_after_its_marker_and_what_is_indented_below_it():
+    assert blocks("Do:\n\na)\n\nStop.\n\n   Wait.\n\nb)\nGo.\n\nDone.")[1:] == [
+        ("item_1", "a)\n\nStop."),
+        ("paragraph_1", "Wait."),
+        ("item_1", "b)\nGo."),
+        ("paragraph", "Done."),
+    ]

@@ -1,48 +1,55 @@
 """Turns a document's blocks, and subtrees that the user fixed, into brackets for the parser."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from itertools import groupby, pairwise
 
 import numpy
 from spacy.tokens import Doc, Span
 
 from ...doc.annotations import get_edus
-from ...doc.blocks import BLOCKS, get_blocks
+from ...doc.blocks import BLOCKS, PARAGRAPHS, get_blocks, lists_with_lead_ins, structure_of
+from ...doc.plain_text import PlainText
 from ...doc.spans import quoted
 from ...errors import RstError
-from ...text.structure import kind_and_level
+from ...text.mail import DATED, is_attribution
+from ...text.structure import Prefix
 from ...tree.flat import FlatTree, from_flat, to_flat
 from ...tree.node import UNATTACHED, Node, fold
+from .layout_brackets import body_of, brackets_around, brackets_over, joined
+from .lead_ins import dangling_brackets
 from .transitions import Action, Bracket
 
-# How a section's heading and body join, and how a list's items do, as in `Bracket`.
-SECTION = Action.SN, "heading"
-LIST = Action.NN, "list|sequence|disjunction"
+MESSAGE = ("quote", "front_matter")  # the blocks of a quoted message, which may have a header
 
 
 class Constraints:
     """What a Doc's tree must contain. The attribute `brackets` lists that for `State`.
 
+    All blocks that are stored constrain the tree. Of those that are detected in plain text, only
+    turns, the parts of a mail, notes, and lists that have a lead-in do.
+
     kept: subtrees that must stay as they are. A block, list or section that starts or ends inside
         one of them gets no bracket, so no two brackets cross.
-    Raises RstError if an EDU runs on from one block into the next.
+    Raises RstError if an EDU runs on from one stored block into the next.
     """
 
     def __init__(self, doc: Doc, kept: Sequence[Node] = ()) -> None:
         self.kept = {(node.span.start, node.span.end): node for node in kept if node.children}
         self.brackets: list[Bracket] = []
-        blocks = get_blocks(doc) if BLOCKS.get(doc) else []
-        self.edus = get_edus(doc) if blocks or self.kept else []
+        self.edus = get_edus(doc)
         self._index = {edu.start: index for index, edu in enumerate(self.edus)}
-        may_cut = numpy.ones(len(self.edus) + 1, bool)
+        # For each edge of an EDU: whether a bracket may start or end there, and the first and the
+        # last edge of the smallest bracket that it lies inside.
+        self._may_cut = numpy.ones(len(self.edus) + 1, bool)
+        self._floors = numpy.zeros(len(self.edus) + 1, int)
+        self._ceilings = self._floors + len(self.edus)
         for node in self.kept.values():
             first, end = fold(node.binarize(), self._add_node)
-            may_cut[first + 1 : end] = False
-        edges = [*(self._edu_at(block) for block in blocks), len(self.edus)]
-        for first, end, action, relation in brackets_over([block.label_ for block in blocks]):
-            if may_cut[edges[first]] and may_cut[edges[end]]:
-                self.brackets.append(Bracket(edges[first], edges[end], action, relation))
+            self._may_cut[first + 1 : end] = False
+        if blocks := get_blocks(doc):
+            for bracket in self._layout(doc, blocks):
+                self._add(bracket)
 
     def with_kept(self, tree: FlatTree) -> FlatTree:
         """Return the parser's tree with the kept subtrees in place of its binary copies of them."""
@@ -58,6 +65,50 @@ class Constraints:
             return replace(node, children=tuple(children))
 
         return to_flat(fold(root, rebuilt, lambda node: () if original(node) else node.children))
+
+    def _layout(self, doc: Doc, blocks: list[Span]) -> Iterator[Bracket]:
+        """Yield the brackets of the layout. Of two that cross or coincide, the first counts."""
+        is_stored = bool(BLOCKS.get(doc))
+        firsts = [self._edu_at(b) if is_stored else self._index.get(b.start) for b in blocks]
+        edges = [*firsts, len(self.edus)]
+
+        def in_edus(brackets: Iterable[Bracket]) -> Iterator[Bracket]:
+            for bracket in brackets:
+                start, end = edges[bracket.start], edges[bracket.end]
+                if start is not None and end is not None:
+                    yield bracket._replace(start=start, end=end)
+
+        number = {block.start: index for index, block in enumerate(blocks)}
+        lists = [(number[lead.start], members) for lead, members in lists_with_lead_ins(doc)]
+        plain = PlainText(doc) if lists else None
+        for at, members in lists:
+            lead, first, end = edges[at], edges[at + 1], edges[at + 1 + len(members)]
+            if plain and lead is not None and first is not None and end is not None:
+                yield from dangling_brackets(self.edus, plain, lead, first, end)
+        for at, members in lists:
+            yield from in_edus(brackets_over([block.label_ for block in members], at + 1))
+        for at, members in lists:
+            yield from in_edus(joined(at, at + 1, at + 1 + len(members)))
+        labels, is_quoted = [block.label_ for block in blocks], _quoted_blocks(doc, blocks)
+        if is_stored:
+            body = body_of(labels, is_quoted)
+            for first, end in pairwise([0, body.start, body.stop, len(labels)]):
+                yield from in_edus(brackets_over(labels[first:end], first))
+        else:
+            turns = {edit.start for edit in structure_of(doc).edits if isinstance(edit, Prefix)}
+            own = (at for at, block in enumerate(blocks) if block.start_char in turns)
+            yield from in_edus(Bracket(at, at + 1) for at in own)
+        yield from in_edus(brackets_around(labels, is_quoted))
+
+    def _add(self, bracket: Bracket) -> None:
+        """Add a bracket, unless it crosses a kept subtree or an earlier bracket."""
+        start, end, *_ = bracket
+        crosses = self._ceilings[start] < end or self._floors[end] > start
+        if self._may_cut[start] and self._may_cut[end] and not crosses:
+            self.brackets.append(bracket)
+            floors, ceilings = self._floors[start + 1 : end], self._ceilings[start + 1 : end]
+            numpy.maximum(floors, start, out=floors)
+            numpy.minimum(ceilings, end, out=ceilings)
 
     def _add_node(self, node: Node, parts: list[tuple[int, int]]) -> tuple[int, int]:
         """Add a kept node's bracket, and return its first EDU and the one after its last."""
@@ -91,37 +142,23 @@ def finished_subtrees(root: Node | None) -> list[Node]:
     return subtrees
 
 
-class _Group(NamedTuple):
-    """A section, body, list or item that is still open."""
+def _quoted_blocks(doc: Doc, blocks: list[Span]) -> list[bool]:
+    """Return for each block whether it is part of a message that a mail quotes.
 
-    rank: int  # a block of the same or a lower rank ends it
-    first: int  # its first block
-    rule: tuple[Action, str] | tuple[()] = ()
-
-
-def brackets_over(labels: Sequence[str]) -> Iterator[Bracket]:
-    """Yield a bracket for each block, item, list and section, after the brackets inside it.
-
-    A section is a heading and a body. Front matter is the heading of the whole document.
-
-    labels: the label of each block. The brackets count blocks, not EDUs.
+    In a mail, every quote is. Elsewhere, the line before a quote decides.
     """
-    groups: list[_Group] = []
-    for index, label in enumerate([*labels, "front_matter"]):
-        kind, level = kind_and_level(label)
-        is_heading = kind == "heading" or (kind == "front_matter" and index in (0, len(labels)))
-        # Headings rank by level. Below them come a list, its items, their lists, and so on.
-        list_rank = 10 + 2 * level
-        rank = level if is_heading else list_rank + (1 if kind == "item" else 2)
-        while groups and groups[-1].rank >= rank:
-            group = groups.pop()
-            if group.first < index:
-                yield Bracket(group.first, index, *group.rule)
-        if is_heading:
-            groups += [_Group(rank, index, SECTION), _Group(rank, index + 1)]
-        elif kind == "item":
-            if not groups or groups[-1].rank != list_rank:
-                groups.append(_Group(list_rank, index, LIST))
-            groups.append(_Group(rank, index))
-        if index < len(labels):
-            yield Bracket(index, index + 1)
+    labels = [block.label_ for block in blocks]
+    is_markdown = PARAGRAPHS.get(doc) == "markdown"
+    is_mail, is_plain = labels[0] == "front_matter" and not is_markdown, not BLOCKS.get(doc)
+    flags = [False] * len(blocks)
+    for is_quote, group in groupby(range(len(blocks)), lambda at: labels[at] in MESSAGE):
+        run = [at for at in group if at or labels[at] != "front_matter"]
+        if not is_quote or all(labels[at] != "quote" for at in run):
+            continue
+        before = blocks[run[0] - 1].text if run[0] and labels[run[0] - 1] == "paragraph" else ""
+        if is_attribution(before) and (is_mail or DATED.match(before)):
+            run.insert(0, run[0] - 1)
+        elif not is_mail and (before.endswith(":") or not is_plain):  # an ordinary quotation
+            continue
+        flags[run[0] : run[-1] + 1] = [True] * len(run)
+    return flags

@@ -7,7 +7,7 @@ from spacy.tokens import Doc, Span
 
 from ...doc.annotations import get_edus
 from ...doc.blocks import get_blocks
-from .constraints import SECTION
+from .layout_brackets import SECTION
 from .transitions import Bracket
 
 LONGEST_HEADING = 70  # characters

@@ -1,6 +1,7 @@
-from itertools import combinations
+from itertools import accumulate, combinations, pairwise
 
 import pytest
+import spacy
 from hypothesis import given
 from hypothesis import strategies as st
 from scripted import Scripted
@@ -8,13 +9,17 @@ from spacy.tokens import Doc, Span
 from strategies import VOCAB, brackets_of, deep_doc, doc_from, docs_with_trees
 
 from spacy_rst import RstError
-from spacy_rst.ml.parser.constraints import Constraints, brackets_over, finished_subtrees
+from spacy_rst.doc.blocks import mark_paragraphs
+from spacy_rst.ml.parser.constraints import Constraints, finished_subtrees
 from spacy_rst.ml.parser.decoding import decode
 from spacy_rst.ml.parser.labels import Labels
+from spacy_rst.ml.parser.layout_brackets import brackets_over
 from spacy_rst.ml.parser.transitions import Action, Bracket, State, tree_of
 from spacy_rst.tree.flat import from_flat
 
 LABELS = Labels(["NN:list", "NN:other", "NS:cause", "SN:heading", "SN:condition"])
+RICHER = Labels([*LABELS.index, "NN:same-unit", "NS:condition", "NS:background", "SN:background"])
+ENGLISH = spacy.blank("en")
 KINDS = [f"heading_{level}" for level in (1, 2, 4)] + ["item_1", "item_2", "item_4"]
 KINDS += ["paragraph", "paragraph_1", "code_2", "table", "front_matter"]
 
@@ -119,3 +124,91 @@ def test_the_finished_subtrees_are_those_below_unattached():
 def test_a_whole_tree_is_kept_at_any_depth():
     doc = deep_doc(1500)
     assert parsed(doc, finished_subtrees(doc._.rst_tree)) == doc._.rst_tree
+
+
+def segmented(marked, paragraphs="auto"):
+    """A Doc with an EDU for each stretch between two "|" or line breaks."""
+    mark_paragraphs(doc := ENGLISH(marked.replace("|", "")), paragraphs)
+    edges = accumulate(map(len, marked.replace("\n", "\n|").split("|")), initial=0)
+    extents = [(a, a + len(doc.text[a:b].rstrip())) for a, b in pairwise(edges)]
+    doc._.edus = [doc.char_span(a, b, alignment_mode="expand") for a, b in extents if a < b]
+    return doc
+
+
+def nodes_of(doc, seed):
+    root = parsed(doc, seed=seed, labels=RICHER)
+    return {" ".join(node.span.text.split()): node for node in root.walk()}
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("paragraphs", ["auto", "markdown"])
+@pytest.mark.parametrize(
+    ("lead_in", "condition"),
+    [
+        ("We leave |if:", "if: - a - b"),
+        ("We leave |unless the man |who came:", "unless the man who came: - a - b"),
+        ("We leave only if:", "- a - b"),
+    ],
+)
+def test_the_condition_is_the_list(lead_in, condition, paragraphs, seed):
+    nodes = nodes_of(segmented(f"Hi.\n\nSorry. |{lead_in}\n\n- a\n- b\n\nBye.", paragraphs), seed)
+    assert (nodes[condition].role, nodes[condition].relation) == ("satellite", "condition")
+    assert brackets_of(nodes["- a - b"]) == "[N:list - a] [N:list - b]"
+    assert {f"{start}{lead_in.replace('|', '')} - a - b" for start in ("", "Sorry. ")} <= set(nodes)
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("lead_in", ["If it stops:", "Take these |if you go:", "To go, |do this:"])
+def test_a_lead_in_that_does_not_dangle_joins_its_list_whole(lead_in, seed):
+    nodes = nodes_of(segmented(f"Hi.\n\n{lead_in}\n- a\n- b\n\nBye."), seed)
+    whole = lead_in.replace("|", "")
+    assert {whole, "- a - b", f"{whole} - a - b"} <= set(nodes)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_list_within_a_list_has_its_own_condition(seed):
+    nodes = nodes_of(segmented("Go |when:\n(a) ill |if:\n(i) hot\n(ii) cold\n(b) old"), seed)
+    assert nodes["if: (i) hot (ii) cold"].relation == "condition"
+    assert "when: (a) ill if: (i) hot (ii) cold (b) old" in nodes
+
+
+def test_other_blocks_of_plain_text_constrain_nothing():
+    assert Constraints(segmented("One. |Two.\n\n- a\n- b\n\nThree.")).brackets == []
+
+
+def test_an_edu_may_run_across_blocks_that_were_only_detected():
+    doc = ENGLISH("Go if:\n- a\n- b\n\nBye.")
+    doc._.edus = [doc[:6], doc[6:]]
+    assert len(parsed(doc).children) == 2
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("is_stored", [False, True])
+def test_a_quoted_message_is_never_the_nucleus(is_stored, seed):
+    doc = segmented("From: a@b.org\nSubject: c\n\n> Why?\n\nSo.\n\nBye.\n\nAna wrote:\n> Go. |Now.")
+    doc._.edus = [doc[: doc._.edus[1].end], *doc._.edus[2:]]
+    doc._.blocks = doc._.blocks if is_stored else None
+    nodes = nodes_of(doc, seed)
+    for part in ("From: a@b.org Subject: c", "> Why?", "Ana wrote: > Go. Now."):
+        assert nodes[part].role == "satellite"
+    assert nodes["> Why? So. Bye."].role == nodes["So. Bye."].role == "nucleus"
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_notes_at_the_end_are_the_satellite_of_all_sections(seed):
+    labels = ["heading_1", "paragraph", "heading_2", "paragraph", "note", "note", "code"]
+    children = parsed(doc_with(labels), seed=seed).children
+    assert [(child.role, child.span.text) for child in children] == [
+        ("nucleus", "w0 w1 w2 w3"),
+        ("satellite", "w4 w5 w6"),
+    ]
+
+
+LINES = ["a |if:", "b |c", "- d:", "  - e", "(a) f |if:", "> g:", "> - h", "# i", "[^1]: j", "", ""]
+
+
+@given(st.lists(st.sampled_from(LINES), max_size=12), st.sampled_from(["auto", "markdown"]))
+def test_any_layout_gives_a_tree_that_holds_all_its_brackets(lines, paragraphs):
+    doc = segmented("\n".join(["z", *lines]), paragraphs)
+    edus, nodes = doc._.edus, {(n.span.start, n.span.end) for n in parsed(doc).walk()}
+    assert nodes >= {(edus[b.start].start, edus[b.end - 1].end) for b in Constraints(doc).brackets}
