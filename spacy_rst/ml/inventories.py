@@ -29,6 +29,12 @@ class InventoryBias(nn.Module):
         name = INVENTORY.get(doc)
         return vectors + self.shifts[self.names.index(name)] if name in self.names else vectors
 
+    @torch.no_grad()
+    def forget(self, names: Iterable[str]) -> None:
+        """Make these inventories give the same vectors as the default one."""
+        for name in set(names).intersection(self.names):
+            self.shifts[self.names.index(name)].zero_()
+
 
 def inventories_in(docs: Iterable[Doc]) -> list[str]:
     """Return the names of the inventories that these Docs are in, sorted, without the default."""

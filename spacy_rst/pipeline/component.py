@@ -17,6 +17,8 @@ from ..doc.blocks import check_paragraphs, mark_paragraphs
 from ..doc.extensions import register_extensions
 from ..doc.words import Words
 from ..errors import RstError
+from ..ml.head import shim_of
+from ..ml.inventories import InventoryBias
 from .backbone import Backbone
 from .pretrained import Pretrained
 
@@ -179,15 +181,22 @@ class Component(TrainablePipe):
                 stacklevel=3,
             )
 
-    def _initialize_model(self, get_examples: GetExamples) -> None:
-        """Initialise the model on a sample that has one example of every inventory.
+    def adopt_aliases(self, examples: Iterable[Example]) -> None:
+        """Accept, as an `inventory`, the name of each treebank that shares the default one.
 
-        It also stores the aliases: the names of the treebanks that share the default inventory.
+        What a trained network has learnt about such a treebank by itself is dropped.
         """
-        aliases = {name for e in get_examples() if (name := INVENTORY_ALIAS.get(e.reference))}
-        self.cfg["aliases"] = sorted(aliases)
+        names = {name for e in examples if (name := INVENTORY_ALIAS.get(e.reference))}
+        self.cfg["aliases"] = sorted({*self.cfg.get("aliases", ()), *names})
+        for layer in shim_of(self.model).network.modules() if self.has_network else ():
+            if isinstance(layer, InventoryBias):
+                layer.forget(names)
+
+    def _initialize_model(self, get_examples: GetExamples) -> None:
+        """Initialise the model on a sample that has one example of every inventory."""
         sample = {INVENTORY.get(e.predicted): e for e in get_examples() if len(e.predicted)}
         self.model.initialize(X=list(map(self.training_input, sample.values())))
+        self.adopt_aliases(get_examples())
 
     def _words(self, doc: Doc) -> Words:
         mark_paragraphs(doc, self.paragraphs)

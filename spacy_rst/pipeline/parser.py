@@ -14,6 +14,7 @@ from thinc.api import Model
 from torch import Tensor
 
 from ..doc.annotations import INVENTORY, RELATIONS, TREE, get_edus, get_tree, set_flat_tree
+from ..doc.blocks import BLOCKS
 from ..doc.erst import keeping_annotations
 from ..doc.internal_layers import KEEP_TREE
 from ..doc.teacher_layers import TEACHER_PROBABILITIES
@@ -227,7 +228,10 @@ class RstParser(Component):
         suggest.
         """
         for group, labels, classifier in self._classifiers(docs):
-            brackets = [self._constraints(doc).brackets or section_brackets(doc) for doc in group]
+            brackets = [
+                self._constraints(doc).brackets if BLOCKS.get(doc) else section_brackets(doc)
+                for doc in group
+            ]
             self.set_annotations(group, self._trees(group, labels, classifier, brackets))
             offsets = [edu_offsets(doc) for doc in group]
             recorded = record_probabilities(classifier, labels, brackets, offsets)

@@ -10,6 +10,7 @@ from spacy.training import Example
 from spacy.util import load_config, load_model_from_config, resolve_dot_names
 from thinc.api import Config
 
+from ..doc.annotations import INVENTORY_ALIAS
 from ..errors import RstError
 from ..pipeline.component import Component, trainable
 from ..pipeline.loading import load
@@ -105,6 +106,9 @@ def fine_tune(
     def adopt_labels() -> None:
         for parser in trainable(nlp, RstParser).values():
             parser.adopt_labels(_gold(nlp))
+        examples = [e for e in _gold(nlp) if INVENTORY_ALIAS.get(e.reference)]
+        for component in trainable(nlp, Component).values():
+            component.adopt_aliases(examples)
 
     return train(nlp, output, prepare=adopt_labels, reshapes=True, vectors=vectors)
 
