@@ -7,16 +7,15 @@ from pathlib import Path
 
 from ..errors import RstError
 from ..formats.documents.kinds import DOCUMENTS, EXTRA, WORD_LOCK, is_readable
-from ..formats.documents.text_files import MARKDOWN_SUFFIXES
-from ..formats.files import walk_files
-from ..formats.source import STANDARD_INPUT, is_gzip, shown
+from ..formats.files import TEXT_SUFFIXES, walk_files
+from ..formats.source import STANDARD_INPUT, shown, without_gzip
 from ..formats.table import FORMATS
 from .journal import JOURNAL_SUFFIX
 from .own_output import begins_as
 
 JSONL_SUFFIXES = (".jsonl", ".ndjson")
 TREEBANK_SUFFIXES = (*(f".{name}" for name in FORMATS), ".ndjson")
-PARSABLE_SUFFIXES = (".txt", *MARKDOWN_SUFFIXES, *DOCUMENTS, *TREEBANK_SUFFIXES)
+PARSABLE_SUFFIXES = (*TEXT_SUFFIXES, *TREEBANK_SUFFIXES)
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,11 +59,6 @@ def find_files(
     Raises OSError if an argument does not exist, and RstError if a folder has no file to take.
     """
     return [file for argument in arguments for file in _files_of(argument, output, suffixes)]
-
-
-def without_gzip(path: Path) -> Path:
-    """Return the path without its ".gz", if it has one."""
-    return path.with_suffix("") if is_gzip(path) else path
 
 
 def _files_of(argument: Path, output: Path | None, suffixes: Sequence[str]) -> list[InputFile]:

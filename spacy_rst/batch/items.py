@@ -64,6 +64,16 @@ class Item:
             update_meta(doc, id=self.id)
         return doc
 
+    def without_comments(self) -> "Item":
+        """Return a copy of a plain text or record that has whitespace for Markdown's comments."""
+        from ..text.markdown import without_comments
+
+        if self.kind == "text":
+            return replace(self, content=without_comments(self.content.decode()).encode())
+        record = json.loads(self.content)
+        record["text"] = without_comments(record["text"])
+        return replace(self, content=json.dumps(record).encode())
+
     def failed(self, cause: object) -> "Item":
         """Return a copy without content, whose problem names the item's place and this cause."""
         return replace(self, problem=f"{self.place}: {cause}", content=b"", characters=0)

@@ -144,6 +144,8 @@ class Job:
         """Return the item's Doc with its paragraphs marked. Refuse a long or a foreign text."""
         if item.characters > nlp.max_length:
             raise RstError(TOO_LONG.format(nlp.max_length))
+        if self.paragraphs == "markdown" and item.paragraphs == "auto" and not item.is_annotated:
+            item = item.without_comments()
         doc = item.to_doc(nlp)
         if self.english_only:
             require_english(doc.text)

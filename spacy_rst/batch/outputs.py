@@ -12,9 +12,9 @@ from spacy.tokens import DocBin
 from ..errors import RstError
 from ..formats.failures import Failures
 from ..formats.output import Inputs, file_name, is_device, print_bytes
-from ..formats.source import is_gzip, shown
+from ..formats.source import is_gzip, shown, without_gzip
 from ..formats.table import OUTPUT_FORMATS, only_document
-from .inputs import InputFile, without_gzip
+from .inputs import InputFile
 from .items import Item, Result
 from .job import READABLE
 from .journal import JOURNAL_SUFFIX

@@ -4,7 +4,7 @@ import errno
 import os
 import reprlib
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from functools import partial
 from pathlib import Path
 
@@ -21,8 +21,10 @@ from .documents.csv_rows import CSV_SUFFIXES, csv_records
 from .documents.kinds import DOCUMENTS, REFUSED, WORD_LOCK, read_document
 from .documents.text_files import MARKDOWN_SUFFIXES, read_text
 from .output import write_whole
-from .source import Source
-from .table import FORMATS, format_of, has_format
+from .source import Source, without_gzip
+from .table import FORMATS, format_of
+
+TEXT_SUFFIXES = (".txt", *MARKDOWN_SUFFIXES, *DOCUMENTS)
 
 
 def read(
@@ -41,9 +43,7 @@ def read(
     """
     check_encoding(encoding)
     path = Path(path)
-    found = walk_files(path) if path.is_dir() else []
-    texts = [] if any(map(has_format, found)) else [file for file in found if _is_text(file)]
-    sources = (Source(file, nlp, encoding) for file in texts or list_files(path))
+    sources = (Source(file, nlp, encoding) for file in list_files(path, or_texts=True))
     return [doc for source in sources for doc in _with_ids(_read_any(source), source)]
 
 
@@ -124,18 +124,22 @@ def text_format_name(format: object, names: Iterable[str]) -> str:
     return name
 
 
-def list_files(path: Path) -> list[Path]:
+def list_files(path: Path, *, or_texts: bool = False) -> list[Path]:
     """Return the path of a file itself, or the files of a known format that `walk_files` finds.
 
+    or_texts: whether a folder without such files gives its texts and documents.
     Raises FileNotFoundError if the path does not exist, and RstError if a folder has no such file.
     """
     if not path.exists():
         raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), str(path))
     if not path.is_dir():
         return [path]
-    if files := list(filter(has_format, walk_files(path))):
-        return files
-    raise RstError(f"{path} holds no file of a known format: .{', .'.join(FORMATS)}.")
+    found, texts = walk_files(path), TEXT_SUFFIXES if or_texts else ()
+    for suffixes in ([f".{name}" for name in FORMATS], texts):
+        if files := [file for file in found if _has_suffix(file, suffixes)]:
+            return files
+    known = ", ".join([*(f".{name}" for name in FORMATS), *texts])
+    raise RstError(f"{path} holds no file of a known format: {known}.")
 
 
 def walk_files(root: Path) -> list[Path]:
@@ -174,13 +178,12 @@ def check_encoding(encoding: str | None) -> None:
         raise RstError(f"Unknown encoding {encoding!r}. Try utf-8, cp1252 or utf-16.") from None
 
 
-def _is_text(file: Path) -> bool:
-    is_lock = file.name.startswith(WORD_LOCK)
-    return file.suffix.lower() in (".txt", *MARKDOWN_SUFFIXES, *DOCUMENTS) and not is_lock
+def _has_suffix(file: Path, suffixes: Container[str]) -> bool:
+    return file.suffix.lower() in suffixes and not file.name.startswith(WORD_LOCK)
 
 
 def _read_any(source: Source) -> list[Doc]:
-    suffix = source.path.suffix.lower()
+    suffix = without_gzip(source.path).suffix.lower()
     if suffix in DOCUMENTS:
         return [jsonl.doc_from_json(read_document(source, suffix), source.nlp)]
     if suffix in CSV_SUFFIXES:
@@ -189,6 +192,8 @@ def _read_any(source: Source) -> list[Doc]:
         text, paragraphs = read_text(source, suffix)
         mark_paragraphs(doc := tokenize(text, source.nlp), paragraphs)
         return [doc]
+    if suffix in (".json", ".jsonl"):
+        return FORMATS[suffix[1:]].read(source)
     return format_of(source.path).read(source)
 
 

@@ -74,7 +74,7 @@ class Source:
 
         number: the document's position from 1, if the file may hold several.
         """
-        stem = Path(shown(self.path)).stem
+        stem = without_gzip(Path(shown(self.path))).stem
         return {"id": f"{stem}-{number}" if number else stem} if self.content is None else {}
 
     @property
@@ -179,6 +179,11 @@ class Source:
 def is_gzip(path: Path) -> bool:
     """Tell whether a file's name ends in .gz, in any case."""
     return path.suffix.lower() == ".gz"
+
+
+def without_gzip(path: Path) -> Path:
+    """Return the path without its ".gz", if it has one."""
+    return path.with_suffix("") if is_gzip(path) else path
 
 
 def shown(path: Path) -> str:

@@ -141,11 +141,11 @@ def test_a_folder_is_read_in_order_without_hidden_files_or_repeats(tmp_path):
 def test_paths_that_cannot_be_read(tmp_path):
     with pytest.raises(FileNotFoundError):
         read(tmp_path / "a.rs3")
-    (tmp_path / "a.docx").touch()
+    (tmp_path / "a.xyz").touch()
     with pytest.raises(RstError, match="no file of a known format"):
         read(tmp_path)
     with pytest.raises(RstError, match="extension must name a format"):
-        read(tmp_path / "a.docx")
+        read(tmp_path / "a.xyz")
     (tmp_path / "a.spacy").write_text("hello")
     with pytest.raises(RstError, match=r"a\.spacy.*not a spaCy DocBin"):
         read(tmp_path / "a.spacy")

@@ -90,7 +90,9 @@ def _tidied(element: Element) -> str:
     """Return an element's text without invisible characters and, in prose, without spare spaces."""
     lines = INVISIBLE.sub("", element.text).splitlines()
     if element.kind in VERBATIM:
-        return "\n".join(line.rstrip() for line in lines).strip()
+        text = "\n".join(line.rstrip() for line in lines)
+        # A table's first cell may be empty, and then a tab keeps the columns in line.
+        return text.lstrip("\n" if element.kind == "table" else None).rstrip()
     return "\n".join(" ".join(line.split()) for line in lines if line.strip())
 
 
