@@ -1,6 +1,7 @@
 """Lets one network serve several treebanks, each with its own relations and segmentation.
 
-A treebank's scheme is called an inventory. A Doc names the inventory that it is annotated in.
+Here an inventory is a treebank's whole annotation scheme, known by a name. A Doc holds the name of
+the one that it is annotated in, and a Doc without a name is in the model's default one.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -17,7 +18,7 @@ GUM_NAME = "gum"  # another name for the default inventory, if that has GUM's re
 
 
 class InventoryBias(nn.Module):
-    """Tells a head which inventory a Doc is in, by adding a learnt vector to each token's."""
+    """A treebank embedding: a learnt vector for each inventory, added to every token's vector."""
 
     def __init__(self, names: Sequence[str], width: int) -> None:
         super().__init__()

@@ -25,7 +25,10 @@ from .recipes import BUNDLED_MODEL, FILES, bundled_start, recipe_changes, recipe
 
 
 def _mark_origin(stored: Stored) -> Stored:
-    """Upgrade version 1, whose oldest checkpoints show by a history without overall scores."""
+    """Upgrade version 1, by noting whether 0.1.0 or a pre-release wrote the checkpoint.
+
+    A pre-release stored no overall "score" in the history.
+    """
     return stored | {"origin": "0.1.0" if "score" in stored["history"][-1] else "prerelease"}
 
 
@@ -117,10 +120,14 @@ class Checkpoints:
         return draft.rename(best)
 
     def _refuse_or_warn(self, changes: set[str], config: Config, origin: str | None) -> None:
-        """Refuse another recipe, unless an upgrade of spacy-rst may be what changed it.
+        """Raise RstError for a changed recipe, or only warn if upgrading spacy-rst may explain it.
 
-        In version 1, one digest covers the corpus and the starting model, and a bundled model may
-        have been retrained since. The shipped configs too have changed since the pre-release.
+        That is so only for a checkpoint of version 1. Its one digest covers both the corpus and the
+        starting model, and a bundled model may have been retrained since. A pre-release also
+        shipped other training settings.
+
+        changes: the result of `recipe_changes`.
+        origin: the release that wrote a checkpoint of version 1, or None for a later version.
         """
         excused = set()
         if origin == "prerelease":

@@ -23,8 +23,9 @@ BUNDLED_MODEL = "starting model"
 def start_path(model: str, *, frozen: bool) -> str:
     """Return the value of `paths.start_from` for a run that starts from a model.
 
-    A bundled model counts by its name alone, so that the run resumes after an upgrade has replaced
-    its files. That cannot hold for a frozen encoder, which the checkpoints leave out.
+    A bundled model is given by name, so its files are not in the recipe's digest, and the run
+    resumes after an upgrade has replaced them. With `frozen`, the checkpoints lack the encoder and
+    need those very files, so the model is given by its path, as any other is.
     """
     return model if model in bundled_names() and not frozen else str(locate(model))
 

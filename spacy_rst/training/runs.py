@@ -114,7 +114,7 @@ def fine_tune(
 
 
 def _take_exploration(nlp: Language, components: dict[str, Any]) -> None:
-    """Give the parser the run's `exploration`, which is a component's setting about training."""
+    """Set the parser's `exploration` from the run's config, whose other components are ignored."""
     for name, parser in trainable(nlp, RstParser).items():
         if (rate := components.get(name, {}).get("exploration")) is not None:
             parser.exploration = nlp.get_pipe_config(name)["exploration"] = rate

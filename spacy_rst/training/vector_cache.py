@@ -24,11 +24,12 @@ PROBE_WORDS = 600  # more than any window holds, so that the windows' settings s
 
 
 class VectorCache:
-    """Encodes the documents that it has not seen, and reads the others from `folder`.
+    """Encodes the documents that it has not seen, and reads the others' vectors from `folder`.
 
-    A file is named after all that the encoder reads of a document, and after the encoder's vectors
-    for a fixed text. So runs may share a folder, at one time too, whatever their encoders. The
-    vectors are stored in half precision, and are returned so rounded the first time as well.
+    A file's name is a hash of the encoder's input, and of the encoder's vectors for a fixed text.
+    So runs with different encoders may share a folder, even at the same time. The vectors are
+    stored in half precision, and are always read back from the file, so a hit and a miss give equal
+    values.
     """
 
     def __init__(self, folder: Path, encoder: EncoderShim) -> None:
@@ -63,7 +64,7 @@ def encoder_names(nlp: Language) -> list[str]:
 
 @contextmanager
 def cached_vectors(nlp: Language, frozen: list[str], folder: Path) -> Iterator[None]:
-    """Inside the block, have the encoders among the `frozen` components cache in `folder`."""
+    """Inside the block, make each encoder in `frozen` keep its vectors in `folder`."""
     encoders: list[Any] = [nlp.get_pipe(name) for name in encoder_names(nlp) if name in frozen]
     models = [encoder.model for encoder in encoders]
     try:

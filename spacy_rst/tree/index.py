@@ -38,11 +38,13 @@ class Place(NamedTuple):
 class TreeIndex:
     """The nodes of one tree, numbered in pre-order. Each list has an entry for each node.
 
-    places, labels: its span, and its role, relation and score.
+    Its attributes are:
+
+    places: where the node's span lies.
+    labels: the node's role, relation and score.
     parents, children: the numbers of its parent, which is None for the root, and of its children.
     depths: how many nodes lie above it.
-
-    The attribute `nodes` has the Nodes that are in use, so that one number gives one object.
+    nodes: the Node objects that are still in use, by number, so that one number gives one object.
     """
 
     def __init__(self, root: "Node") -> None:
@@ -81,10 +83,11 @@ class TreeIndex:
         return heads
 
     def covering(self, first: int, last: int) -> int:
-        """Return the number of the lowest node over the EDUs `first` to `last`, counted from 0.
+        """Return the number of the lowest common ancestor of the EDUs `first` and `last`.
 
-        Two neighbouring EDUs meet at one node. Of those meetings in a range, the highest node has
-        the lowest number, and a sparse table gives that minimum (Bender and Farach-Colton 2000).
+        The EDUs are counted from 0. That node is the highest among the common ancestors of the
+        neighbouring EDUs in the range, and so has the lowest number in pre-order. A sparse table
+        answers this range minimum query in constant time (Bender and Farach-Colton 2000).
         """
         if first == last:
             return self.edus[first]
@@ -94,7 +97,10 @@ class TreeIndex:
 
     @cached_property
     def _meetings(self) -> list[NDArray[numpy.int32]]:
-        """For each power of two, the highest node at which so many successive EDU pairs meet."""
+        """The sparse table of `covering`.
+
+        Entry [k][i] is the number of the lowest common ancestor of the EDUs i and i + 2 ** k.
+        """
         # In pre-order, an EDU is followed by a later child of the node where it meets the next EDU.
         levels = [numpy.array([self.parents[edu + 1] for edu in self.edus[:-1]], numpy.int32)]
         while (width := 2 ** (len(levels) - 1)) < len(levels[-1]):

@@ -81,7 +81,10 @@ def _positions(root: Node) -> Iterator[tuple[int, Position]]:
 
 
 def _carrier(connective: Span, node: Node, positions: dict[int, Position]) -> Node | None:
-    """Choose among the relations above `node`, which is the EDU that holds the connective."""
+    """Return the node whose relation a connective marks, or None if there is none.
+
+    node: the EDU that holds the connective. The candidates are on its path to the root.
+    """
     word = " ".join(connective.text.lower().split())
     if word in EDU_INITIAL and connective.start >= node.span.start + INITIAL_TOKENS:
         return None

@@ -27,13 +27,14 @@ class Node:
     span: the text that it covers.
     children: its parts, in text order.
     role: "nucleus", "satellite" or "root".
-    relation: how it attaches to its parent. This is "span" for the nucleus of a satellite, and None
-        for the root.
-    score: the probability that the model has its span, nuclearity and relation right. For an EDU,
-        it is the probability of the shift that took it. Gold trees have None.
+    relation: how it attaches to its parent. This is "span" for a nucleus beside a satellite, and
+        None for the root.
+    score: the probability that the model has three things right: the node's span, its nuclearity,
+        and the relation among its children (not its own `relation`). For an EDU, it is the
+        probability of the shift that took it. Gold trees have None.
 
-    A node that comes from a Doc, or from `binarize` or `flatten`, also knows its place in that
-    tree. It goes on answering for that tree after the Doc has been given another.
+    A node that comes from a Doc, or from `binarize` or `flatten`, also has a `parent` and a
+    `depth`. These still describe the node's own tree after the Doc has been given another.
     """
 
     span: Span
@@ -182,7 +183,10 @@ def nuclei_of(node: Node) -> list[Node]:
 
 
 def separate_roots(root: Node) -> tuple[Node, ...]:
-    """Return the trees that `root` joins with the relation "unattached", or else `root` alone."""
+    """Return the trees that `root` joins with the relation "unattached", or else `root` alone.
+
+    If all those trees are single EDUs, `root` is returned alone too.
+    """
     joined = _multinuclear_relation(root) == UNATTACHED
     # Bare EDUs side by side would say that there is no tree at all.
     return root.children if joined and any(child.children for child in root.children) else (root,)
@@ -247,7 +251,7 @@ def _binarized(node: Node, children: list[Node]) -> Node:
 
 
 def _multinuclear_relation(node: Node) -> str | None:
-    """Return the relation that all children share with one role, or None if there is none."""
+    """Return the relation of a multinuclear node, or None if its children's labels differ."""
     labels = {(child.role, child.relation) for child in node.children}
     if len(node.children) < 2 or len(labels) > 1:
         return None

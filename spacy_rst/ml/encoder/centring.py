@@ -47,7 +47,11 @@ def probe_ids(network: EncoderNetwork) -> Tensor:
 
 
 def _norm_uses(layers: int) -> Iterator[tuple[str, list[str], str]]:
-    """Name each norm but the last, the linear layers that read it, and the one it is added to."""
+    """Yield where the output of each layer norm but the last goes, by the layers' names.
+
+    Each item has the norm, the linear layers that read its output, and the linear layer to whose
+    result that output is added as the residual.
+    """
     norm = "embeddings.LayerNorm"
     for index in range(layers):
         name = f"encoder.layer.{index}"

@@ -12,7 +12,7 @@ from ...doc.teacher_layers import TEACHER_VECTORS, WordVectors
 from ...doc.words import Words
 
 WEIGHT = 0.5  # for each word, against the heads' losses
-STEPS = 24  # the int8 steps of a stored value that make one standard deviation
+STEPS = 24  # one standard deviation is stored as this int8 value
 MIN_WORDS = 16
 
 

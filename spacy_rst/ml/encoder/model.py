@@ -54,7 +54,7 @@ class EncodedBatch:
     doc_data: list[TokenVectors]
 
     def unsplit_by_doc(self, gradients: list[list[Any]]) -> list[Floats2d]:
-        """Turn the listeners' summed gradients into an array of shape (tokens, width) a Doc.
+        """Return the listeners' summed gradients, of shape (tokens, width) for each Doc.
 
         gradients: for each Doc, a list that holds one array of shape (1, tokens, width).
         """

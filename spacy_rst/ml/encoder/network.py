@@ -47,10 +47,11 @@ class EncoderNetwork(nn.Module):
 
     config, tokenizer: as `fetch_description` returns them.
     window, overlap: in word pieces.
-    rank: what learns. With None the weights do, with 0 nothing does, and otherwise low-rank updates
-        of this rank do, with the biases and norms.
+    rank: the rank of the low-rank updates (LoRA), which learn together with the biases and layer
+        norms. None fine-tunes the weights themselves, and 0 freezes the encoder.
     tuned_layers: only so many of the top layers learn, so gradients stop there. None means all.
     precise: use single precision and no padding, on any device.
+
     Raises RstError if the window or the overlap does not fit the encoder.
     """
 
@@ -113,8 +114,9 @@ class EncoderNetwork(nn.Module):
     ) -> list[Tensor]:
         """Return vectors of shape (tokens, width) for each document.
 
-        A token gets the vector of its first piece, averaged over the windows that hold that piece,
-        and whitespace gets zeros. In training, the windows have a random size and need not overlap.
+        A token gets the vector of its first piece, and whitespace gets zeros. Where several windows
+        hold that piece, their vectors are averaged with the weights from `windows_over`. In
+        training, the windows have a random size and need not overlap.
 
         backend: runs the transformer in place of torch.
         """

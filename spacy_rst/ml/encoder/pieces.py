@@ -42,7 +42,7 @@ class PieceTokenizer:
         self.paragraph_mark = "\n" if keeps_newlines else " ¶ "
 
     def __call__(self, words: Words) -> Pieces:
-        """Tokenise the words. Markup has no pieces, and points to the word that it belongs to."""
+        """Tokenise the words. Markup has no pieces, and shares the first piece of its word."""
         reading = Reading.of(words)
         ids, firsts = self._pieces(reading.words)
         return Pieces(ids, numpy.repeat(firsts, numpy.diff(reading.firsts, append=len(words))))

@@ -6,6 +6,9 @@ import torch
 def fast_precision(device: torch.device, *, training: bool, fits_float16: bool) -> torch.autocast:
     """Return the autocast context for this device.
 
+    It uses bfloat16 where the hardware supports that, and otherwise single precision. A GPU
+    predicts in float16 instead, if the encoder fits.
+
     fits_float16: whether the encoder's activations are known to stay far below 65,504. BERT's do,
         since it normalises after every sum. Those of ModernBERT come close to the limit.
     """

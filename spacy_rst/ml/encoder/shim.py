@@ -27,10 +27,10 @@ _locks: dict[int, RLock] = {}  # by process, since a fork would inherit a lock t
 class EncoderShim(TorchShim):
     """Holds an `EncoderNetwork` for a thinc model.
 
-    A compact encoder with low-rank updates stores those alone, and fetches the pretrained weights
-    when it is loaded. It then predicts with a backend from the disk cache, and its torch network
-    gets the weights only when something asks for `network`. From then on they may change, so the
-    cache is no longer used.
+    If `compact` is set and the encoder was trained by low-rank updates, only the learnt weights are
+    stored, and loading fetches the pretrained ones. Such an encoder predicts with an int8 backend
+    from the disk cache. Its torch network gets the weights lazily, on the first use of `network`.
+    From then on they may change, so the cache is no longer used.
 
     source: the pretrained encoder.
     use_int8: predict with the int8 backend, if the encoder is a BERT and runs on a CPU.
@@ -175,9 +175,10 @@ class EncoderShim(TorchShim):
             weights.verify()  # a wrong encoder is refused now, and not at the first text
 
     def _reopen_updates(self) -> None:
-        """Unmerge a bundle's updates, so that training continues them and the next bundle is small.
+        """Separate the low-rank updates that loading merged, so that training continues them.
 
-        A local copy of the encoder stays merged, since that bundle could not fetch it elsewhere.
+        The trained encoder can then be stored as updates alone again. Without a pinned revision, as
+        for a local folder, it stays merged, since another machine could not fetch the same weights.
         """
         if self._merged and self.source.revision:
             (fingerprint, updates), self._merged = self._merged, None

@@ -91,10 +91,11 @@ class UnigramVocabulary:
 
 
 def _write(tokenizer_json: str, folder: Path) -> None:
-    """Write the description and the table, or nothing if a part of the vocabulary would not do.
+    """Write the description and the table, or nothing if the tokenizer must be built whole.
 
-    That is so for a tokenizer with byte pieces or with ordinary added tokens, which are not found
-    among the substrings of a normalised text, and for pieces that end in NUL, which NumPy drops.
+    Byte pieces and ordinary added tokens need the whole tokenizer, since they are not found among
+    the substrings of a normalised text. So does a vocabulary that has no unknown piece, or has a
+    piece that ends in NUL, which NumPy drops.
     """
     description = json.loads(tokenizer_json)
     model = description["model"]

@@ -55,8 +55,9 @@ def windows_over(pieces: Pieces, document: int, *, size: int, overlap: int) -> l
 def batches_of(
     windows: Sequence[Window], *, pieces: int, pad: bool = False
 ) -> Iterator[list[Window]]:
-    """Group the windows into batches of about so many `pieces`, each with its longest first.
+    """Group the windows into batches, each with its longest window first.
 
+    pieces: the most word pieces in a batch, with padding. A longer window is a batch of its own.
     pad: let windows of different lengths share a batch.
     """
     batch: list[Window] = []

@@ -1,8 +1,9 @@
 """The features of Table 1 in Yu et al. (2019), as columns of shape (words,).
 
-A category is a 64-bit hash, and a number is a 32-bit float. A feature's name may start with steps
-to another word, as in "prev.word" or "head.head.dep". The column "to_STEP" has the index of the
-word that a step leads to, or -1 if there is none, in which case the feature is 0.
+A categorical feature is a 64-bit hash, and a numeric one is a 32-bit float. A feature's name may
+start with steps to another word: "prev.word" is the previous word, and "head.head.dep" is the
+grandparent's dependency label. The column "to_STEP" has the index of the word that a step leads to.
+Where there is none, it has -1, and the feature is 0.
 """
 
 import re
@@ -135,7 +136,10 @@ def _surface(features: Features) -> dict:
 
 
 def _character_at(text: str, index: int) -> str:
-    """Return a word's first or last character, or a byte for a Chinese one, which is too rare."""
+    """Return a word's first (0) or last (-1) character.
+
+    A single Chinese character is too rare to learn from, so it gives its first or last UTF-8 byte.
+    """
     is_ideograph = unicodedata.category(text[index]) == "Lo" and text[index] >= "\u2e80"
     return f"byte {text.encode()[index]}" if is_ideograph else text[index]
 

@@ -18,9 +18,11 @@ FLOOR = 1e-4  # a probability of exactly 0 must not veto the others
 def pool(predictions: Sequence[Floats], contexts: Floats, weights: NDArray | None) -> Floats:
     """Combine several models' predictions into log-probabilities of shape (words, labels).
 
+    The weights may depend on a word's context, such as whether it starts a sentence: they are the
+    sum of the rows of `weights` whose flags are set for that word.
+
     predictions: for each model, probabilities of shape (words, labels).
-    contexts: flags of shape (words, contexts). Each one that is set adds its row of `weights` for
-        the word, and the first is always set.
+    contexts: flags of shape (words, contexts). The first column is always set.
     weights: of shape (contexts, models + labels): an exponent for each model, then a bias for each
         label. With None, all models count the same.
     """
@@ -60,7 +62,7 @@ def _logs(predictions: Sequence[Floats]) -> NDArray:
 
 def _equal_weights(logs: NDArray, contexts: Floats) -> NDArray:
     weights = numpy.zeros((contexts.shape[1], len(logs) + logs.shape[2]))
-    weights[0, : len(logs)] = 1 / len(logs)  # the first switch is always on
+    weights[0, : len(logs)] = 1 / len(logs)  # the first context is always set
     return weights
 
 

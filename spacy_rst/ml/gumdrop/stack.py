@@ -273,7 +273,8 @@ class Stack:
     def _contexts(self, docs: Documents) -> Floats:
         """Return the contexts for `pool`, of shape (words, 2 ** switches).
 
-        The first is always set, and the others are the products of each combination of switches.
+        A switch is a binary feature that the task names. There is a column for each subset of the
+        switches, which is set where all of them are. The first, for the empty set, is always set.
         """
         contexts = numpy.ones((sum(map(len, docs)), 1), numpy.float32)
         for name in self.switches:

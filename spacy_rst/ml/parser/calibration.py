@@ -51,7 +51,11 @@ def fit_weights(trees: Sequence[tuple[FlatTree, Sequence[bool]]]) -> list[float]
 
 
 def _features(tree: FlatTree) -> tuple[list[int], Floats]:
-    """Return the indices of the scored inner nodes, and their features, of shape (nodes, 6)."""
+    """Return the indices of the scored inner nodes, and their features, of shape (nodes, 6).
+
+    With p for a node's score and n for its number of EDUs, the features are 1, log p, log(1 - p),
+    log n, 1 / n, and the lowest score among its children.
+    """
     nodes, measures = [], []
     stack: list[tuple[int, float]] = []  # each finished subtree's size in EDUs, and its score
     for node in reversed(range(len(tree["arities"]))):

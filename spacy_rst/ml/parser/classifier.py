@@ -9,9 +9,10 @@ from .layout import Layout
 
 
 class Logits(NamedTuple):
-    """A classifier's scores for a number of foci.
+    """A classifier's scores for a batch of parser states, each given as a `Focus`.
 
-    A network may be an ensemble of voters. Each has its own loss, and decoding uses their mean.
+    A network may be an ensemble, whose members are called voters. Each has its own loss, and
+    decoding uses the mean of their logits.
 
     actions: logits of shape (voters, foci, actions).
     relations: logits of shape (voters, foci, labels).

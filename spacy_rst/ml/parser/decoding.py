@@ -1,9 +1,9 @@
 """Greedy shift-reduce decoding (Guz, Huber and Carenini 2020), sped up by speculation.
 
-The documents of a batch step together, so the classifier runs once a step. A long document alone
-would give it one state a call. Speculative decoding therefore first parses stretches of the
-document side by side, each from an empty stack, and caches the decisions of these drafts. The real
-pass then finds most of its decisions in the cache.
+The documents of a batch advance in lockstep, so one call of the classifier scores a state of each.
+A long document alone would need a call for every state. Speculative decoding therefore first parses
+stretches of the document in lockstep, each from an empty stack, and caches the decisions of these
+drafts. The real pass then finds most of its decisions in the cache.
 
 A decision depends on nothing but its `DecisionPoint`, which is the cache's key. So the tree is the
 same with and without speculation.

@@ -1,7 +1,8 @@
-"""Knowledge distillation for the parser: a student learns a teacher's action probabilities.
+"""Knowledge distillation for the parser (Hinton, Vinyals and Dean 2015).
 
-The teacher records them for the states on its own derivations. A state is stored by character
-offsets, so that it survives edits to the text.
+A student learns a teacher's probabilities of actions and labels. The teacher records them for the
+states on its own derivations. A state is stored by character offsets, so that it survives edits to
+the text.
 """
 
 from collections.abc import Iterator, Sequence

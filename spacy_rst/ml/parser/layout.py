@@ -88,10 +88,12 @@ class Layout:
     def paper_features(self, foci: Indices) -> Indices:
         """Return the structural features of Guz, Huber and Carenini (2020), of shape (foci, 28).
 
-        They follow Wang et al. (2017), and each is 0, 1 or ABSENT. For S2, S1 and Q1 they tell
-        whether it begins (9) or ends (9) a sentence, a paragraph and the document, and whether it
-        lies within one sentence and one paragraph (6). The last four tell that of S2 + S1 and of S1
-        + Q1.
+        They follow Wang et al. (2017), and each is 0, 1 or ABSENT. The columns tell whether:
+
+        0-8: S2, S1 and Q1 each begin a sentence, a paragraph and the document.
+        9-17: they each end those three.
+        18-23: they each lie within one sentence and within one paragraph.
+        24-27: S2 with S1, and S1 with Q1, lie within one sentence and within one paragraph.
         """
         no_queue = self.is_end[foci[:, 2]]
         starts = foci[:, :3]
@@ -110,9 +112,9 @@ class Layout:
     def length_features(self, foci: Indices) -> Indices:
         """Return bucketed lengths of seven stretches of the document, of shape (foci, 28).
 
-        The stretches are what precedes S2 in its paragraph and document, S2, S1, and what follows
-        S1 in the sentence, paragraph and document. Each is measured in EDUs, sentences, paragraphs
-        and words.
+        Two stretches lead up to S2, from the start of its paragraph and of the document. Two are S2
+        and S1. Three run from Q1 to the end of its sentence, its paragraph and the document. Each
+        is measured in EDUs, sentences, paragraphs and words.
         """
         first, front = foci[:, 0], foci[:, 2]
         starts = numpy.hstack([self.starts[first, PARAGRAPH:], foci[:, [0, 1, 2, 2, 2]]])

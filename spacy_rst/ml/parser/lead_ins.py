@@ -1,4 +1,4 @@
-"""The brackets that join a list to the words at the end of its lead-in."""
+"""The brackets that join a list to the end of its lead-in, the text that introduces it."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -26,8 +26,9 @@ def dangling_brackets(
 ) -> Iterator[Bracket]:
     """Yield the brackets that join a list to a dangling clause, such as "if the other party:".
 
-    That clause and the list are one unit. If it is a condition, it is that of its sentence. The
-    list's own bracket is not among these.
+    The clause and the list form one subtree, as a same-unit if the list completes the clause. If
+    the clause is a condition, that subtree becomes a condition satellite of the rest of its
+    sentence. The list's own bracket is not among these.
 
     lead, first, end: the first EDU of the lead-in, that of the list, and the one after the list.
     """

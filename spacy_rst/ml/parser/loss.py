@@ -56,10 +56,12 @@ def transition_loss(
 ) -> Tensor:
     """Return the negative log-probability of the best moves and their labels, as a scalar.
 
-    It is summed over the targets and averaged over the voters. A label of the right class earns
-    partial credit, and a relation that `labels` lacks teaches only its nuclearity.
+    Where several moves are best, their probabilities are added. The loss is summed over the targets
+    and averaged over the voters. A label of the right class earns partial credit, and a relation
+    that `labels` lacks teaches only its nuclearity.
 
-    weighted: weigh shift by 3/6 and each reduce by 1/6, as Guz, Huber and Carenini (2020) do.
+    weighted: give a shift three times the weight of a reduce in the loss of the actions, as Guz,
+        Huber and Carenini (2020) do. The four weights are scaled to a mean of 1.
     """
     if not targets:
         return torch.zeros(())

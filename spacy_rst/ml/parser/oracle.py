@@ -32,7 +32,9 @@ class Oracle:
     def best(self, state: State) -> tuple[Transition, ...]:
         """Return the moves that lose no reachable gold constituent.
 
-        A reduce has a relation only if it builds a gold constituent. Otherwise all three are equal.
+        A reduce that builds a gold constituent is the only best move, and has that constituent's
+        nuclearity and relation. Where a reduce builds none, all three are returned, with no
+        relation.
         """
         if len(state.starts) < 2:
             return SHIFT

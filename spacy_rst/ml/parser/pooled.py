@@ -113,10 +113,11 @@ class Voter(nn.Module):
     def forward(self, documents: Sequence[tuple[Tensor, Tensor]]) -> Tensor:
         """Tabulate what each EDU contributes in each slot.
 
-        A mean slot holds the sum over all earlier EDUs, so a span's sum is the difference of two
-        rows.
+        The slots for a span's mean hold prefix sums over the EDUs, so the sum over any span is the
+        difference of two rows.
 
         documents: for each document, the two arguments of `EduReader.forward`.
+
         Returns a table of shape (rows * slots, PRODUCT_WIDTH + width), with rows as in `Layout`.
         """
         rows = sum(len(pooled) + 1 for pooled, _ in documents)

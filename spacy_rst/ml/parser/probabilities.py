@@ -37,7 +37,7 @@ class DecisionPoint(NamedTuple):
 def lockstep(
     states: Sequence[State], layout: Layout
 ) -> Iterator[tuple[list[int], list[DecisionPoint]]]:
-    """Step through a state for each document together, until all their trees are complete.
+    """Advance one state for each document in lockstep, until all their trees are complete.
 
     Yields the indices of the states that face a choice, and their decision points. The caller must
     then apply one action to each. A shift that is the only legal action is applied here.
@@ -64,8 +64,10 @@ def action_probabilities(
 ) -> tuple[Floats, Floats]:
     """Return the probability of each action, and that of each label given each action.
 
-    Illegal actions get 0, and so do a reduce that has no label and the labels that a bracket rules
-    out. A bracket's action or relation is ignored if the model has no label for it.
+    An action gets 0 if it is illegal, or if it is a reduce for which the model has no label. A
+    label gets 0 if it belongs to another action, or if the enclosing bracket rules it out. A
+    bracket's demand for an action or a relation is ignored if no label of the model can meet it.
+
     Returns arrays of shape (points, actions) and of shape (points, actions, labels).
     """
     action_logits, relation_logits = mean_logits(classifier, points)

@@ -29,8 +29,9 @@ def adopted_labels(
 ) -> list[str]:
     """Return the sorted labels for a corpus: those that it uses, and those that it declares.
 
-    A declared relation keeps its `old` labels, or else gets one label, NS or NN. Files with no
-    header that use only GUM's relations count as declaring the old labels among those.
+    A declared relation keeps its `old` labels. If it has none and is not used, it gets one label,
+    NS or NN. If no file has a header and the corpus uses only GUM's relations, the `old` labels of
+    all GUM's relations are kept.
 
     old: the labels that the parser has now.
     used: the labels of the corpus's trees.
@@ -58,11 +59,12 @@ def describe_changes(old: Sequence[str], new: Sequence[str]) -> str:
 def reorder_outputs(known: dict[str, Tensor], old: LabelSets, new: LabelSets) -> dict[str, Tensor]:
     """Return a network's weights with the relation layers rearranged for other labels.
 
-    A label that `old` has keeps its row. Any other gets the mean row of the kept labels of its
-    nuclearity, with a lower bias, so that it is predicted only once it has been learnt.
+    Each inventory of `new` takes its rows from its `closest_inventory` in `old`. A label that is
+    there keeps its row. Any other gets the mean row of the kept labels of its nuclearity, with a
+    lower bias, so that it is predicted only once it has been learnt.
 
-    known: the state dict for the `old` labels. A relation layer has a weight of shape
-        (labels, width) and a bias of shape (labels,).
+    known: the state dict for the `old` labels. A relation layer has a weight of shape (labels,
+        width) and a bias of shape (labels,).
     """
     keys = [(name, label) for name, labels in old.items() for label in labels]
     row_of = {key: row for row, key in enumerate(keys)}

@@ -1,4 +1,8 @@
-"""Finds the headings in plain text, whose sections give the top of a tree without annotation."""
+"""Finds the headings in plain text, and brackets its sections.
+
+In distillation, the teacher must keep each section together. That gives a silver tree its top
+levels without any annotation.
+"""
 
 from itertools import groupby, pairwise
 

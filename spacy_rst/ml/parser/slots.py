@@ -19,7 +19,7 @@ from .classifier import Logits
 from .layout import DOCUMENT, LENGTH_BOUNDS, LENGTH_FEATURES, PAPER_FEATURES, Layout
 from .transitions import Action
 
-EDU_SLOTS = 7  # the first, last and nuclear EDUs of S2 and of S1; the queue's front
+EDU_SLOTS = 7  # the first, last and head EDUs of S2 and of S1; the queue's front
 # Then four means: S2, S1, and the queue up to the end of its sentence and of its paragraph.
 OWNERS = [0, 0, 0, 1, 1, 1, 2, 0, 1, 2, 2]  # whether a slot adds to S2, S1 or the queue
 FEATURES = PAPER_FEATURES + LENGTH_FEATURES
@@ -45,9 +45,12 @@ class Slots:
     def read(self, foci: Indices) -> tuple[Indices, numpy.ndarray, Indices | None]:
         """Return what to look up for `foci`, of shape (foci, 5).
 
-        The result has three arrays. The rows of the table have shape (foci, 15). The weights that
-        mix those rows into vectors for S2, S1 and the queue have shape (foci, 3, 15). The features'
-        embedding indices have shape (foci, FEATURES), or are None without layout features.
+        A focus reads 15 rows of a table: one for each of its 7 EDUs, and two prefix sums for each
+        of its 4 means. The result has three arrays:
+
+        rows: the indices of those rows, of shape (foci, 15).
+        weights: they mix the rows into vectors for S2, S1 and the queue, of shape (foci, 3, 15).
+        features: embedding indices of shape (foci, FEATURES), or None without layout features.
         """
         layout, edus, starts = self.layout, foci[:, _EDUS] - _BEFORE, foci[:, _STARTS]
         ends = numpy.concatenate([foci[:, 1:3], layout.ends[foci[:, 2], :DOCUMENT]], 1)

@@ -34,9 +34,10 @@ class Transition(NamedTuple):
 
 
 class Focus(NamedTuple):
-    """The part of a state that a classifier sees, as EDU numbers.
+    """The part of a parser state that a classifier sees, as five EDU numbers.
 
-    S2 and S1 are the two top subtrees. A subtree's nucleus here is its most nuclear EDU.
+    S2 and S1 are the two top subtrees. A subtree's `nucleus` is its head EDU, which is reached by
+    always taking the first nucleus.
     """
 
     s2_start: int
@@ -47,7 +48,7 @@ class Focus(NamedTuple):
 
 
 class Bracket(NamedTuple):
-    """The EDUs from `start` up to, but without, `end`, which must form a subtree.
+    """A constraint: the EDUs in `range(start, end)` must form a subtree.
 
     Its parts are the brackets and EDUs that lie directly in it.
     """
@@ -71,7 +72,7 @@ class State:
 
     def __init__(self, size: int, brackets: Sequence[Bracket] = (), first: int = 0) -> None:
         self.starts: list[int] = []  # of the subtrees on the stack
-        self.nuclei: list[int] = []  # their most nuclear EDUs; the first, if there are several
+        self.nuclei: list[int] = []  # their head EDUs
         self.queue_front = first
         distinct = {bracket[:2]: bracket for bracket in reversed(brackets)}.values()
         self._ahead = sorted(distinct, key=lambda bracket: (-bracket.start, bracket.end))

@@ -71,10 +71,10 @@ def edu_starts(sentence: Sequence[Word]) -> list[int]:
 
 
 def _follows_fragment(sentence: Sequence[Word], first: Word, clause_of: dict[Word, Word]) -> bool:
-    """Tell whether a clause stands between its main clause's first words and their predicate.
+    """Tell whether the clause at `first` interrupts its main clause before the main predicate.
 
-    That is the usual order where verbs come last. Unless punctuation shows where such a clause
-    begins, those words, often the subject of both, go with it.
+    That is the usual order in verb-final languages. The main clause's opening words are often the
+    subject of both, so they join this clause's EDU, unless punctuation divides them from it.
     """
     before, clause = sentence[first.index - 1], clause_of[first]
     if before.tag == "PUNCT" or not clause.head or clause.head.index < clause.index:
@@ -83,7 +83,7 @@ def _follows_fragment(sentence: Sequence[Word], first: Word, clause_of: dict[Wor
 
 
 def _is_edu(word: Word) -> bool:
-    """Tell whether the word's subtree is parted from its head."""
+    """Tell whether the word's subtree is a clause or an aside, and so is not in its head's EDU."""
     assert word.head
     words = word.subtree()
     size, precedes = len(_content_words(words)), word.index < word.head.index

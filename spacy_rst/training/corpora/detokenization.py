@@ -39,8 +39,8 @@ def detokenized(doc: Doc, nlp: Language, *, largest_tree: bool = False) -> Doc:
     """Return a Doc without the spaces of tokenised text, with the annotations moved along.
 
     "word , word" becomes "word, word", and a code such as -LRB- becomes its bracket. Sentences,
-    EDUs, connectives, the tree, its relation inventory and the metadata are kept, and syntax is
-    lost. An empty Doc is returned as it is.
+    EDUs, connectives, the tree, its declared relations and the metadata are kept. All else is lost,
+    such as syntax, stored blocks and the inventory's name. An empty Doc is returned as it is.
 
     nlp: its tokenizer makes the new tokens.
     largest_tree: of several roots, keep only the largest and its text. That drops a title that the

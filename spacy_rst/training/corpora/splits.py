@@ -32,8 +32,10 @@ def split_files(folder: Path, *, draw: bool = True) -> dict[str, list[Path]]:
 
     If only some files are so named, the others are left out with a warning.
 
-    draw: where no name gives a split, draw dev and test, and where none gives dev, draw that from
-        train. If false, nothing is drawn, and a folder without such names is all "train".
+    draw: make missing splits with `held_out_names`. A folder that names no split then gets dev and
+        test, and one that names train but not dev gets dev from train. If false, a folder that
+        names no split is all "train".
+
     Raises RstError if there is a dev or test folder but no train, or too few files to draw from.
     """
     files = list_files(folder)
@@ -58,9 +60,10 @@ def split_files(folder: Path, *, draw: bool = True) -> dict[str, list[Path]]:
 
 
 def held_out_names(names: set[str], *, test: bool) -> dict[str, str]:
-    """Draw a tenth of the names, and at least one, for "dev", and with `test` a tenth for "test".
+    """Choose the held-out names, and return the split of each: "dev" or "test".
 
-    The draw depends on the names alone. Returns the split of each name that was drawn.
+    Dev gets a tenth of the names, and at least one. With `test`, test gets another tenth. The
+    choice is by a hash of each name, so it is the same in every run.
     """
     drawn = sorted(names, key=lambda name: sha256(os.fsencode(name)).digest())
     share = len(names) // HELD_OUT_SHARE

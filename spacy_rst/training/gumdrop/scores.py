@@ -78,7 +78,7 @@ def _annotate_and_score(tagger: Tagger, examples: list[Example]) -> dict[str, fl
         gold = tagger.gold(example)
         if len(words) and gold is not None and not is_masked(words.texts):
             truths.append(gold)
-            # The stack is scored on what it wrote, and a member also gets the first word free.
+            # The stack is scored on what it wrote. A first word starts a unit for every member too.
             labels[STACK] = tagger.task.gold(words, words.doc)
             for name, guess in labels.items():
                 guess[0] |= tagger.task.label_count == 2

@@ -1,7 +1,8 @@
-"""Fitting the stacks of one pipeline for both scenarios.
+"""Fitting the stacks of one pipeline for both of DISRPT's scenarios, "conll" and "tok".
 
-The segmenter and the connective tagger see each document twice: with the corpus's syntax, and as
-the pipeline would have split and parsed it had it never seen that document.
+The segmenter and the connective tagger train on two copies of each document. One has the corpus's
+sentences and syntax. The other has predicted ones, from models that were not trained on that
+document (jackknifing), so its errors are like those on new text.
 """
 
 from collections.abc import Sequence

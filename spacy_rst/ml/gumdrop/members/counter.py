@@ -28,8 +28,8 @@ class CounterMember(LinearMember):
     def predict(self, doc: Features) -> Floats:
         """Return an array of shape (words, 3): two probabilities, and the sentence's count of EDUs.
 
-        The first EDU goes to the sentence's first word, and the rest are spread evenly over the
-        others.
+        The predicted count is shared out as probabilities. The sentence's first word gets up to 1,
+        and its other words share the rest evenly.
         """
         counts = (self._bags(doc) @ self.weights + self.bias)[_sentence_numbers([doc])]
         spread = (counts - 1) / numpy.maximum(doc["sentence_length"] - 1, 1)

@@ -12,8 +12,9 @@ from torch import Tensor
 def log_partition(emissions: Tensor, transitions: Tensor) -> Tensor:
     """Return the log of the sum of exp(score) over all paths, of shape (sequences,).
 
-    A step is a matrix in the log semiring, whose product is associative. So neighbouring steps are
-    multiplied in pairs, and the loop runs only log(length) times.
+    This is the forward algorithm as a parallel reduction. A step is a matrix in the log semiring,
+    whose product is associative. So neighbouring steps are multiplied in pairs, and the loop runs
+    only log(length) times.
 
     emissions: of shape (sequences, length, labels).
     transitions: of shape (labels, labels).

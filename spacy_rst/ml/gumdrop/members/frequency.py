@@ -34,7 +34,9 @@ class FrequencyMember:
     def predict(self, doc: Features) -> Floats:
         """Return an array of shape (words, 5), from the longest known phrase over each word.
 
-        The three probabilities follow from the phrase's share. Then come its count and its length.
+        The first three columns are the probabilities of the tags O, B and I. A phrase is a
+        connective as often as it was one in training. The last two are that count, and its length
+        in words.
         """
         rows = numpy.zeros((len(doc), 5), numpy.float32)
         for first, end, phrase in _runs(doc):

@@ -1,4 +1,7 @@
-"""What the two neural members share: embedded features, the training loop and storage."""
+"""What the two neural members share: embedded features, the training loop and storage.
+
+In the shapes of tensors, a run is a sequence of consecutive words, and is one row of a batch.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
