@@ -1,18 +1,18 @@
 """The passages that a summary takes whole or not at all: a sentence, or a lead-in with its list."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy
 from spacy.tokens import Span
 
-from ..text.lead_ins import marker_at
+from ..text.lead_ins import marker_at, resumes
 from ..tree.centrality import Centrality, centralities
 from ..tree.node import Node
 from .prose import Prose
-from .sentences import sentence_starts, words_of
+from .sentences import has_full_stop, sentence_starts, words_of
 
 
 class Sentence(NamedTuple):
@@ -56,6 +56,25 @@ def sentences_of(root: Node, prose: Prose | None = None) -> list[Sentence]:
             wording = text.removeprefix(marker_at(text, 0)).lstrip().rstrip(" .!。").casefold()
             sentences.append(Sentence(span, parts, words, wording, min(ranks[first:end])))
     return sentences
+
+
+def resumed_sentences(
+    prose: Prose, blocks: list[Span], lists: list[tuple[Span, list[Span]]]
+) -> Iterator[tuple[Span, list[Span]]]:
+    """Yield the blocks whose sentence goes on after a list or a formula, each with where it does.
+
+    "If the tenant: (a) …, (b) …, the lease ends." is such a sentence. The pairs have the form of
+    `lists`, for `passages_of`.
+    """
+    list_ends, before = {items[-1].end for _, items in lists}, None
+    for previous, block in pairwise(blocks):
+        is_formula = previous.label_.startswith("formula")
+        before = before if is_formula else previous
+        if before and (is_formula or before.end in list_ends) and "paragraph" in block.label_:
+            ending, text = prose.text([before]), prose.text([block])
+            is_open = is_formula and not has_full_stop(before)
+            if resumes(ending, text) or (is_open and text[:1].islower()):
+                yield before, [block[:1]]
 
 
 def passages_of(

@@ -104,8 +104,8 @@ def relation_rows(source: Doc | Node) -> Iterator[RelationRow]:
     sentence = dict(zip((edu.start for edu in edus), accumulate(starts), strict=True))
     openings = {edu.start: "sentence" for edu, opens in zip(edus, starts, strict=True) if opens}
     openings |= {block.start: block.label_ for block in get_blocks(doc)}
-    links = sorted(_links(root, openings), key=lambda link: link.second.span.start)
     clauses, plain = _interrupted_clauses(root), PlainText(doc)
+    links = sorted(_links(root, openings, plain), key=lambda link: link.second.span.start)
     connectives = _connectives(doc, plain)
 
     def quoted(link: _Link) -> Iterator[Parts]:
@@ -115,8 +115,6 @@ def relation_rows(source: Doc | Node) -> Iterator[RelationRow]:
     cells = Cells(plain, root.span, (parts for link in links for parts in quoted(link)))
     for link in links:
         first, _, second, _ = four = [*map(cells.of, quoted(link))]
-        if not (first.text and second.text):
-            continue
         by_role = {
             "NS": (first.text, second.text),
             "SN": (second.text, first.text),
@@ -136,11 +134,13 @@ def relation_rows(source: Doc | Node) -> Iterator[RelationRow]:
         )
 
 
-def _links(root: Node, openings: dict[int, str]) -> list[_Link]:
+def _links(root: Node, openings: dict[int, str], plain: PlainText) -> list[_Link]:
     """Return the relations of a tree.
 
     A binary tree holds a list as a chain, in which one side of a relation is all the other members.
-    Only the nearest of them is taken as that side.
+    Only the nearest of them is taken as that side. A node in which a reader sees nothing is passed
+    over, and if it is the only nucleus, a satellite takes its place.
+
     openings: what starts at a token: the label of a block, or "sentence".
     """
     links = []
@@ -153,23 +153,28 @@ def _links(root: Node, openings: dict[int, str]) -> list[_Link]:
         if set(child.nuclearity or "S") != {"N"} or len(child.children) < 2:
             return False
         is_alike = is_later and child.children[0].relation == child.relation
-        return joint(child) == joint(node) and (is_alike or joint(node).startswith("item"))
+        is_item = joint(node).startswith("item") and not SAME_UNIT.match(child.relation or "")
+        return joint(child) == joint(node) and (is_alike or is_item)
 
     def ends_of(node: Node, below: list[tuple[_Side, ...]]) -> tuple[_Side, ...]:
-        """Return a node's side, and the first and the last member of its list."""
+        """Return a node's side, and the first and the last member of its list, if it has text."""
         if not node.children:
-            return (_Side(node.span, node.span),) * 3
-        pairs = list(zip(node.children, below, strict=True))
-        nuclei = [(child, ends) for child, ends in pairs if child.role == "nucleus"]
+            is_seen = plain(node.span.start_char, node.span.end_char)
+            return (_Side(node.span, node.span),) * 3 if is_seen else ()
+        pairs = [(child, ends) for child, ends in zip(node.children, below, strict=True) if ends]
+        if not pairs:
+            return ()
+        nuclei = [(child, ends) for child, ends in pairs if child.role == "nucleus"] or pairs[:1]
         start, end = nuclei[0][0].span.start, nuclei[-1][0].span.end
         core = _Side(node.span.doc[start:end], nuclei[0][1][0].head)
         for child, (side, _, _) in pairs:
-            if child.role == "satellite":
+            if child.role == "satellite" and child is not nuclei[0][0]:
                 sides = (side, core) if side.span.start < start else (core, side)
                 links.append(_Link(node, child, *sides))
+        opener, *others = nuclei_of(node)
         members = [
-            (first, last) if nuclei[1:] and continues(node, child, index > 0) else (side, side)
-            for index, (child, (side, first, last)) in enumerate(nuclei)
+            ends[1:] if others and continues(node, child, child is not opener) else ends[:1]
+            for child, ends in nuclei
         ]
         for (child, _), (before, after) in zip(nuclei[1:], pairwise(members), strict=True):
             if child.relation != UNATTACHED:

@@ -12,7 +12,7 @@ from ..doc.blocks import get_blocks, lists_with_lead_ins
 from ..doc.plain_text import PlainText, hidden_extents
 from ..tree.node import Node, leaves
 from .clauses import central_clauses
-from .passages import Passage, Sentence, passages_of, sentences_of
+from .passages import Passage, Sentence, passages_of, resumed_sentences, sentences_of
 from .prose import Prose
 from .salience import select_greedily
 from .sentences import has_full_stop
@@ -58,6 +58,7 @@ def summarize(
 
     # A contract can be one lead-in with one list. If nothing else fits, its clauses stand alone.
     bodies = {lead_in.end for lead_in, items in lists if _are_numbered_clauses(items)}
+    lists = [*lists, *resumed_sentences(prose, get_blocks(root.span.doc), lists)]
     if (summary := select(sentences, lists)) or not bodies:
         return summary
     others = [(lead_in, items) for lead_in, items in lists if lead_in.end not in bodies]

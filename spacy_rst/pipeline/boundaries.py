@@ -7,11 +7,9 @@ from itertools import pairwise
 import numpy
 
 from ..doc.words import Flags, Words
-from ..text.lists import MARKER
+from ..text.lists import CONJUNCTIONS, MARKER
 
 CLOSING_MARKS = frozenset(",.;:!?…，。、；：！？،؛؟۔।॥")
-CONJUNCTIONS = frozenset(["and", "or", "and/or", "but", "und", "oder", "et", "ou", "y", "o"])
-BEFORE_A_MARKER = CLOSING_MARKS | CONJUNCTIONS
 OPENING_MARKS = frozenset("¿¡")
 # As in Dutch 's, French qu' and English n't.
 ELIDED_WORD = re.compile(r"['’][^\W\d_]{1,2}|[^\W\d_]{1,2}['’]|n['’]t", re.IGNORECASE)
@@ -96,7 +94,8 @@ def _is_marker(words: Words, start: int, end: int) -> bool:
         return False
     text = "".join(words.texts[start:end]).lower()
     marker = MARKER.match(f"{text} A")  # a clause's number needs a capital after it
-    is_listed = words.texts[start - 1] in BEFORE_A_MARKER and any(map(str.isalnum, text))
+    before = words.texts[start - 1]
+    is_listed = (before in CLOSING_MARKS or before in CONJUNCTIONS) and any(map(str.isalnum, text))
     return bool(marker and marker[0] == text and (words.paragraph_starts[start] or is_listed))
 
 

@@ -20,7 +20,7 @@ NICK = r"<[ @+%~]?(?P<name>[^\s<>/]{1,30})>(?!\S)"
 SURE = [
     rf"\u200e?{BRACKETED}\s+{ANYONE}{COLON}",
     rf"{DATE},? {TIME}\s[-–]\s{ANYONE}{COLON}",
-    rf"{STAMP}\s+From\s{ANYONE}{COLON}",
+    rf"{STAMP}\s+From\s+{ANYONE}(?:\sto\s[^:\t]{{1,80}})?{COLON}",
     rf"(?:{BRACKETED}|{STAMP})\s+{NICK}",
     rf"{NAME} {BRACKETED}{COLON}",
 ]
@@ -33,6 +33,12 @@ LIKELY = [
 # So may a form, a glossary or notes, so what is said must also sound like talk.
 POSSIBLE = [rf"{NAME}{COLON}", rf"{NICK}(?!.*</)", rf"{NAME}\s{STAMP}\Z"]
 EVENT = re.compile(rf"\u200e?(?:{BRACKETED}|{DATE},? {TIME}\s[-–]|{STAMP}(?=\s+(\*|-!-)))\s+")
+BARE_TIME = re.compile(f"{STAMP}|{BRACKETED}")
+# What the program writes in place of a turn. On an iPhone, WhatsApp puts U+200E before that.
+NOTICE = re.compile(
+    r"\s*(\u200e|-!- |<(Media omitted|attached: .*)>\Z|This message was deleted\.?\Z"
+    r"|You deleted this message\.?\Z|Messages and calls are end-to-end encrypted)"
+)
 TALK = re.compile(
     r"[?？!！]|\b(I|(?i:i|me|my|we|you|your|yes|yeah|no|ok|okay|sure|thanks|hi|hello|sorry"
     r"|ich|wir|ja|nein|je|nous|vous|oui|sí|yo|я|мы|да|нет))\b|[我你]"
@@ -44,7 +50,9 @@ LABEL = re.compile(
     r"|input|output|result|summary|conclusion|update|edit|source|reason|before|after|good|bad|do"
     r"|don.t|wrong|right|correct|incorrect|name|title|date|time|place|status|type|description|text"
     r"|comment|review|subject|from|to|figure|table|chapter|section|day|option|exercise|definition"
-    r"|todo|info|debug|warn|error|trace|fatal|usage|default|translation|meaning|hinweis|beispiel)"
+    r"|todo|info|debug|warn|error|trace|fatal|usage|default|translation|meaning|hinweis|beispiel"
+    r"|impact|mitigation|decision|rationale|recommendation|finding|observation|objective|benefit"
+    r"|advantage|disadvantage|requirement|challenge|lesson|outcome|context|background|priority)"
     r"s?\.?( \S*\d\S*| [A-Z])?",
     re.I,
 )
@@ -67,15 +75,35 @@ def chat_parts(lines: Sequence[Line]) -> dict[int, Part]:
         if _is_dialogue(turns, len(lines)) and (form in LIKELY or _is_talk(turns, lines)):
             chats.append(turns)
     if not chats:
-        return {}
+        return _stacked_parts(lines)
     turns = max(chats, key=len)
     events = {at: event for at, line in enumerate(lines) if (event := EVENT.match(line[0]))}
-    return {at: Part("paragraph", True, match.end()) for at, match in (events | turns).items()}
+    return {at: Part("paragraph", True, _markup_end(turn)) for at, turn in (events | turns).items()}
+
+
+def _markup_end(turn: re.Match[str]) -> int:
+    """Return where the words of a turn start. A notice, such as "<Media omitted>", has none."""
+    return len(turn.string) if NOTICE.match(turn.string, turn.end()) else turn.end()
+
+
+def _stacked_parts(lines: Sequence[Line]) -> dict[int, Part]:
+    """Return the parts of a chat that has each time on a line below its speaker, as Slack does.
+
+    A time with no speaker above it starts another message of the same one.
+    """
+    times = {at for at, line in enumerate(lines) if BARE_TIME.fullmatch(line[0])}
+    times -= {at + 1 for at in times}  # what is said may be a time too
+    names = {at: name for at, name in _matches(rf"{NAME}\Z", lines).items() if at + 1 in times}
+    turns = _with_speakers({at: name for at, name in names.items() if name[0][-1] != "."})
+    below = {at + 1: turn for at, turn in turns.items()}
+    if not (_is_dialogue(turns, len(lines)) and _is_talk(below, lines)):
+        return {}
+    return {at: Part("paragraph", at not in below, len(lines[at][0])) for at in [*turns, *times]}
 
 
 def _matches(form: str, lines: Sequence[Line]) -> Turns:
     match = re.compile(form).match
-    return {at: turn for at, line in enumerate(lines) if (turn := match(line[0][:SAID]))}
+    return {at: turn for at, line in enumerate(lines) if (turn := match(line[0], 0, SAID))}
 
 
 def _with_speakers(turns: Turns) -> Turns:
@@ -117,7 +145,7 @@ def _alternates(turns: Turns, size: int) -> bool:
 def _is_talk(turns: Turns, lines: Sequence[Line]) -> bool:
     """Tell whether enough of the turns ask, answer or say "I" and "you"."""
     said = [
-        turn.string[turn.end() :] or "".join(line[0][:SAID] for line in lines[at + 1 : at + 2])
+        turn.string[turn.end() : SAID] or "".join(line[0][:SAID] for line in lines[at + 1 : at + 2])
         for at, turn in turns.items()
     ]
     return sum(bool(TALK.search(words)) for words in said) >= TALK_SHARE * len(said)

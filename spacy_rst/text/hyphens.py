@@ -18,7 +18,8 @@ FIRST_PARTS = re.compile(
 )
 LAST_PARTS = re.compile(
     "based|bound|called|class|cost|dependent|driven|effective|free|friendly|income|intensive|known"
-    "|level|made|old|oriented|owned|quality|range|related|scale|sized?|specific|style|term|year"
+    "|level|made|making|old|oriented|owned|quality|range|related|scale|sized?|specific|style|term"
+    "|year"
 )
 # What makes one word with such a part all the same, as in "highway" and "shortage".
 ENDINGS = re.compile(

@@ -17,6 +17,7 @@ SUBORDINATORS = (
 OPEN_END = re.compile(
     rf"([:：,–—]|: ?-|\b({SUBORDINATORS}|are|is|includes?|must|shall|may|will|not|of))\Z", re.I
 )
+OPEN_ITEM = re.compile(r"[,;]\s*(and|or|and/or)?\Z", re.I)
 LEADS = ("paragraph", "item", "quote")
 LONGEST_MARKER = 30  # with the letters after it, which tell a clause's number from a quantity
 
@@ -35,7 +36,9 @@ def lead_ins(
         first = end = lead + 1
         if kinds[lead] not in LEADS or kinds[first] != "item" or depths[first] <= depths[lead]:
             continue
-        if not OPEN_END.search(text_of(lead)[-LONGEST_MARKER:]):
+        ending = text_of(lead)[-LONGEST_MARKER:]
+        runs_on = ending[-1:].isalnum() and OPEN_ITEM.search(text_of(first)[-LONGEST_MARKER:])
+        if not (OPEN_END.search(ending) or runs_on):
             continue
         while end < len(labels) and depths[end] > depths[lead]:
             is_peer = kinds[end] == "item" and depths[end] <= depths[first]
@@ -43,6 +46,11 @@ def lead_ins(
                 break
             end += 1
         yield lead, end
+
+
+def resumes(last_item: str, following: str) -> bool:
+    """Tell whether the text after a list takes up the sentence that led into the list."""
+    return last_item.endswith((",", ";")) and following[:1].islower()
 
 
 def marker_at(text: str, start: int) -> str:

@@ -18,13 +18,18 @@ MARKER = re.compile(
     r"|\d{1,2}(?:\.\d{1,2}){1,5}\.?(?=\s+[\"“(]?[A-ZÀ-ÞА-Я](?![A-Z]|\w?[A-Z]))"
 )
 FIRST_OF_A_SERIES = re.compile(r"\W*[01aAiI一①]?\W*")
+TO_SECOND = str.maketrans({"1": "2", "a": "b", "A": "B", "i": "ii", "I": "II"})
+# What may stand between two items.
+CONJUNCTIONS = {"and", "or", "and/or", "but", "und", "oder", "et", "ou", "y", "o"}
+CONJUNCTIONS |= {"AND", "OR", "AND/OR"}
 
 
 def item_lines(lines: Sequence[Line], opens: Sequence[bool]) -> dict[int, str]:
     """Return the index of each line that starts a list item, with its marker.
 
-    An ambiguous marker in the middle of a sentence counts only if another one is near it. A marker
-    that is a whole line counts only at the start of a paragraph or a sentence.
+    An ambiguous marker in the middle of a sentence counts only if another one is near it, or if it
+    starts a series that the next one continues. A marker that is a whole line counts only at the
+    start of a paragraph or a sentence.
 
     opens: for each line, whether it starts a paragraph.
     """
@@ -42,9 +47,20 @@ def item_lines(lines: Sequence[Line], opens: Sequence[bool]) -> dict[int, str]:
         if is_sure or marker[0] in BULLETS:
             items.add(index)
     for first, second in pairwise(markers):
-        if not any(opens[first + 1 : second]) and (first in items or second == first + 1):
+        is_near = not any(opens[first + 1 : second]) and (first in items or second == first + 1)
+        if is_near or _start_a_series(markers[first], markers[second], lines[second - 1]):
             items.update((first, second))
     return {index: marker for index, marker in markers.items() if index in items}
+
+
+def _start_a_series(first: str, second: str, between: Line) -> bool:
+    """Tell whether two markers are as "(a)" and "(b)", and the line before the second ends an item.
+
+    It does not in a wrapped sentence that has its numbers inline.
+    """
+    ends_item = between[0][-1] in ",;." or between[0].split()[-1] in CONJUNCTIONS
+    is_first = FIRST_OF_A_SERIES.fullmatch(first)
+    return bool(ends_item and is_first) and first != second == first.translate(TO_SECOND)
 
 
 def style_of(marker: str) -> str:
@@ -71,6 +87,11 @@ class Nesting:
     def __init__(self) -> None:
         self._open: list[_Item] = []
 
+    @property
+    def depth(self) -> int:
+        """The number of open items."""
+        return len(self._open)
+
     def item(self, indent: int, marker: str) -> int:
         """Open an item, and return its depth, counted from 1."""
         self._open = [item for item in self._open if item.indent <= indent]
@@ -89,6 +110,11 @@ class Nesting:
     def paragraph(self, indent: int) -> int:
         """Close the items that a paragraph is not indented below, and return how many stay open."""
         self._open = [item for item in self._open if item.indent < indent]
+        return len(self._open)
+
+    def close(self) -> int:
+        """Close the innermost list, and return how many items stay open."""
+        self._open = self._open[:-1]
         return len(self._open)
 
     def _is_roman(self, marker: str) -> bool:

@@ -1,4 +1,4 @@
-"""Finding the header and the quoted messages of a mail in plain text."""
+"""Finding the header, the signature and the quoted messages of a mail in plain text."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -22,13 +22,14 @@ ATTRIBUTION = re.compile(
     r"|\b(schrieb|schreef|skrev)\b.{0,100}:\Z|@[\w.-]+>:\Z"
 )
 DATED = re.compile(r"(On|Am|Le|El|Il|Em|Op|Den) \S")  # how a mail program starts an attribution
+SIGNATURE_LINES, SIGNATURE_WIDTH = 8, 100  # at most
 
 
 def mail_parts(lines: Sequence[Line], opens: Sequence[bool]) -> dict[int, Part]:
-    """Return the part of each line that belongs to a header or a quoted message, by its index.
+    """Return the part of each line that belongs to a header, a signature or a quoted message.
 
     A quoted message has ">" before its lines, or is all that follows the header of an earlier mail.
-    A forwarded message is not a quoted one.
+    A forwarded message is not a quoted one. A signature is a note.
 
     opens: for each line, whether it starts a paragraph.
     """
@@ -38,7 +39,8 @@ def mail_parts(lines: Sequence[Line], opens: Sequence[bool]) -> dict[int, Part]:
         parts |= {at: Part("front_matter", at == first) for at in range(first, end)}
         quoted = min(quoted, end) if is_quoted else quoted
     unmarked = {at: Part("quote", opens[at] or at - 1 in parts) for at in range(quoted, len(lines))}
-    return unmarked | parts | dict(_quotes(lines, opens))
+    parts = unmarked | parts | dict(_quotes(lines, opens))
+    return parts | dict(_signatures(lines, parts))
 
 
 def is_attribution(text: str) -> bool:
@@ -104,6 +106,24 @@ def _quotes(lines: Sequence[Line], opens: Sequence[bool]) -> Iterator[tuple[int,
             is_new = marks.count(">") != depth or is_apart or bool(MARKER.match(words))
             yield at, Part("quote", is_new if words else at == first, len(marks))
             depth = marks.count(">") if words else 0
+
+
+def _signatures(lines: Sequence[Line], parts: dict[int, Part]) -> Iterator[tuple[int, Part]]:
+    """Yield "--" and the few short lines between it and the end of its message.
+
+    Outside a mail, a space must follow the dashes, as mail programs write them.
+
+    parts: those of the headers and the quoted messages.
+    """
+    for is_own, group in groupby(range(len(lines)), lambda at: at not in parts):
+        last = list(group)[-SIGNATURE_LINES - 1 :]
+        first = next((at for at in last[:-1] if lines[at][0] == "--"), None)
+        if not is_own or first is None:
+            continue
+        run, dashes = range(first, last[-1] + 1), lines[first]
+        is_short = all(len(lines[at][0]) <= SIGNATURE_WIDTH for at in run)
+        if is_short and (parts or dashes.string.startswith(" ", dashes.end())):
+            yield from ((at, Part("note", at == first)) for at in run)
 
 
 def _starts_attribution(line: Line) -> bool:

@@ -23,6 +23,7 @@ NOT_A_KEY = re.compile(r"\Z|[\s#\[\]{}]|-(?!\S)")
 # The first line of an MkDocs admonition, or of a content tab.
 ADMONITION = re.compile(r'(?:!!!|\?\?\?\+?|===)(?= +[\w"])([\w -]*)(?:"(.*)")?\s*')
 NOTE = re.compile(rf"{NOTE_MARK.pattern}:[ \t]*")
+TIMES = re.compile(r"(?<=\d)\*(?=\d)")
 INTERRUPTS: RuleOptionsType = {"alt": ["paragraph", "reference", "blockquote"]}
 
 
@@ -49,6 +50,7 @@ def parser() -> MarkdownIt:
     markdown.block.ruler.before("reference", "note", _note, INTERRUPTS)
     markdown.inline.ruler.before("text", "position", _record_position)
     markdown.inline.ruler.before("link", "note_mark", _note_mark)
+    markdown.inline.ruler.before("emphasis", "times", _times)
     return markdown
 
 
@@ -67,6 +69,15 @@ def _note_mark(state: StateInline, silent: bool) -> bool:
     if silent or not (mark := NOTE_MARK.match(state.src, state.pos, state.posMax)):
         return False
     state.pos = mark.end()
+    return True
+
+
+def _times(state: StateInline, silent: bool) -> bool:
+    """Keep a `*` between digits, or else `2*3*4` would read as 234. This is an inline rule."""
+    if silent or not TIMES.match(state.src, state.pos, state.posMax):
+        return False
+    state.push("text", "", 0).content = "*"
+    state.pos += 1
     return True
 
 

@@ -7,6 +7,7 @@ from itertools import groupby, pairwise
 from .chat import chat_parts
 from .formulas import display_lines, is_equation
 from .hyphens import words_in
+from .lead_ins import resumes
 from .lines import (
     LINE,
     LINE_BREAK,
@@ -20,7 +21,7 @@ from .lines import (
     runs_on,
     width,
 )
-from .lists import MARKER, Nesting, item_lines
+from .lists import CONJUNCTIONS, MARKER, Nesting, item_lines
 from .mail import mail_parts
 from .stops import NOTE_MARK
 from .structure import VERBATIM, Block, Edit, Prefix, Structure, label_at
@@ -76,14 +77,23 @@ def _labels(lines: Sequence[Line], opens: Sequence[bool], parts: dict[int, Part]
         is_new = part.opens if part else opens[at] or at in items
         if waits == kind == "quote" or (waits and not part and (kind != waits or at not in items)):
             is_new = waits == "quote" and not part
+        if at + 1 in items and nesting.depth and line[0] in CONJUNCTIONS:
+            continue  # the "or" between two items belongs to the first
         if is_new and kind == "item":
             labels[at] = label_at(kind, nesting.item(indent_of(line), items[at]))
+        elif is_new and not part and nesting.depth and _ends_lead_in(lines[at - 1], line):
+            labels[at] = label_at(kind, nesting.close())
         elif is_new:
             may_nest = not part or kind == "formula"
             labels[at] = label_at(kind, nesting.paragraph(indent_of(line) if may_nest else 0))
         is_bare = part.prefix == len(line[0]) if part else items.get(at) == line[0]
         waits = kind if is_bare and (is_new or waits) else ""
     return labels
+
+
+def _ends_lead_in(before: Line, line: Line) -> bool:
+    """Tell whether a line after a list resumes its lead-in, and is no part of its last item."""
+    return resumes(before[0], line[0]) and indent_of(line) <= indent_of(before)
 
 
 def _formulas(lines: Sequence[Line], opens: Sequence[bool]) -> dict[int, Part]:

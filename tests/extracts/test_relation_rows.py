@@ -235,3 +235,24 @@ def test_long_texts_of_a_shallow_tree_stay_whole():
     long = " ".join(["word"] * 5000)
     [row] = relations(doc_from(f"[N:span {long}] [S:cause {long}]"))
     assert row.nucleus == row.satellite == row.first_head == long
+
+
+def test_a_dangling_clause_goes_with_its_whole_list():
+    doc = flat_doc("if:\n\n- it rains\n- it snows", "markdown")
+    lead_in, *items = doc._.rst_tree.children
+    doc._.rst_tree = chain([lead_in, chain(items, [nuclei("list")])], [nuclei("same-unit")])
+    assert [(row.first, row.second) for row in relations(doc)] == [
+        ("if:", "it rains it snows"),
+        ("it rains", "it snows"),
+    ]
+
+
+@pytest.mark.parametrize("unseen", ["---", "~~Go home~~"])
+@pytest.mark.parametrize("leftwards", [False, True])
+@pytest.mark.parametrize("labels", [nuclei("list"), [("nucleus", "span"), ("satellite", "cause")]])
+def test_a_block_with_nothing_to_see_is_passed_over(unseen, leftwards, labels):
+    doc = flat_doc(f"{unseen}\n\nStop\n\n{unseen}\n\nWait\n\nRest", "markdown")
+    doc._.rst_tree = chain(doc._.rst_tree.children, [labels], leftwards)
+    rows = relations(doc)
+    assert [row.second_head for row in rows] == ["Wait", "Rest"]
+    assert {row.first_head for row in rows} <= {"Stop", "Wait"}

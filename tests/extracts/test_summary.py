@@ -272,3 +272,19 @@ def test_numbered_clauses_get_a_summary(lead_in, clauses):
     terms = [f"The tenant pays {n} euros for room {n} each month." for n in range(1, 9)]
     text = lead_in + "".join(f"{n}) {term}\n" for n, term in enumerate(terms, 1))
     assert summary(text, 15, clauses=clauses) in terms
+
+
+@both_kinds
+@pytest.mark.parametrize("paragraphs", ["auto", "markdown"])
+@pytest.mark.parametrize("middle", ["(a) rent is late; or\n\n(b) a dog barks,", "$$\nr > 9\n$$"])
+def test_a_sentence_that_goes_on_after_a_list_or_formula_is_whole(middle, paragraphs, clauses):
+    doc = flat_doc(f"If at last\n\n{middle}\n\nthe lease ends. Keys are kept.", paragraphs)
+    found = {summary_text(summarize(doc, budget, clauses=clauses)) for budget in range(len(doc))}
+    assert all(("If" in text) == ("the lease ends" in text) for text in found)
+    assert not any("ends" in text and "dog" in middle and "dog" not in text for text in found)
+    assert "Keys are kept." in found
+
+
+def test_the_turn_after_a_list_does_not_resume_it():
+    chat = "[09:01] ana: buy these:\n- milk\n- eggs\n[09:02] ben: fine"
+    assert summary(chat, 1, "auto") == "fine"

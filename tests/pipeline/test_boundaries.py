@@ -49,6 +49,7 @@ def units(task, doc, labels):
         ("a·) |Check it·. |2·. |Open it", ["a) Check it.", "2. Open it"]),
         ("Do so·: |(·iv·) |stop |(·3·) |now", ["Do so:", "(iv) stop", "(3)", "now"]),
         ("Pay·; |or·\n\n·|7.1 |Leave", ["Pay; or", "7.1 Leave"]),
+        ("Pay·; |OR·\n\n·|7.1 |Leave", ["Pay; OR", "7.1 Leave"]),
         ("Wait·. |. |. |Go·. |😀", ["Wait. . .", "Go. 😀"]),
         ("Fine·.·\n\n·* |* |*·\n\n·|- |Next", ["Fine.", "* * *", "- Next"]),
     ],

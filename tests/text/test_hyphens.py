@@ -3,7 +3,7 @@ import pytest
 from spacy_rst.text.hyphens import is_suspended, keeps_hyphen, words_in
 
 KEPT = "well-known long-term self-made evidence-based twenty-one re-enter e-mail 10-year COVID-19"
-KEPT += " Anglo-Saxon DNA-binding pre-and"
+KEPT += " Anglo-Saxon DNA-binding pre-and decision-making"
 DROPPED = "be-yond high-way short-age four-teen with-out re-sult un-known in-come INTRO-DUCTION"
 DROPPED += " Ge-schichte open-ing real-ity pho-to ar-range far-ther synthe-sized Mc-Coy"
 

@@ -89,6 +89,7 @@ def test_an_item_that_opens_with_another_block_leaves_no_marker_alone():
         ),
         ("Rain[^n-2] on `[^a-z]`.", "Rain on [^a-z]."),
         ("Go <!-- not --> <del>there</del> home.", "Go home."),
+        ("It is *just* 2*3*4, or [5*6*7](a.md) and *8*.", "It is just 2*3*4, or 5*6*7 and 8."),
         ("a\n\n***\n\nb", "a¶*¶b"),
         ("今天下雨，\n我们在家。", "今天下雨，我们在家。"),
     ],

@@ -149,6 +149,8 @@ TURNS = [("Ana", "is the pump still running after the storm"), ("Ben", "no"), ("
         "\u200e[03/04/2024, 09:01:22] {} Lim: {}",
         "3/4/24, 9:01\u202fAM - {}: {}",
         "09:01:22 From {} to Everyone:\n\t{}",
+        "09:01:22\t From  {}  to  Cy Featherstonehaugh, Head of Audit(Direct Message) : {}",
+        "{} Lim\n  9:01 AM\n{}",
         "09:01 <@{}> {}",
         "<{}> {}",
         "09:01 {}: {}",
@@ -174,6 +176,10 @@ def test_a_turn_is_a_block_without_its_speaker_and_time(form, gap):
         "Author: Ode\nYear: 1990\nAuthor: Lim\nYear: 1991",
         "09:00 Welcome: why we meet\n10:00 Panel: what you think",
         "Doors open 9:00\nLunch 12:30\nDoors open 14:00",
+        "Lunch\n12:30\nIn the hall\nBreak\n15:00\nOutside\nLunch\n12:45\nIn the hall",
+        "Impact: we lose a day.\nMitigation: we hire.\nImpact: we pay more.",
+        "It was over.\n\n--\n\nWe went home.",
+        "Title\n\nWe ask that they\n(a) pay on time and then\nalso\n(b) leave.",
         "From: London\nTo: Paris",
         "Title\n\nThe error is small when n is\n> 5 in all trials.",
         "Try it.\n\n>>> pump()",
@@ -244,4 +250,48 @@ def test_an_item_takes_in_the_line_after_its_marker_and_what_is_indented_below_i
         ("paragraph_1", "Wait."),
         ("item_1", "b)\nGo."),
         ("paragraph", "Done."),
+    ]
+
+
+def test_a_time_alone_starts_another_message_in_slack():
+    text = "Ana\n9:01\nDid you?\nOk.\n9:02\nWhen?\n\nBen\n9:03\n10:30\n\nAna\n9:04\nThanks"
+    assert [said for _, said in outline(text)] == ["Did you? Ok.", "When?", "10:30", "Thanks"]
+
+
+@pytest.mark.parametrize(
+    "notice",
+    [
+        "Messages and calls are end-to-end encrypted. " + "Tap to learn more. " * 12,
+        "Ben: <Media omitted>",
+        "Ben: \u200eimage omitted",
+        "Ben: This message was deleted",
+    ],
+)
+def test_a_chat_programs_notices_are_not_read(notice):
+    turns = ["Ana: is it on", notice, "Ben: the media omitted it"]
+    text = "\n".join(f"3/4/24, 9:01 - {turn}" for turn in turns)
+    assert read(text) == "is it on the media omitted it"
+
+
+@pytest.mark.parametrize(("dashes", "quoted"), [("-- ", ""), ("--", "\n\nAna wrote:\n> Go.")])
+def test_a_signature_is_a_note(dashes, quoted):
+    found = outline(f"Wait.\n\n{dashes}\nBen Ode\nHead of Audit{quoted}")
+    assert found[:2] == [("paragraph", "Wait."), ("note", "-- Ben Ode Head of Audit")]
+
+
+@pytest.mark.parametrize("markers", [("(a)", "(b)"), ("1.", "2."), ("i)", "ii)")])
+def test_a_list_of_wrapped_items_needs_no_colon_before_it(markers):
+    items = [f"{markers[0]} the rent\nis unpaid; or", f"{markers[1]} the flat\nis sublet."]
+    text = "Terms\n\nThe lease ends if\n" + "\n".join(items)
+    assert blocks(text)[2:] == [("item_1", item) for item in items]
+
+
+@pytest.mark.parametrize("gap", ["\n", "\n\n"])
+def test_a_conjunction_between_items_and_the_end_of_a_lead_in_keep_the_nesting(gap):
+    lines = ["7. Rent", "7.1 If it is:", "(a) late;", "OR", "(b) short,", "we sue.", "7.2 Pay."]
+    assert outline(gap.join(lines))[2:] == [
+        ("item_3", "(a) late; OR"),
+        ("item_3", "(b) short,"),
+        ("paragraph_2", "we sue."),
+        ("item_2", "7.2 Pay."),
     ]

@@ -12,6 +12,7 @@ from ...doc.blocks import BLOCKS, PARAGRAPHS, get_blocks, lists_with_lead_ins, s
 from ...doc.plain_text import PlainText
 from ...doc.spans import quoted
 from ...errors import RstError
+from ...text.lead_ins import resumes
 from ...text.mail import DATED, is_attribution
 from ...text.structure import Prefix
 from ...tree.flat import FlatTree, from_flat, to_flat
@@ -88,7 +89,11 @@ class Constraints:
         for at, members in lists:
             yield from in_edus(brackets_over([block.label_ for block in members], at + 1))
         for at, members in lists:
-            yield from in_edus(joined(at, at + 1, at + 1 + len(members)))
+            end = at + 1 + len(members)
+            yield from in_edus(joined(at, at + 1, end))
+            if plain and end < len(blocks) and blocks[end].label_.startswith("paragraph"):
+                last, after = (plain(b.start_char, b.end_char) for b in blocks[end - 1 : end + 1])
+                yield from in_edus(joined(at, end, end + 1) if resumes(last, after) else [])
         labels, is_quoted = [block.label_ for block in blocks], _quoted_blocks(doc, blocks)
         if is_stored:
             body = body_of(labels, is_quoted)

@@ -172,6 +172,14 @@ def test_a_list_within_a_list_has_its_own_condition(seed):
     assert "when: (a) ill if: (i) hot (ii) cold (b) old" in nodes
 
 
+@pytest.mark.parametrize("paragraphs", ["auto", "markdown"])
+@pytest.mark.parametrize("seed", range(4))
+def test_a_sentence_around_a_list_is_a_subtree(seed, paragraphs):
+    text = "Hi.\n\nIf he\n\n(a) lies, or\n\n(b) steals,\n\nwe sue.\n\nBye."
+    condition = "If he (a) lies, or (b) steals,"
+    assert {condition, f"{condition} we sue."} <= set(nodes_of(segmented(text, paragraphs), seed))
+
+
 def test_other_blocks_of_plain_text_constrain_nothing():
     assert Constraints(segmented("One. |Two.\n\n- a\n- b\n\nThree.")).brackets == []
 
