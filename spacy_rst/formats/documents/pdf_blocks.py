@@ -7,7 +7,17 @@ from itertools import pairwise
 from statistics import median
 
 from ...text.lines import FIRST_WORD, SENTENCE_END
-from .pdf_lines import LEAST_COLUMN, RAISED, RIGHT_TO_LEFT, UP, Cell, Line, Page, usual_size
+from .pdf_lines import (
+    LEAST_COLUMN,
+    RAISED,
+    RELATION,
+    RIGHT_TO_LEFT,
+    UP,
+    Cell,
+    Line,
+    Page,
+    usual_size,
+)
 from .pdf_order import Flow, flows_of
 
 BULLET = re.compile(r"[•◦▪▫‣⁃●○■□◆❖➢►✓]")
@@ -21,10 +31,10 @@ CAPTION = re.compile(
     r"[A-Z]?[\dIVX]+([.-]\d+)*(:|\.(?!\d)| [-–—|] |$)"
 )
 LEADERS = re.compile(r"(\. ?){4}\s*\w+$")  # in a table of contents
-RELATION = re.compile("[=≤≥≈∑∫]")
 LONG_WORD = re.compile(r"[^\W\d_]{4,}")
 INDENT = 0.6  # ems
 NEARBY = 4  # lines
+LONGEST_ROW = 2000  # characters
 
 
 @dataclass
@@ -66,7 +76,7 @@ def blocks_of(pages: list[Page]) -> list[Block]:
         marks = {mark for line in page.lines for mark in RAISED.findall(line.text)}
         for flow in flows[page.number]:
             flow = [line._replace(is_fixed=False) for line in flow] if is_typed else flow
-            blocks += _split(flow, page.number, size, leadings, marks)
+            blocks += _split(_with_whole_rows(flow), page.number, size, leadings, marks)
         if page.sideways:
             line = Line((Cell(page.sideways, 0, 0),), page.sideways, 0, 0, 0, size, False, False)
             blocks.append(Block("caption", page.number, [line]))
@@ -130,6 +140,31 @@ def _split(
     for block in blocks:
         block.kind = _kind(block)
     return blocks
+
+
+def _with_whole_rows(flow: Flow) -> Flow:
+    """Add the further lines of a table's cells to their rows, each after a line feed."""
+    lines: Flow = []
+    for line in flow:
+        if len(lines) > 1 and _are_rows(*lines[-2:]) and (row := _longer_row(lines[-1], line)):
+            lines[-1] = row
+        else:
+            lines.append(line)
+    return lines
+
+
+def _longer_row(row: Line, line: Line) -> Line | None:
+    """Return a row with a line added, if that is the rest of some cells other than the first."""
+    if line.y - row.y > 1.5 * line.size or len(row.text) > LONGEST_ROW:
+        return None
+    cells = list(row.cells)
+    for rest in line.cells:
+        index = next((i for i, c in enumerate(cells) if abs(c.left - rest.left) < line.size / 4), 0)
+        is_wrapped = len(line.cells) == 1 and len(cells[index].text.split()) > 5
+        if not (index and (is_wrapped or rest.text[0].islower())):
+            return None
+        cells[index] = cells[index]._replace(text=f"{cells[index].text}\n{rest.text}")
+    return row._replace(cells=tuple(cells), text=f"{row.text}\n{line.text}", y=line.y)
 
 
 def _are_rows(above: Line, line: Line) -> bool:
@@ -207,6 +242,8 @@ def _kind(block: Block) -> str:
     text = block.text
     if block.kind != "table" and all(line.is_fixed for line in block.lines):
         return "code"
+    if block.kind in ("paragraph", "item") and LEADERS.search(text[-40:]) and text[-1].isdigit():
+        return "table"
     if block.kind != "paragraph":
         return block.kind
     if CAPTION.match(block.lines[0].text):

@@ -26,7 +26,7 @@ def elements_of(blocks: list[Block]) -> list[Element]:
         depth = 0 if first.kind == "note" else _list_level(first, margins)
         level = first.level or depth
         if first.kind in ("table", "code"):
-            texts = [_verbatim(first)]
+            texts = [_verbatim(first, words)]
         else:
             texts = _joined([[plain(line.text) for line in part.lines] for part in parts], words)
         for part, text in zip(parts, texts, strict=True):
@@ -94,9 +94,10 @@ def _list_level(block: Block, margins: list[float]) -> int:
     return len(margins)
 
 
-def _verbatim(block: Block) -> str:
+def _verbatim(block: Block, words: Container[str]) -> str:
     if block.kind == "table":
-        return "\n".join("\t".join(plain(cell.text) for cell in row.cells) for row in block.lines)
+        rows = ([plain(cell.text).split("\n") for cell in row.cells] for row in block.lines)
+        return "\n".join("\t".join(_joined([cell], words)[0] for cell in row) for row in rows)
     left = min(line.left for line in block.lines)
     space = max(min((line.right - line.left) / len(line.text) for line in block.lines), 1)
     indents = (min(round((line.left - left) / space), DEEPEST_INDENT) for line in block.lines)

@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import pairwise
 from statistics import median
 from typing import NamedTuple
 
@@ -18,6 +19,9 @@ RAISED_CHARACTERS = re.compile(r"[⁰¹²³⁴-⁹]+|(?<=[\w.,;:])[*†‡]{1,3}
 DIGITS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
 SYMBOL_BULLET = re.compile("[\uf000-\uf0ff]")  # as Word takes from Symbol and Wingdings
 RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff]")
+RELATION = re.compile("[=≤≥≈∑∏∫⋃⋂√]")
+HANGING = re.compile("[∑∏∫⋃⋂√]")  # TeX draws these downwards from their place
+MOST_IN_FORMULA = 300  # words
 # These are measured in ems, which is to say in type sizes.
 WORD_GAP, CELL_GAP, LEAST_GUTTER, LEAST_COLUMN = 0.2, 1.1, 0.7, 8
 
@@ -62,9 +66,10 @@ def page_of(sheet: Sheet, number: int) -> Page:
     lines: list[list[list[Word]]] = []
     for cell, goes_on in _untangled(_cells(sheet.words)):
         if goes_on:
-            lines[-1].append(cell)
+            lines[-1].append(_unspaced(cell))
         else:
-            lines.append([cell])
+            lines.append([_unspaced(cell)])
+    lines = _with_formulas(lines)
     usual = median(word.style.size for word in sheet.words) if sheet.words else 12
     sideways = " ".join(word.text for word in sheet.sideways if word.style.size < 1.5 * usual)
     return Page(number, sheet.height, list(map(_line, lines)), sideways, sheet.is_picture)
@@ -157,6 +162,56 @@ def _is_prose(cells: list[list[Word]]) -> bool:
     width = median((cell[-1].right - cell[0].left) / cell[0].style.size for cell in cells)
     run_on = sum(cell[0].text[0].isalpha() and not cell[0].text[0].isupper() for cell in cells)
     return width >= LEAST_COLUMN and 4 * run_on >= len(cells)
+
+
+def _unspaced(cell: list[Word]) -> list[Word]:
+    """Close up a heading with s p a c e d letters, whose gaps are narrower than those of words."""
+    if len(cell) < 4 or sum(len(w.text) == 1 and w.text.isalpha() for w in cell) < 0.7 * len(cell):
+        return cell
+    gaps, size = [_gap(a, b) for a, b in pairwise(cell)], cell[0].style.size
+    spacing = median(gaps)
+    is_spaced = spacing > 0.05 * size and (spacing < WORD_GAP * size or max(gaps) > 2 * spacing)
+    if not is_spaced or any(word.y != cell[0].y for word in cell):
+        return cell
+    rest = (" " * (gap > 2 * spacing) + word.text for gap, word in zip(gaps, cell[1:], strict=True))
+    return [cell[0]._replace(text=cell[0].text + "".join(rest), right=cell[-1].right)]
+
+
+def _with_formulas(lines: list[list[list[Word]]]) -> list[list[list[Word]]]:
+    """Put the parts of a formula that stand above and below a line, as in a fraction, on it."""
+    joined: list[list[list[Word]]] = []
+    edge = 0.0  # where the last part that stands on the line itself ends
+    for line in lines:
+        words = [word for cell in line for word in cell]
+        before = [word for cell in joined[-1] for word in cell] if joined else []
+        if not (0 < len(before) < MOST_IN_FORMULA and _is_stacked(before, words, edge)):
+            joined.append(line)
+            edge = words[-1].right
+            continue
+        base, own = _base(before), _base(words)
+        is_full_size = own.style.size > 0.9 * base.style.size and not HANGING.match(own.text)
+        shift = (base.y - own.y) * is_full_size
+        if is_full_size and abs(shift) < 0.1 * base.style.size:
+            edge = words[-1].right
+        words = [w._replace(y=base.y if HANGING.match(w.text) else w.y + shift) for w in words]
+        joined[-1][-1] += [words[0]._replace(after_space=is_full_size), *words[1:]]
+    return joined
+
+
+def _base(words: list[Word]) -> Word:
+    """Return a word that stands on the baseline: a relation's sign, or the first large word."""
+    level = [word for word in words if not HANGING.match(word.text)] or words
+    return max(level, key=lambda word: (round(word.style.size), bool(RELATION.match(word.text))))
+
+
+def _is_stacked(before: list[Word], words: list[Word], edge: float) -> bool:
+    """Tell whether words go on to the right of a line with a formula, and start no new line."""
+    base, first = _base(before), words[0]
+    em = base.style.size
+    is_beside = edge - em < first.left < max(word.right for word in before) + 4 * em
+    is_near = abs(first.y - base.y) < 0.1 * em or (is_beside and abs(first.y - base.y) < 1.8 * em)
+    is_onward = first.left > max(edge - em, before[0].left)
+    return is_near and is_onward and any(RELATION.search(w.text) for w in [*before[-30:], first])
 
 
 def _line(parts: list[list[Word]]) -> Line:

@@ -30,6 +30,10 @@ TEX_CODES = {
     **dict(zip("\x0b\x0c\x0d\x0e\x0f\x1b\x1c\x1d\x1e\x1f", LIGATURES * 2, strict=True)),
     **dict(zip("\x10\x11\x15\x16\x84\x85\x88", "“”–—†‡•", strict=True)),
 }
+# The fonts of TeX's large signs have several sizes of each, under the codes of other characters.
+EXTENSION = re.compile(rb"(?i)cmex|mathextension|[tp]xex")
+LARGE_SIGNS = {"∑": "PX", "∏": "QY", "∫": "RZ", "⋃": "S[", "⋂": "T\\", "√": "pqrs"}
+LARGE_CODES = {code: sign for sign, codes in LARGE_SIGNS.items() for code in codes}
 FALSE_RETURN = re.compile("(?<=[A-Za-z])↵")  # what macOS makes of TeX's ligature "ff"
 CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\ufffe\uffff]")
 UNNAMED_LETTER = re.compile(rf"(?<=[^\W\d]){CONTROLS.pattern}(?=[^\W\d])")
@@ -105,8 +109,8 @@ def _runs(letters: PdfTextPage) -> Iterator[_Run]:
     style, origin = Style(), (0.0, 0.0)
     for index in range(count := letters.count_chars()):
         character = chr(min(pdfium.FPDFText_GetUnicode(handle, index), 0x10FFFF))
-        if character < " " or character in TEX_CODES:
-            character = _control(handle, index, character)
+        if character < " " or character in TEX_CODES or character in LARGE_CODES:
+            character = _meaning(handle, index, character)
         if character.isspace():
             if text:
                 yield _Run(text, first, index - 1, style, origin, after_space)
@@ -128,14 +132,18 @@ def _runs(letters: PdfTextPage) -> Iterator[_Run]:
         yield _Run(text, first, count - 1, style, origin, after_space)
 
 
-def _control(handle: Any, index: int, character: str) -> str:
-    """Return what a control character stands for, or itself."""
+def _meaning(handle: Any, index: int, character: str) -> str:
+    """Return what a character stands for if its font does not name it, or else itself."""
     if character == LINE_END_HYPHEN and pdfium.FPDFText_IsHyphen(handle, index) == 1:
         return "-"
-    if character not in TEX_CODES or pdfium.FPDFText_HasUnicodeMapError(handle, index) != 1:
+    if pdfium.FPDFText_HasUnicodeMapError(handle, index) != 1:
         return character
-    font = pdfium.FPDFTextObj_GetFont(pdfium.FPDFText_GetTextObject(handle, index))
-    return "\0" if SYMBOLS.search(_name(font)) else TEX_CODES[character]
+    name = _name(pdfium.FPDFTextObj_GetFont(pdfium.FPDFText_GetTextObject(handle, index)))
+    if EXTENSION.search(name):
+        return LARGE_CODES.get(character, "\0")
+    if character not in TEX_CODES:
+        return character
+    return "\0" if SYMBOLS.search(name) else TEX_CODES[character]
 
 
 def _name(font: Any) -> bytes:

@@ -457,3 +457,46 @@ def test_threads_read_side_by_side(tmp_path):
     with ThreadPoolExecutor(4) as pool:
         found = set(pool.map(lambda _: next(iter(spacy_rst.read(path))).text, range(16)))
     assert found == {"\n\n".join([BEES] * 3)}
+
+
+def test_a_fraction_stays_in_its_formula(blocks):
+    formula = line("E =", 470, 200) + line("a", 477, 222) + line("b", 463, 222)
+    formula += line("+ c", 470, 232) + line("(1)", 470, 330)
+    assert blocks(line("We write it as") + formula + wrapped(BEES, 440)) == [
+        ("paragraph", "We write it as"),
+        ("formula", "E = a b + c (1)"),
+        ("paragraph", BEES),
+    ]
+
+
+def test_a_large_sign_of_tex_is_named_and_parts_no_sentence(texts):
+    font = "/X<</Type/Font/Subtype/Type3/BaseFont/CMEX10/FirstChar 80/LastChar 80/Widths[900]"
+    font += "/FontMatrix[.001 0 0 .001 0 0]/FontBBox[0 -999 900 0]/CharProcs<</sum 3 0 R>>"
+    font += "/Encoding<</Differences[80/sum]>>>>"
+    glyph = stream("900 0 0 -999 900 0 d1 0 -999 900 999 re f")
+    page = line("We know that the sum") + line("P", 507.5, 172, font="X")
+    page += line("x is finite, and so it", 500, 184) + line("can be found.", 488)
+    assert texts(page, fonts=font, extra=[glyph]) == [
+        "We know that the sum ∑ x is finite, and so it can be found."
+    ]
+
+
+def test_spaced_letters_make_words(texts):
+    heading = "BT /B 20 Tf 70 540 Td [(O)-180(U)-180(R)-700(B)-180(E)-180(E)-180(S)] TJ ET\n"
+    page = heading + wrapped(BEES) + line("A B C D E", 440)
+    assert texts(page) == ["OUR BEES", BEES, "A B C D E"]
+
+
+def test_a_wrapped_cell_stays_in_its_row(blocks):
+    page = line("Name") + line("Use", x=150) + line("Pump", 488)
+    page += lines(["Shows the posi-", "tion of the water"], 488, 150)
+    page += line("Valve", 464) + line("Stops it", 464, 150)
+    assert blocks(page + wrapped(BEES, 430)) == [
+        ("table", "Name\tUse\nPump\tShows the position of the water\nValve\tStops it"),
+        ("paragraph", BEES),
+    ]
+
+
+def test_a_table_of_contents_is_no_prose(blocks):
+    page = lines(["Bees . . . . . . . . 2", "Harvest . . . . . . 3"]) + wrapped(BEES, 450)
+    assert [label for label, _ in blocks(page)] == ["table", "table", "paragraph"]
