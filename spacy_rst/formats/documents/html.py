@@ -25,14 +25,7 @@ def elements(source: Source) -> Iterator[Element]:
     is_xml = source.path.suffix.lower() == ".xhtml" or text.lstrip().startswith("<?xml")
     parser = Parser(source)
     root = parser.parse(text, is_xml)
-    found = list(page_elements(root, apply_styles(root, parser), Notes(), is_on_site=True))
-    size = sum(len(element.text) for element in found)
-    for element in found:
-        is_whole_page = element.kind == "code" and len(element.text) > 0.8 * size
-        if is_whole_page and len(SENTENCE_BREAK.findall(element.text)) > 2 + size / 1000:
-            yield from plain_elements(element.text)  # as archives show a text file
-        else:
-            yield element
+    yield from page_elements(root, apply_styles(root, parser), Notes(), is_on_site=True)
 
 
 def page_elements(root: Tag, looks: Looks, notes: Notes, is_on_site: bool) -> Iterator[Element]:
@@ -45,5 +38,13 @@ def page_elements(root: Tag, looks: Looks, notes: Notes, is_on_site: bool) -> It
         remove_furniture(root)
     for part in (root, *taken):
         spell_out(part)
-        for element in blocks_of(part, looks):
-            yield element if part is root else Element("note", element.text.lstrip("^ "))
+    found = blocks_of(root, looks)
+    size = sum(len(element.text) for element in found if element.kind != "quote")
+    for element in found:
+        is_whole_page = element.kind == "code" and len(element.text) > 0.8 * size
+        if is_whole_page and len(SENTENCE_BREAK.findall(element.text)) > 2 + size / 1000:
+            yield from plain_elements(element.text)  # as archives and mailers show plain text
+        else:
+            yield element
+    for note in taken:
+        yield from (Element("note", block.text.lstrip("^ ")) for block in blocks_of(note, looks))

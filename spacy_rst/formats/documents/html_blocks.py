@@ -22,6 +22,7 @@ LINE_START = re.compile(r"\n?\r+\n?")
 BLANK_LINE = re.compile(r"\n[^\S\n]*\n")
 SPACE = re.compile(r"\s+")
 NUMBER = re.compile(r"-?[0-9]{1,9}")
+WORD_ITEM = re.compile(r"mso-list:\s*l\d+\s+level(\d)")  # Word and Outlook write no <li>
 NUMERALS = {"alpha": "Letter", "latin": "Letter", "roman": "Roman"}  # as Word calls them
 MAX_CELL, MAX_CELL_UNDER_HEADER = 200, 2000  # characters. A longer cell is a column of the page.
 
@@ -74,11 +75,13 @@ class _Writer:
         else:
             self.flush()
             kind = kind if kind == "quote" else KINDS.get(tag.tag, kind)
-            self._open.append((tag, kind, level + (tag.tag == "li")))
+            word_item = WORD_ITEM.search(tag.attr("style") or "") if tag.tag == "p" else None
+            level += int(word_item[1]) if word_item else tag.tag == "li"
+            self._open.append((tag, kind, level))
             self._heading = _heading_level(tag) or self._heading
             if tag.tag in LISTS:
                 self._markers.update(_markers(tag, self._looks))
-            elif tag.tag == "li":
+            elif tag.tag == "li" or word_item:
                 self._marker = self._markers.get(tag, "")
 
     def leave(self, tag: Tag) -> None:
@@ -86,8 +89,8 @@ class _Writer:
             self._pieces.append(GAPS.get(self._look(tag).gap, "\r"))
             return
         self.flush()
-        self._open.pop()
-        if tag.tag == "li":
+        _, _, level = self._open.pop()
+        if level > self._open[-1][2]:
             self._marker = None
         if _heading_level(tag):
             self._heading = 0
@@ -129,7 +132,9 @@ class _Writer:
 def _heading_level(tag: Tag) -> int:
     if tag.attr("role") == "heading":
         return max(1, _number(tag, "aria-level", 2))
-    return int(tag.tag[1]) if re.fullmatch("h[1-6]", tag.tag) else 0
+    if re.fullmatch("h[1-6]", tag.tag):
+        return int(tag.tag[1])
+    return int(tag.attr("class") == "MsoTitle")
 
 
 def _number(tag: Tag, attribute: str, default: int) -> int:

@@ -23,7 +23,7 @@ WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 # Names of parts that are furniture wherever they are, and of those that are so beside the text.
 WIDGETS = re.compile(
     r"\b(breadcrumbs?|navbar|pagination|pager|sharing|sharedaddy|advert(isement)?|editsection|toc)\b"
-    r"|\b(skip|jump) (links?|to)\b"
+    r"|\b(skip|jump) (links?|to)\b|\bad (slot|unit|label|container|wrapper)\b"
     r"|\b(share|social) (bar|buttons?|icons?|links?|tools?)\b|\bnewsletter (signup|form)\b"
 )
 SURROUNDINGS = re.compile(

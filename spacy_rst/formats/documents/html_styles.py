@@ -22,8 +22,14 @@ NEVER_READ = r"""
     canvas, svg, input, select, datalist, textarea, meter, progress, del, s, strike, rp, rt,
     annotation, annotation-xml, mphantom, dialog:not([open]), [role=tooltip], [role=deletion],
     [hidden]:not([hidden=until-found], body), [role=doc-pagebreak], [epub\:type~=pagebreak],
-    span.pagenum, .MsoCommentReference, .MsoCommentText, [style*="mso-element:comment"]
+    span.pagenum, .MsoCommentReference, .MsoCommentText, [style*="mso-element:comment"],
+    a[id^=cmnt_ref], div:has(> p > a[href^="#cmnt_ref"]), span.comment-start, .Inline-Template,
+    td.linenos, td.gutter, td.rouge-gutter, pre .linenos, pre .lineno,
+    :is(i, span):is(.material-icons, [class*=material-icons-], [class*=material-symbols-])
 """
+SPOKEN = ".sr-only, .visually-hidden, .visuallyhidden, .screen-reader-text"
+# What is hidden only from screen readers, which are given its twin instead.
+UNSPOKEN = f"span:is({SPOKEN}) + span, span:has(+ span:is({SPOKEN}))"
 # The browser's defaults, and the classes that hide text by convention, since a linked sheet is not
 # fetched. A formula is often shown as a picture, with its MathML hidden beside it.
 DEFAULT_RULES = f"""
@@ -35,9 +41,8 @@ DEFAULT_RULES = f"""
     :where(ol[type=A s]) {{ list-style-type: upper-alpha }}
     :where(ol[type=i s]) {{ list-style-type: lower-roman }}
     :where(ol[type=I s]) {{ list-style-type: upper-roman }}
-    :where(.sr-only, .visually-hidden, .visuallyhidden, .screen-reader-text,
-        .hidden:not([class*=":"]), .d-none:not([class*="-block"], [class*="-flex"],
-        [class*="-inline"])) {{ display: none }}
+    :where({SPOKEN}, .hidden:not([class*=":"]),
+        .d-none:not([class*="-block"], [class*="-flex"], [class*="-inline"])) {{ display: none }}
     span[class*=mathml] {{ display: inline !important; position: static !important }}
 """
 PROPERTIES = re.compile(
@@ -152,13 +157,14 @@ def _covered(root: Tag) -> set[Tag]:
 def _is_hidden(tag: Tag, style: ComputedStyle) -> bool:
     is_placed = style["position"] in ("absolute", "fixed")
     own = StyleDeclaration.parse(tag.attr("style") or "")
+    is_flat = ZERO.fullmatch(style["max-height"]) or ZERO.fullmatch(own.get("height") or "")
     return bool(
         style["display"].lower() == "none"
-        or (tag.attr("aria-hidden") or "").lower() == "true"
+        or ((tag.attr("aria-hidden") or "").lower() == "true" and not tag.matches(UNSPOKEN))
         or _is_withdrawn(own)
         # A parent is given no size only to close the gaps between its children.
         or (ZERO.fullmatch(own.get("font-size") or "") and not tag.select_one("*"))
-        or (ZERO.fullmatch(style["max-height"]) and style["overflow-y"] == "hidden")
+        or (is_flat and style["overflow-y"] == "hidden")
         or (is_placed and any(OFF_SCREEN.fullmatch(style[side]) for side in ("left", "top")))
     )
 

@@ -96,6 +96,7 @@ def test_a_random_structure_comes_back(blocks, parts):
         "<template>x</template><script>x</script><noscript>x</noscript><!-- x -->",
         "<del>x</del><s>x</s><dialog>x</dialog><svg><text>x</text></svg><iframe>x</iframe>",
         "<form><label>x</label><select><option>x</select><textarea>x</textarea></form>",
+        '<p style="opacity:0;height:0;overflow:hidden">x</p>',
         "<button>x</button><span class=sr-only>x</span>",
     ],
 )
@@ -294,3 +295,42 @@ def test_the_cause_of_a_refusal_is_named(texts, monkeypatch, page, cause):
     monkeypatch.setattr(html_tree, "MAX_MATCHES", 10**7)
     with pytest.raises(RstError, match=cause):
         texts(page)
+
+
+def test_the_comments_of_google_docs_are_left_out_and_its_notes_stay(blocks):
+    page = '<p>Seen.<sup><a href="#cmnt1" id="cmnt_ref1">[a]</a></sup>'
+    page += '<sup><a href="#ftnt1" id="ftnt_ref1">[1]</a></sup></p>'
+    page += '<div><p><a href="#ftnt_ref1" id="ftnt1">[1]</a> A note.</p></div>'
+    page += '<div><p><a href="#cmnt_ref1" id="cmnt1">[a]</a>Private.</p><p>Also private.</p></div>'
+    assert blocks(page) == [("paragraph", "Seen."), ("note", "[1] A note.")]
+
+
+@pytest.mark.parametrize(
+    ("page", "text"),
+    [
+        ('It is <span class="comment-start" author="A">Private</span>so.', "It is so."),
+        ('It is so.<sup class="Inline-Template">[<a href="/a">when?</a>]</sup>', "It is so."),
+        ('<i class="material-icons">check_circle</i> It is so.', "It is so."),
+        ('<div class="ad-slot">Advertisement</div><p>It is so, we hear.', "It is so, we hear."),
+        ("<table><tr><td class=linenos><pre>1</pre><td><pre>x = 2</pre></table>", "x = 2"),
+        ('I <img class="emoji" alt="❤"> it.<img alt="A hall">', "I ❤ it."),
+        ('<span aria-hidden="true">Seen.</span><span class="sr-only">Heard.</span>', "Seen."),
+        ("<b>By Staff</b><time>3 May 2024</time><b>4 min</b>", "By Staff 3 May 2024 4 min"),
+        ('The hall.<span class="credit">Photo: Agency</span>', "The hall. Photo: Agency"),
+        ('<span class="a">On You</span><span class="b">Tube</span>', "On YouTube"),
+        ('<span class="a">os.</span><span class="b">PathLike</span>', "os.PathLike"),
+    ],
+)
+def test_inline_parts_read_as_they_are_shown(texts, page, text):
+    assert texts(page) == [text]
+
+
+def test_the_title_and_lists_of_word_are_found(blocks):
+    item = "<p style='mso-list:l0 level{} lfo1'>{}</p>".format
+    page = f"<p class=MsoTitle>Plan</p>{item(1, '1. Dig')}{item(2, 'a. Deep')}{item(1, '')}<p>End."
+    assert blocks(page) == [
+        ("heading_1", "Plan"),
+        ("item_1", "1. Dig"),
+        ("item_2", "a. Deep"),
+        ("paragraph", "End."),
+    ]

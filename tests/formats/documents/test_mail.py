@@ -119,3 +119,8 @@ def test_the_cause_of_a_refusal_is_named(blocks, mail, cause):
 def test_any_line_ending_is_read(blocks, end):
     mail = end.join(["Subject: a", "", "Yes.", "> Late?"]).encode()
     assert blocks(mail)[1:] == [("paragraph", "Yes."), ("quote", "Late?")]
+
+
+def test_a_body_of_preformatted_prose_is_no_code(blocks):
+    text = "We are late. The train stopped. It snowed. Nobody came. Do not wait."
+    assert blocks(message(f"<pre>{text}</pre>", subtype="html"))[1:] == [("paragraph", text)]
