@@ -6,6 +6,7 @@ The getters and setters here implement `doc._.edus`, `doc._.connectives` and `do
 from collections.abc import Callable, Iterable
 from itertools import chain
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from spacy.tokens import Doc, Span
 
@@ -76,10 +77,19 @@ def get_tree(doc: Doc) -> Node | None:
     return node_at(doc, index, 0) if index else None
 
 
+def is_replaced(node: Node) -> bool:
+    """Tell whether a node was taken from a Doc that has since lost that tree, or got another."""
+    origin, doc = node._position and _ORIGINS.get(node._position[0]), node.span.doc
+    return origin is not None and origin != (EDUS.get(doc), TREE.get(doc))
+
+
 def _index_tree(doc: Doc) -> TreeIndex | None:
-    tree = TREE.get(doc)
-    root = tree and from_flat(tree, spans_at(doc, EDUS.get(doc)))
-    return TreeIndex(root) if root else None
+    edus, tree = EDUS.get(doc), TREE.get(doc)
+    root = tree and from_flat(tree, spans_at(doc, edus))
+    if not root:
+        return None
+    _ORIGINS[index := TreeIndex(root)] = edus, tree
+    return index
 
 
 def set_tree(doc: Doc, root: Node | None) -> None:
@@ -142,6 +152,8 @@ TREE: Layer[FlatTree] = Layer(
     json=JsonForm(lambda doc: (root := get_tree(doc)) and tree_to_json(root), _read_tree),
 )
 TREE_INDEX = DocCache(_index_tree, [EDUS, TREE])
+# The stored EDUs and tree from which each of those indexes was made.
+_ORIGINS: WeakKeyDictionary[TreeIndex, tuple[object, object]] = WeakKeyDictionary()
 META: Layer[dict[str, Any]] = Layer(
     "meta",
     title="metadata",

@@ -8,15 +8,18 @@ from ..errors import RstError
 from ..tree.node import Node
 from .annotations import get_tree
 from .copies import check_not_lost
+from .tree_json import check_tokens_unchanged
 
 
 def root_of(source: Doc | Node) -> Node | None:
     """Return the tree of a Doc, or the Node itself if one is given.
 
     Returns None only for a Doc that holds nothing but whitespace.
-    Raises RstError if `source` has another type, or is a Doc with text and no tree.
+    Raises RstError if `source` has another type, is a Doc with text and no tree, or is a Node
+    from before the Doc's tokens changed.
     """
     if isinstance(source, Node):
+        check_tokens_unchanged(source)
         return source
     if not isinstance(source, Doc):
         raise RstError(f"Expected a Doc or a Node, not {type(source).__name__}.")

@@ -47,6 +47,7 @@ def check_not_lost(doc: Doc) -> None:
         )
     if group is None and isinstance(getattr(doc, "noun_chunks_iterator", None), _Marked):
         raise RstError(
-            "This Doc comes from `Span.as_doc`, which drops discourse annotations. Run the "
-            "pipeline on it, or use the original Span's `._.rst_node`."
+            "This Doc comes from `Span.as_doc`, which drops discourse annotations, or its "
+            "`doc.spans` were cleared, which hold them. Run the pipeline on it, or use the "
+            "original Span's `._.rst_node`."
         )

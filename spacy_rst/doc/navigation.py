@@ -73,11 +73,12 @@ def is_connective(token: Token) -> bool:
 def get_relation(token: Token) -> str | None:
     """Return the relation by which a token's EDU attaches to its head, or None without a tree.
 
-    Whitespace between two EDUs gives "", since the Matcher fails on None.
+    Whitespace between two EDUs gives "", since the Matcher fails on None. So does a blank Doc's,
+    which no pipeline gives a tree.
     """
     doc, near = token.doc, (token.i, token.i + 1)
     if TREE.get(doc) is None:
-        return None
+        return "" if all(other.is_space for other in doc) else None
     edus = _EDUS.get(doc, near).overlapping(*near)
     return _RELATIONS.get(doc, near)[edus[0]] if edus else ""
 

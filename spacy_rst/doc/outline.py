@@ -8,6 +8,7 @@ from ..errors import RstError
 from ..text.display import printable
 from ..tree.node import SPAN, Node
 from .annotations import get_edus, get_tree
+from .tree_json import check_tokens_unchanged
 
 DOUBTFUL_BELOW = 0.5  # the model thinks the decision more likely wrong than right
 
@@ -54,9 +55,10 @@ def outline(source: Doc | Node) -> list[Entry]:
     """Return an Entry for each node of a Doc's tree, or under a Node, in pre-order.
 
     If a Doc has EDUs and no tree, each EDU is a root.
-    Raises RstError if `source` is neither a Doc nor a Node.
+    Raises RstError if `source` is neither a Doc nor a Node, or is a Node that is out of date.
     """
     if isinstance(source, Node):
+        check_tokens_unchanged(source)
         roots = [source]
         number = 1 + sum(edu.end <= source.span.start for edu in get_edus(source.span.doc))
     elif isinstance(source, Doc):

@@ -8,6 +8,7 @@ from typing import Any
 from spacy.tokens import Span
 
 from ..errors import RstError
+from ..tree.index import Place
 from ..tree.node import Node, join, leaves
 from .record import Json
 from .spans import extent_to_json, quoted
@@ -72,8 +73,20 @@ def check_tree(root: Node) -> None:
             )
         if node.children and (fault := _fault(node.children)):
             raise RstError(f"The node over {quoted(node.span)} {fault}.")
+    check_tokens_unchanged(root)
     if any(a.span.start > b.span.start for a, b in pairwise(leaves(root))):
         raise RstError("The tree's leaves are out of order. List children in text order.")
+
+
+def check_tokens_unchanged(root: Node) -> None:
+    """Raise RstError if merging or splitting tokens has moved a Span of a tree to other text."""
+    for node in root.walk():
+        place = Place.of(node.span)
+        if Place.of(place.span_in(node.span.doc)) != place:
+            raise RstError(
+                "The Doc's tokens were merged or split after this Node was made, so its Spans are "
+                "out of date. Read doc._.rst_tree again, and take the node from there."
+            )
 
 
 def _is_probability(score: Any) -> bool:

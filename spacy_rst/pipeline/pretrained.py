@@ -27,6 +27,8 @@ EARLIER_STAGES = {
     PARSER: (SENTENCER, SEGMENTER),
 }
 BOUND_BY_SENTENCES = {"token.is_sent_start", "doc.ents"}  # as a parser and NER declare themselves
+# These declare the same, but our sentences do not constrain them.
+NOT_BOUND = {SEGMENTER, PARSER, "entity_ruler", "future_entity_ruler"}
 
 
 @dataclass(eq=False)
@@ -99,7 +101,7 @@ class Pretrained:
         if self.stage in (SENTENCER, CONNECTIVE_TAGGER):
             return self.stage == CONNECTIVE_TAGGER
         return any(
-            meta.factory not in (SEGMENTER, PARSER) and BOUND_BY_SENTENCES & set(meta.assigns)
+            meta.factory not in NOT_BOUND and BOUND_BY_SENTENCES & set(meta.assigns)
             for meta in map(self.host.get_pipe_meta, later)
         )
 

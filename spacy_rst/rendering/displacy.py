@@ -14,6 +14,7 @@ from ..doc.arguments import root_of
 from ..doc.copies import check_not_lost
 from ..doc.dependencies import dependencies
 from ..doc.record import Json
+from ..doc.tree_json import check_tokens_unchanged
 from ..errors import RstError
 from ..text.display import UNPRINTABLE, Direction, direction_of, printable, wrap
 from ..tree.node import Node
@@ -46,6 +47,8 @@ def displacy(
         raise RstError(f"Unknown style {style!r}. Choose from: {', '.join(STYLES)}.")
     if not isinstance(source, Doc | Node):
         raise RstError(f"Only a Doc or a Node can be drawn, not {type(source).__name__}.")
+    if isinstance(source, Node):
+        check_tokens_unchanged(source)
     whole = source.span if isinstance(source, Node) else source[:]
     check_not_lost(whole.doc)
     direction, options = direction_of(whole.text[:DIRECTION_SAMPLE]), dict(options or {})

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from spacy.tokens import Span
 
+from ..doc.annotations import is_replaced
 from ..doc.erst import SecondaryEdge, Signal, extent_of, get_secondary_edges, get_signals
 from ..doc.outline import Entry
 from ..text.display import printable, width_of
@@ -40,10 +41,12 @@ class Footer:
     def __init__(self, entries: list[Entry], *, signals: bool) -> None:
         self._top, doc = entries[0], entries[0].node.span.doc
         self._entries = {extent_of(entry.node): entry for entry in entries}
-        self._edges = list(filter(None, map(self._edge, get_secondary_edges(doc))))
+        is_current = not is_replaced(self._top.node)  # or the Doc's signals are another tree's
+        edges = get_secondary_edges(doc) if is_current else ()
+        self._edges = list(filter(None, map(self._edge, edges)))
         self.signal_tokens: set[int] = set()
         self._key: dict[tuple[int, str], list[str]] = defaultdict(list)
-        for signal in get_signals(doc) if signals else ():
+        for signal in get_signals(doc) if signals and is_current else ():
             if link := self._edge(signal.edge) if signal.edge else self._link(signal.node):
                 self._key[link.source.first, link.name].append(_described(signal))
                 self.signal_tokens |= tokens_of(signal.tokens)

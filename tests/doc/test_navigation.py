@@ -2,6 +2,7 @@
 
 import gc
 import weakref
+from dataclasses import replace
 from itertools import combinations
 
 import pytest
@@ -151,3 +152,48 @@ def test_the_index_does_not_keep_the_doc_alive():
         assert reference() is None
     finally:
         gc.enable()
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        spacy_rst.relations,
+        spacy_rst.dependencies,
+        spacy_rst.sentence_tree,
+        spacy_rst.render,
+        lambda node: spacy_rst.chunks(node, 10),
+        lambda node: spacy_rst.summarize(node, 10),
+        lambda node: spacy_rst.displacy(node, "connectives"),
+        lambda node: node.span.doc._.set("rst_tree", node),
+    ],
+)
+@pytest.mark.parametrize("split", [False, True])
+def test_a_node_from_before_the_tokens_changed_is_refused(doc, use, split):
+    kept = doc._.rst_tree
+    with doc.retokenize() as retokenizer:
+        if split:
+            retokenizer.split(doc[0], list(doc[0].text), [doc[1]] * len(doc[0]))
+        else:
+            retokenizer.merge(doc[1:3])
+    with pytest.raises(RstError, match="merged or split"):
+        use(kept)
+    use(doc._.rst_tree)
+
+
+def test_a_kept_node_is_not_drawn_with_the_signals_of_the_next_tree(doc):
+    kept = doc._.rst_tree
+    plain = spacy_rst.render(kept)
+    first, second = kept.children
+    doc._.rst_tree = Node(kept.span, [first, replace(second, relation="other")])
+    first, second = doc._.rst_tree.children
+    doc._.signals = [spacy_rst.Signal("lexical", "word", [doc[:1]], second)]
+    doc._.secondary_edges = [spacy_rst.SecondaryEdge(first, second, "extra")]
+    assert all(word in spacy_rst.render(doc._.rst_tree) for word in ("lexical", "extra"))
+    assert spacy_rst.render(kept) == plain
+
+
+def test_the_matcher_passes_over_a_blank_doc():
+    doc = spacy.blank("en")(" \n")
+    matcher = Matcher(doc.vocab)
+    matcher.add("cause", [[{"_": {"rst_relation": "causal-cause"}}]])
+    assert matcher(doc) == []

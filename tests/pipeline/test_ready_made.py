@@ -161,6 +161,14 @@ def test_a_sourced_component_works_in_its_new_pipeline(toy_model):
     assert len(list(nlp(TEXT).sents)) == 2
 
 
+@pytest.mark.parametrize("ruler", ["entity_ruler", "future_entity_ruler"])
+def test_a_later_ruler_does_not_cost_the_sentences(toy_model, ruler):
+    nlp = host(toy_model)
+    nlp.add_pipe(ruler).add_patterns([{"label": "ALL", "pattern": TEXT}])
+    doc = nlp(TEXT)
+    assert (len(list(doc.sents)), [entity.text for entity in doc.ents]) == (2, [TEXT])
+
+
 def test_a_disabled_parser_does_not_cost_the_sentences(toy_model):
     nlp = host(toy_model)
     nlp.add_pipe("parser")
