@@ -36,9 +36,7 @@ BEGINNINGS = {
     "chunks": rf"{_BOM}?document,start,end,headings,text[,\r]|"
     rf'{_NAMED}"start": \d+, "end": \d+, "headings": ',
     "relations": rf'{_BOM}?document,name,nuclearity,score,|{_NAMED}"name": ".*?", "nuclearity": ',
-    # Data sets have these two columns too, but with a whole text as the document.
-    "summaries": rf"{_BOM}document,summary(,.*)?\r\n|"
-    r'\{"document": "[^"]{,200}(?<![.!?])", "summary": "',
+    # Summaries are not here, since those that people write have the same two columns.
     "stats": rf'{_REPORT}"skipped": \d+,\s*"documents"|{_BOM}(Folder,relation,NS,|'
     r"Folder,documents,EDUs,|Document,EDUs,tokens,depth|To look at,problem,)",
     "comparison": rf'{_REPORT}"documents": \d+,\s*"skipped"|{_BOM}(Document,kind,A has it,|'

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from spacy.tokens import Doc, Span
 
+from ..doc.annotations import is_replaced
 from ..doc.arguments import root_of
 from ..doc.blocks import get_blocks
 from ..doc.erst import DM, connective_signals, get_signals
@@ -106,7 +107,7 @@ def relation_rows(source: Doc | Node) -> Iterator[RelationRow]:
     openings |= {block.start: block.label_ for block in get_blocks(doc)}
     clauses, plain = _interrupted_clauses(root), PlainText(doc)
     links = sorted(_links(root, openings, plain), key=lambda link: link.second.span.start)
-    connectives = _connectives(doc, plain)
+    connectives = _connectives(root, plain)
 
     def quoted(link: _Link) -> Iterator[Parts]:
         for span, head in (link.first, link.second):
@@ -204,13 +205,20 @@ def _interrupted_clauses(root: Node) -> dict[int, Parts]:
     return clauses
 
 
-def _connectives(doc: Doc, plain: PlainText) -> dict[tuple[int, int], list[str]]:
+def _connectives(root: Node, plain: PlainText) -> dict[tuple[int, int], list[str]]:
     """Return each relation's connectives, by the token offsets of the node that carries it.
 
     A treebank's discourse markers are used if the Doc has any, and otherwise its connectives.
     """
+    doc = root.span.doc
+    if is_replaced(root):  # the Doc's signals are then those of another tree
+        while parent := root.parent:
+            root = parent
+        signals = connective_signals(doc, root)
+    else:
+        signals = [s for s in get_signals(doc) if s.type == DM] or connective_signals(doc)
     words: dict[tuple[int, int], list[str]] = defaultdict(list)
-    for signal in [s for s in get_signals(doc) if s.type == DM] or connective_signals(doc):
+    for signal in signals:
         if node := signal.node:
             texts = (plain(span.start_char, span.end_char) for span in signal.tokens)
             words[node.span.start, node.span.end] += map(_without_punctuation, filter(None, texts))

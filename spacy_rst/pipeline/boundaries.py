@@ -15,6 +15,7 @@ OPENING_MARKS = frozenset("¿¡")
 ELIDED_WORD = re.compile(r"['’][^\W\d_]{1,2}|[^\W\d_]{1,2}['’]|n['’]t", re.IGNORECASE)
 # Japanese, Korean and Chinese particles, which are written onto the word before them.
 PARTICLE = re.compile("[\u3041-\u3096]{1,2}|[\uac00-\ud7a3]|[的了]")
+QUOTATIVE = re.compile("이?라[고며는]|고|며")  # Korean writes it onto the closing quotation mark
 LONGEST_CLITIC = 6  # in tokens, with the punctuation around it
 
 
@@ -28,6 +29,8 @@ def repair_starts(words: Words, is_start: Flags, is_fixed: Flags) -> Flags:
     """
     starts = is_fixed.copy()
     for start in numpy.flatnonzero(is_start & ~is_fixed).tolist():
+        if QUOTATIVE.fullmatch(words.texts[start]) and not words.space_before[start]:
+            continue
         if (moved := _past_marks(words, start, is_fixed)) < len(words):
             starts[moved] = True
     first, is_block = 0, numpy.append(words.paragraph_starts, True)
@@ -60,8 +63,14 @@ def _past_marks(words: Words, start: int, is_fixed: Flags) -> int:
 def _closes(words: Words, word: int) -> bool:
     """Tell whether the word is closing punctuation that touches the word before it."""
     text = words.texts[word]
+    touches = not words.space_before[word]
+    is_last = word + 1 == len(words) or words.space_before[word + 1]
+    if text in ("»", "”"):  # these open only after a space and before a word
+        return bool(touches or is_last)
+    if text in ('"', "“", "«"):
+        return bool(touches and is_last)
     is_mark = all(c in CLOSING_MARKS or unicodedata.category(c) == "Pe" for c in text)
-    return is_mark and not words.space_before[word]
+    return is_mark and touches
 
 
 def _opens(words: Words, word: int) -> bool:
@@ -85,7 +94,7 @@ def _has_word(words: Words, start: int, end: int) -> bool:
     if not (PARTICLE.fullmatch(letters) and text.startswith(letters)) or words.space_before[start]:
         return True
     before = words.texts[start - 1][-1]
-    return not (before.isalnum() or unicodedata.category(before) == "Pe")
+    return not (before.isalnum() or unicodedata.category(before) in ("Pe", "Pf"))
 
 
 def _is_marker(words: Words, start: int, end: int) -> bool:

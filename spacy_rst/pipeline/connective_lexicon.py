@@ -25,8 +25,10 @@ PHRASES = {
     "fr": "parce que, bien que, alors que, tandis que, afin que, afin de, pour que, de sorte que, "
     "si bien que, avant que, après que, dès que, pendant que, depuis que, à moins que, même si, "
     "étant donné que, par conséquent, en conséquence, en effet, en revanche, par contre, de plus, "
-    "en outre, par ailleurs, par exemple, c'est pourquoi, au contraire, d'autre part, du coup",
-    "he": "אף על פי, למרות זאת, עם זאת, לעומת זאת, כמו כן, כתוצאה מכך, על מנת, אף כי, יתר על כן",
+    "en outre, par ailleurs, par exemple, c'est pourquoi, au contraire, d'autre part, du coup, "
+    "d'ailleurs",
+    "he": "אף על פי, למרות זאת, עם זאת, לעומת זאת, כמו כן, כתוצאה מכך, על מנת, אף כי, יתר על כן, "
+    "אף על פי כן",
     "hi": "इसके अलावा, इसके बावजूद, इसके बाद, इसके विपरीत, फिर भी, भले ही, जब तक, जैसे ही, "
     "दूसरी ओर, उदाहरण के लिए, इस कारण, इस वजह से",
     "id": "oleh karena itu, karena itu, oleh sebab itu, selain itu, akan tetapi, meskipun begitu, "
@@ -36,7 +38,7 @@ PHRASES = {
     "ja": "しかし, しかしながら, だから, ですから, そのため, その結果, したがって, そして, "
     "それから, それでも, それに, そこで, ところが, だが, でも, けれども, また, さらに, 一方, "
     "つまり, 例えば, たとえば, なぜなら, ただし, あるいは, または, もし, ので, のに, ために, "
-    "ながら, にもかかわらず, その後",
+    "ながら, にもかかわらず, それにもかかわらず, その後",
     "ko": "그럼에도 불구하고, 예를 들어, 그 결과, 이에 따라, 뿐만 아니라, 그렇기 때문에",
     "nl": "ook al, zelfs als, ondanks dat, in plaats daarvan, aan de andere kant, om die reden",
     "pl": "mimo że, mimo to, dlatego że, podczas gdy, poza tym, na przykład, w związku z tym, "
@@ -44,7 +46,7 @@ PHRASES = {
     "pt": "no entanto, por isso, por conseguinte, já que, uma vez que, visto que, apesar de, "
     "ainda que, mesmo que, de modo que, assim que, além disso, por exemplo, ou seja, "
     "por outro lado, a menos que, desde que, depois que",
-    "ru": "потому что, так как, так что, кроме того, несмотря на это, "
+    "ru": "потому что, так как, так что, кроме того, несмотря на это, всё-таки, все-таки, "
     "тем не менее, в то время как, после того как, до того как, для того чтобы, таким образом, "
     "в результате, с другой стороны, то есть, к тому же, более того, даже если, как только",
     "sv": "även om, trots att, därför att, så att, för att, efter att, till exempel, å andra sidan",
@@ -57,7 +59,7 @@ PHRASES = {
     "trước khi, trong khi, sau đó, ví dụ, mặt khác",
     "zh": "如果, 然而, 但是, 可是, 不过, 因为, 由于, 所以, 因此, 因而, 于是, 虽然, 尽管, 即使, "
     "而且, 并且, 此外, 另外, 同时, 然后, 随后, 为了, 以便, 只要, 只有, 除非, 否则, 或者, 例如, "
-    "比如, 不但, 不仅, 既然, 无论, 从而, 相反, 另一方面, 与此同时, "
+    "比如, 不但, 不仅, 既然, 无论, 从而, 相反, 另一方面, 与此同时, 尽管如此, "
     "不過, 因為, 由於, 於是, 雖然, 儘管, 並且, 同時, 然後, 隨後, 為了, 否則, 不僅, 無論, 從而",
 }
 LONGEST_PHRASE = 10  # in tokens

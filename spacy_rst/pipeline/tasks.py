@@ -149,6 +149,11 @@ class Connectives(Task):
         for first, end in sorted(phrases, key=lambda extent: (extent[0], -extent[1])):
             if first >= reached and not words.paragraph_starts[first + 1 : end].any():
                 labels[first], labels[first + 1 : end], reached = BEGIN, INSIDE, end
+                # The phrase ends here, so a character that the tagger ran on into is left out.
+                while end < len(words) and labels[end] == INSIDE:
+                    if not UNSPACED_LETTER.match(words.texts[end]):
+                        break
+                    labels[end], end = OUTSIDE, end + 1
         return labels
 
     def annotate(self, words: Words, labels: Indices, *, overwrite: bool) -> None:

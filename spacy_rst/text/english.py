@@ -45,7 +45,7 @@ QUOTATION = re.compile(
 )
 PASSAGE = re.compile(r"\S.*?(?:[.!?:](?=\s)|[。！？।؟۔]|$)", re.MULTILINE)
 COMMENT_OR_HEADING = re.compile(r"#|//|/\*")
-SENTENCE_END = re.compile(r"[.!?。！？।؟۔]\W*$")
+SENTENCE_END = re.compile(r"[.…!?。！？।؟۔]\W*$")
 # Where a script has no spaces, about this many characters make a word.
 UNSPACED_WORD = re.compile(rf"((?:(?=\w)[{IDEOGRAPHIC}]){{1,2}}|[{SYLLABIC}]{{1,5}})")
 PUNCTUATION = "\"'()[]*,.:;!?-‐–—‘’“”„«»¿¡،؛؟۔।、。「」『』《》"
@@ -90,7 +90,12 @@ def is_plainly_foreign(text: str) -> bool:
     is_evident = len(foreign_words) >= MIN_FOREIGN_WORDS or sizes["unmarked"] >= MIN_UNMARKED
     if not is_evident or foreign <= 2 * sizes["english"] or foreign < PROSE_SHARE * sizes.total():
         return False
-    unquoted, _ = _count_by_kind(QUOTATION.sub("\n", text))
+    around = QUOTATION.sub("\n", text)
+    unquoted, _ = _count_by_kind(around)
+    frame = [word for run in _runs(_split(_sample(around).lower())) for word in run]
+    if frame and unquoted.total() == unquoted["other"]:  # as in 'Kennedy said: "..."'
+        english_signs, foreign_signs = _evidence(frame)
+        return len(foreign_signs) > len(english_signs)
     return unquoted["english"] <= unquoted["foreign"] + unquoted["unmarked"]
 
 

@@ -33,6 +33,8 @@ def extend_spacy_glossary() -> None:
     An entry that is there already stays, such as that of the dependency label "list".
     """
     GLOSSARY.setdefault(SPAN, "The main part, or nucleus. Its satellite carries the relation.")
+    GLOSSARY.setdefault("nucleus", "The main part of a relation, which could stand alone.")
+    GLOSSARY.setdefault("satellite", "The part of a relation that supports its nucleus.")
     for name, words in glosses().items():
         GLOSSARY.setdefault(name, words["gloss"])
         for nuclearity, order in NUCLEARITIES.items():

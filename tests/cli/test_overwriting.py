@@ -72,7 +72,7 @@ def test_only_its_own_output_is_replaced_without_force(run, command):
     assert run(command)[0] == 0
     assert output.read_bytes() != earlier or "--table" in command or "compare" in command
     save_again(output)
-    assert run(command)[0] == (1 if command in TREEBANKS else 0)
+    assert run(command)[0] == (1 if command in TREEBANKS or "summarize" in command else 0)
     assert files() == ["in", output.name]
 
 
@@ -81,6 +81,7 @@ def test_only_its_own_output_is_replaced_without_force(run, command):
     [
         ("summarize in -o out.csv", "document,summary\na.txt,By hand\n"),
         ("summarize in -o out.jsonl", '{"document": "A whole text.", "summary": "By hand"}\n'),
+        ("summarize in -o out.jsonl", '{"document": "a", "summary": "By hand"}\n'),
         ("chunks in -o out.jsonl", '{"document": "a", "label": 1}\n'),
         ("view in out.html", '<p>Ours have <meta name="generator" content="spacy-rst">.'),
         ("stats in -o out.json", '{"version": 1, "name": "mine"}'),

@@ -192,6 +192,18 @@ def test_a_kept_node_is_not_drawn_with_the_signals_of_the_next_tree(doc):
     assert spacy_rst.render(kept) == plain
 
 
+def test_a_kept_tree_keeps_its_connectives_in_its_rows():
+    doc = toy.gold_doc(
+        "We left |*because it rained, |*although we had coats.",
+        ". . NS:causal-cause . NS:adversative-concession",
+    )
+    kept, rows = doc._.rst_tree, spacy_rst.relations(doc)
+    doc._.rst_tree = None
+    assert [row.connective for row in rows] == ["because", "although"]
+    assert spacy_rst.relations(kept) == rows
+    assert spacy_rst.relations(kept.children[0]) == rows[:1]
+
+
 def test_the_matcher_passes_over_a_blank_doc():
     doc = spacy.blank("en")(" \n")
     matcher = Matcher(doc.vocab)

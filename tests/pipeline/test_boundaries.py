@@ -45,6 +45,10 @@ def units(task, doc, labels):
         ("Il pleut·. |L'·|eau monte·.", ["Il pleut.", "L'eau monte."]),
         ("Ann |(·my aunt·)·|'s |(·old·) car", ["Ann", "(my aunt)'s", "(old) car"]),
         ("東·京·|（·首·都·）·|は·、·|大·き·い", ["東京", "（首都）は、", "大きい"]),
+        ('"·갈게요·.·"·|라고 |그가 말했다·.', ['"갈게요."라고', "그가 말했다."]),
+        ("« Viens·-·tu ? |» dit·-·il·.", ["« Viens-tu ? »", "dit-il."]),
+        ('"·We left·.·|" Then it rained·.', ['"We left."', "Then it rained."]),
+        ("“·好·。·|”·我·们·走", ["“好。”", "我们走"]),
         ("雨·だ·。·|は·い·。", ["雨だ。", "はい。"]),
         ("a·) |Check it·. |2·. |Open it", ["a) Check it.", "2. Open it"]),
         ("Do so·: |(·iv·) |stop |(·3·) |now", ["Do so:", "(iv) stop", "(3)", "now"]),
@@ -82,6 +86,7 @@ def test_sentence_starts_that_the_user_set_stay():
     ("lang", "text", "seen", "expected"),
     [
         ("zh", "但是如果下雨", {"但": 0.9, "是": 0.9, "如": 0.9, "果": 0.9}, ["但是", "如果"]),
+        ("zh", "但是我买了", {"但": 0.9, "是": 0.9, "我": 0.6}, ["但是"]),
         ("zh", "因为下雨", {"为": 0.8}, ["因为"]),
         ("zh", "倘若下雨", {"倘": 0.9, "若": 0.8}, ["倘若"]),
         ("ja", "しかしながら、雨だ", {"し": 0.9}, ["しかしながら"]),

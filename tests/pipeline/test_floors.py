@@ -7,6 +7,7 @@ import pytest
 import toy
 from spacy.training import Example
 
+import spacy_rst
 from spacy_rst.pipeline.loading import bundled_names
 
 # In the notation of `toy.TREEBANK`.
@@ -54,3 +55,35 @@ def test_it_stays_above_its_floors(name, lang, treebank, bundled):
     golds = [toy.gold_doc(*marked) for marked in treebank]
     scores = nlp.evaluate([Example(nlp.make_doc(gold.text), gold) for gold in golds])
     assert {key: scores[key] for key, floor in FLOORS.items() if scores[key] < floor} == {}
+
+
+@pytest.mark.parametrize(
+    ("lang", "marked"),
+    [
+        ("ko", "길이 막히면 |지하철을 타세요."),
+        ("tr", "Otobüsü kaçırdığım için |işe geç kaldım."),
+        ("hi", "अगर कल धूप निकली |तो हम पार्क जाएँगे।"),
+        ("ja", "電車が止まったので、|歩いて帰りました。"),
+        ("de", "Der Zug, |der aus Bremen kommt, |hat Verspätung."),
+    ],
+)
+def test_the_multilingual_model_finds_clauses(lang, marked, bundled):
+    doc = bundled("xx_rst_base", lang)(marked.replace("|", ""))
+    assert [edu.text for edu in doc._.edus] == [part.strip() for part in marked.split("|")]
+
+
+@pytest.mark.parametrize(
+    ("lang", "text", "connective"),
+    [
+        ("zh", "如果路上堵车，我就坐地铁。", "如果"),
+        ("es", "El tren no llegó. Por lo tanto, fuimos a pie.", "Por lo tanto"),
+    ],
+)
+def test_a_connective_of_several_tokens_is_one_span(lang, text, connective, bundled):
+    assert bundled("xx_rst_base", lang)(text)._.connectives[0].text == connective
+
+
+def test_the_russian_treebanks_name_stands_for_the_default(bundled):
+    default, text = bundled("xx_rst_base", "ru"), "Мы остались дома, потому что шёл дождь."
+    named = spacy_rst.load("xx_rst_base", lang="ru", inventory="rrg")
+    assert toy.outline(named(text)) == toy.outline(default(text))

@@ -43,6 +43,7 @@ def test_a_foreign_sentence_is_noticed_in_any_script(sentence):
 def test_a_language_without_a_word_list_is_noticed_by_its_lack_of_english():
     assert not is_plainly_foreign(SWAHILI)
     assert is_plainly_foreign(SWAHILI * 5)
+    assert is_plainly_foreign(f'{SWAHILI * 5} "{SWAHILI}"')
 
 
 def test_capitals_and_wrapped_lines_hide_nothing():
@@ -65,6 +66,16 @@ def test_english_may_quote_at_any_length(sentence, marks):
     assert not is_plainly_foreign(f"{quotation}\n\n{ENGLISH}")
     assert not is_plainly_foreign(f"She wrote:\n{quotation}")
     assert is_plainly_foreign(quotation)
+
+
+@each_language
+def test_a_short_english_frame_is_enough_for_a_quotation(sentence):
+    assert not is_plainly_foreign(f'Kennedy said: "{sentence} {sentence}"')
+    assert is_plainly_foreign(f'"{sentence} {sentence}", sagte er und ging nach Hause.')
+
+
+def test_an_ellipsis_ends_a_foreign_sentence():
+    assert is_plainly_foreign("Мы остались дома, потому что шёл дождь…")
 
 
 def test_a_stray_quotation_mark_makes_no_quotation():

@@ -103,6 +103,12 @@ def test_a_malformed_file_is_named_with_its_line(old, new, message, tmp_path):
     assert not (tmp_path / "out").exists()
 
 
+def test_a_treebank_with_masked_words_is_refused(tmp_path):
+    write(tmp_path / "ud" / "en_masked.conllu", "1\t_\t_\tVERB\t_\t_\t0\troot\t_\t_\n\n")
+    with pytest.raises(RstError, match="masked"):
+        convert_ud(str(tmp_path / "ud"), tmp_path / "out")
+
+
 def test_the_documents_teach_sentences_and_edus_and_nothing_else(tmp_path):
     write(tmp_path / "ud/UD_Japanese-Own/ja_own-ud-train.conllu", conllu(*[UNSPACED] * 20))
     write(tmp_path / "ud/UD_Japanese-Own/ja_own-ud-test.conllu", conllu(BECAUSE))

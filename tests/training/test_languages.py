@@ -3,15 +3,17 @@
 import pytest
 import spacy
 import toy
+from spacy.tokens import Span
 
 import spacy_rst
 from spacy_rst import RstError
 from spacy_rst.cli.steps.convert_languages import convert_languages
-from spacy_rst.doc.annotations import INVENTORY, TREE
+from spacy_rst.doc.annotations import INVENTORY, INVENTORY_ALIAS, TREE
 from spacy_rst.text.english import is_plainly_foreign
 from spacy_rst.text.languages import blank
+from spacy_rst.training.corpora.conversion import read_treebank
 from spacy_rst.training.corpora.detokenization import detokenized
-from spacy_rst.training.runs import train_from_scratch
+from spacy_rst.training.runs import fine_tune, train_from_scratch
 
 TEXT = toy.TEXTS[0]
 
@@ -51,6 +53,15 @@ def test_each_inventory_has_its_own_relations_and_edus(model):
         assert [child.relation for child in doc._.rst_tree.children] == ["causal-result", "span"]
         assert (len(doc._.edus), nlp.get_pipe("rst_parser").labels) == (2, ("SN:causal-result",))
         assert INVENTORY.get(doc) is None
+
+
+def test_an_inventory_that_comes_to_share_the_default_keeps_its_name(model, toy_encoder, tmp_path):
+    docs = toy.gold_docs()
+    INVENTORY_ALIAS.set(docs[0], "own")
+    config = toy.config(toy_encoder, toy.write_gold(tmp_path, docs), training__max_steps=4)
+    best = fine_tune(spacy_rst.load(model), config, tmp_path / "run")
+    default, own = (spacy_rst.load(best, inventory=name)(TEXT) for name in (None, "own"))
+    assert spacy_rst.dumps(own, "json") == spacy_rst.dumps(default, "json")
 
 
 def test_a_language_brings_its_tokenizer(model):
@@ -95,6 +106,15 @@ def test_a_treebank_is_learnt_as_people_write(lang, parts, edus, gap, tmp_path):
     [doc] = spacy_rst.read(two_edus(tmp_path, "a.dis", *parts))
     written = detokenized(doc, blank(lang))
     assert (written.text, [edu.text for edu in written._.edus]) == (gap.join(edus), edus)
+
+
+def test_a_document_with_blocks_keeps_them_for_training(tmp_path):
+    docs = [toy.ENGLISH("# Rain\n\nWe left , sadly.") for _ in range(2)]
+    for doc in docs:
+        doc._.edus, doc._.blocks = [doc[:2], doc[3:]], [Span(doc, 0, 2, "heading_1")]
+    spacy_rst.write(docs, tmp_path / "all.jsonl")
+    learnt = read_treebank(tmp_path, "en", None, draw=False)["train"]
+    assert [doc._.blocks[0].label_ for doc in learnt] == ["heading_1"] * 2
 
 
 def test_a_folder_of_treebanks_becomes_one_corpus(tmp_path):

@@ -6,6 +6,7 @@ from spacy.glossary import GLOSSARY
 
 from spacy_rst.tree.glosses import extend_spacy_glossary
 
+ROLES = ("span", "nucleus", "satellite")
 PACKAGE = toy.ROOT / "spacy_rst"
 
 
@@ -16,7 +17,7 @@ def test_spacy_explains_every_label_of_a_bundled_model(path):
     cfg = srsly.read_json(path)
     labels = set(cfg["labels"]).union(*cfg.get("inventories", {}).values())
     names = {label.partition(":")[2] for label in labels}
-    assert [term for term in sorted({*labels, *names, "span"}) if term not in GLOSSARY] == []
+    assert [term for term in sorted({*labels, *names, *ROLES}) if term not in GLOSSARY] == []
 
 
 def test_a_label_also_explains_its_nuclearity():

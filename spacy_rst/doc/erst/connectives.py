@@ -3,16 +3,19 @@
 from spacy.tokens import Doc
 
 from ...tree.markers import marked_nodes
-from ...tree.node import inner_nodes
+from ...tree.node import Node, inner_nodes
 from ..annotations import TREE, get_connectives, get_tree
 from .nodes import Signal, extent_of
 
 DM = "dm"  # the type and subtype of a discourse marker
 
 
-def connective_signals(doc: Doc) -> list[Signal]:
-    """Return a `dm` signal for each connective that marks a relation of the tree, in text order."""
-    root, connectives = get_tree(doc), get_connectives(doc)
+def connective_signals(doc: Doc, root: Node | None = None) -> list[Signal]:
+    """Return a `dm` signal for each connective that marks a relation of the tree, in text order.
+
+    root: a tree over the whole Doc, to use in place of the Doc's own.
+    """
+    root, connectives = root or get_tree(doc), get_connectives(doc)
     pairs = zip(connectives, marked_nodes(root, connectives), strict=True) if root else ()
     return [Signal(DM, DM, (connective,), node) for connective, node in pairs if node]
 

@@ -34,11 +34,19 @@ def csv_records(source: Source, stream: TextIO, text_field: str, id_field: str) 
         try:
             if (cells := rows.read(place)) is None:
                 return
-            if filled(cells):
+            if filled(cells) and not _repeats(header, cells):
                 record = {name: c for name, c in zip(header.names, cells, strict=False) if name}
                 yield place, number, record | {id_field: record.get(id_field, "").strip() or None}
         except RstError as problem:
             yield place, number, problem
+
+
+def _repeats(header: Header, cells: list[str]) -> bool:
+    """Tell whether a row is the header again, as in exports that were joined into one file."""
+    return filled(header.names) > 1 and all(
+        cell.strip('\ufeff" ').casefold() == name.casefold()
+        for name, cell in zip(header.names, cells, strict=False)
+    )
 
 
 class _Rows:
@@ -121,10 +129,14 @@ class _Rows:
             raise self._source.error(place, f"it seems to be the rest of {self._broken_row}.")
         self._broken_row = None
         if not self._fits(cells):
+            remedy = (
+                "Add the cells that it lacks, or put double quotes around a text with line breaks."
+                if len(cells) < self._named
+                else f"Put double quotes around a text that holds {self._delimiter!r} or a line "
+                "break."
+            )
             raise self._source.error(
-                place,
-                f"it has {len(cells)} cells and the header {self._width}. Put double quotes "
-                f"around a text that holds {self._delimiter!r} or a line break.",
+                place, f"it has {len(cells)} cells and the header {self._width}. {remedy}"
             )
 
     def _fits(self, cells: list[str]) -> bool:

@@ -13,7 +13,7 @@ from .elements import Element
 from .rtf_syntax import CHARSETS, Token, decoded, tokens
 from .word_equations import omml_text
 from .word_processing import Story, role_of, setting_of
-from .word_symbols import LEVELS, LONGEST_MARKER, bullet, in_font, symbol
+from .word_symbols import LEVELS, LONGEST_MARKER, bullet, in_font, symbol_in
 
 # A destination says what the text of a group is for. One that follows \* is unseen unless named.
 DESTINATIONS = {
@@ -50,13 +50,17 @@ NUMBERED = {
     "ls": "list_number",
     "ilvl": "list_level",
     "itap": "table_depth",
+    "dropcapli": "drop_cap",
 }
 SETTINGS: dict[str, dict[str, Any]] = {
     "plain": {
         **dict.fromkeys(SWITCHES.values(), False),
         **{"setting": "", "shift": 0, "font": None, "script": "", "script_fonts": {}},
     },
-    "pard": {"style": 0, "outline": None, "list_number": 0, "list_level": 0, "table_depth": 0},
+    "pard": {
+        **dict.fromkeys(["style", "list_number", "list_level", "table_depth", "drop_cap"], 0),
+        "outline": None,
+    },
     "super": {"setting": "raised"},
     "sub": {"setting": "lowered"},
     "nosupersub": {"setting": ""},
@@ -65,7 +69,6 @@ SETTINGS: dict[str, dict[str, Any]] = {
 }
 CODE_PAGES = {"ansi": 1252, "mac": 10000, "pc": 437, "pca": 850}
 PARAGRAPH_ENDS = {"par", "sect", "\n", "\r"}
-SYMBOL_FIELD = re.compile(r'\s*SYMBOL\s+(\d{1,6})\s+\\f\s*"([^"]*)"')
 DEEPEST = 100  # how far notes, text boxes and the parts of an equation may be nested
 LONGEST_NAME = 100
 
@@ -110,6 +113,7 @@ class _State(NamedTuple):
     list_number: int = 0
     list_level: int = 0
     table_depth: int = 0
+    drop_cap: int = 0  # its height in lines. It is lowered, and is a paragraph of its own.
 
     @property
     def is_shown(self) -> bool:
@@ -287,7 +291,7 @@ class _Reader:
             case _ if name in PARAGRAPH_ENDS:
                 if state.is_hidden:  # without its mark, a paragraph runs on into the next one
                     story.add(" ")
-                if not (state.is_hidden or state.is_deleted):
+                if not (state.is_hidden or state.is_deleted or state.drop_cap):
                     self._end_paragraph(state.table_depth)
                 elif not story.has_text:
                     self.markers.pop(story, None)
@@ -304,8 +308,8 @@ class _Reader:
             case "field":
                 self.instruction = ""
             case "fldrslt":
-                if field := SYMBOL_FIELD.match(self.instruction):
-                    self._add(symbol(int(field[1]), field[2]))
+                if sign := symbol_in(self.instruction):
+                    self._add(sign)
                     self._set(destination="unseen")
                 elif self.instruction.split()[:1] == ["NOTEREF"] and "\\f" in self.instruction:
                     self._set(destination="unseen")
@@ -325,7 +329,7 @@ class _Reader:
             self.instruction = (self.instruction + text)[:LONGEST_NAME]
         elif text and state.is_shown:
             text = in_font(text, _name(self._font()))
-            setting = state.setting or setting_of(state.shift)
+            setting = state.setting or setting_of(0 if state.drop_cap else state.shift)
             if state.equation is not None:
                 etree.SubElement(state.equation, "t").text = "".join(filter(str.isprintable, text))
             elif state.destination == "marker":

@@ -25,7 +25,7 @@ from .elements import Element
 from .word_equations import omml_text
 from .word_processing import Role, Story
 from .word_styles import Look, Numbering, Properties, Styles, properties_of
-from .word_symbols import in_font, symbol
+from .word_symbols import in_font, symbol, symbol_in
 
 UNSEEN = {"del", "moveFrom", "rt"}  # "rt" is the reading that ruby prints above a word
 WRAPPERS = {
@@ -45,6 +45,7 @@ UNREAD = {
     "subDoc": "its subdocuments are not read. Give them as files of their own.",
     "OLEObject": "embedded objects, such as spreadsheets and old equations, are not read.",
 }
+LONGEST_INSTRUCTION = 100  # only the start of a field's instruction is needed
 LONGEST_MARK = 3  # longer text in the style of a note's mark was given that style by mistake
 
 
@@ -56,11 +57,16 @@ def elements(source: Source) -> list[Element]:
 
 @dataclass
 class _Field:
-    """An open field. Its name is the first word of its instruction, such as "TOC"."""
+    """An open field."""
 
-    name: str = ""
+    instruction: str = ""
     shows_result: bool = False
     is_within_instruction: bool = False
+
+    @property
+    def name(self) -> str:
+        """The first word of the instruction, such as "TOC"."""
+        return self.instruction.strip().partition(" ")[0].upper()
 
 
 class _Reader:
@@ -133,7 +139,8 @@ class _Reader:
             case "fldChar":
                 self._field_sign(node)
             case "instrText" if self.fields:
-                self.fields[-1].name = self.fields[-1].name or _first_word(node.text or "")
+                field = self.fields[-1]
+                field.instruction = (field.instruction + (node.text or ""))[:LONGEST_INSTRUCTION]
             case "fldSimple":
                 return self._simple_field(node)
             case _ if name not in UNSEEN and not name.endswith("Pr") and self._is_shown():
@@ -188,9 +195,9 @@ class _Reader:
         self.paragraph = own = properties_of(holder)
         yield from node
         self.paragraph = outer
-        # Without its mark, a paragraph runs on into the next one.
+        # Without its mark, a paragraph runs on into the next one. So does a drop cap.
         mark = properties_of(find(holder, "rPr"))
-        if "del" in mark or "moveFrom" in mark:
+        if "del" in mark or "moveFrom" in mark or "dropCap" in own:
             return
         if self.styles.look(own, mark).is_hidden:
             if self.story.has_text:
@@ -217,13 +224,16 @@ class _Reader:
             self.fields.append(_Field(is_within_instruction=is_within))
         elif kind == "separate" and self.fields:
             self.fields[-1].shows_result = True
-        elif kind == "end":
-            del self.fields[-1:]
+        elif kind == "end" and self.fields:
+            field = self.fields.pop()
+            if not field.shows_result and self._is_shown():
+                self.story.add(symbol_in(field.instruction), self.look.setting)
 
     def _simple_field(self, node: Node) -> Iterator[Node]:
         if self._is_shown():
             depth = len(self.fields)
-            self.fields.append(_Field(_first_word(attribute(node, "instr")), shows_result=True))
+            instruction = attribute(node, "instr")[:LONGEST_INSTRUCTION]
+            self.fields.append(_Field(instruction, shows_result=True))
             yield from node
             del self.fields[depth:]
 
@@ -278,10 +288,6 @@ def _form_value(form: Node | None) -> str:
     choices = find(form, "ddList")
     entries = dict(enumerate(map(attribute, children(choices, "listEntry"))))
     return entries.get(integer(attribute(find(choices, "result"))), "")
-
-
-def _first_word(instruction: str) -> str:
-    return instruction.strip().partition(" ")[0].upper()
 
 
 def _hexadecimal(digits: str) -> int:

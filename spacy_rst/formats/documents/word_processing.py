@@ -27,6 +27,7 @@ JOINED = {
     "contents": "table",
 }  # a run of such paragraphs is one block, of this kind
 
+BLANK_LINE = re.compile(r"\n\s*\n")  # two line breaks look like the end of a paragraph
 SENTENCE_END = re.compile(r"(?<!\.\w)[.:。][\"'”’)\]]*\Z")
 CLAUSE_END = re.compile(r"[;,；]( and| or)?\Z")
 SENTENCE_STOP = re.compile(r"[.!?](\s|\Z)|[。！？]")
@@ -111,6 +112,9 @@ class Story:
             text = "".join(_set(list(runs)))
             if is_display or (is_math and self.has_text and role == PLAIN and not marker):
                 blocks.append(Element("formula", text, depth))
+            elif role == PLAIN and not marker:
+                parts = filter(str.strip, BLANK_LINE.split(text))
+                blocks += (_block(part, role, "", depth) for part in parts)
             elif text.strip() or role.kind == "code":
                 blocks.append(_block(text, role, marker, depth))
                 marker = ""

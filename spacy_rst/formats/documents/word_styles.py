@@ -46,6 +46,8 @@ def properties_of(*holders: Node | None) -> Properties:
                 font := attribute(child, "ascii") or attribute(child, "asciiTheme")
             ):
                 found["font"] = font
+            elif name == "framePr" and attribute(child, "dropCap", "none") != "none":
+                found["dropCap"] = "on"
     return found
 
 
@@ -97,9 +99,10 @@ class Styles:
         )
         given = outer | inner | run
         setting = {"superscript": "raised", "subscript": "lowered"}.get(given.get("vertAlign", ""))
-        setting = setting or setting_of(integer(given.get("position", "")))
+        if "dropCap" not in paragraph:  # Word lowers a drop cap, which is no index
+            setting = setting or setting_of(integer(given.get("position", "")))
         is_mark = bool(names and MARK_STYLE.fullmatch(names[0]))
-        return Look(is_hidden, any(struck), is_mark, setting, given.get("font", "")[:100])
+        return Look(is_hidden, any(struck), is_mark, setting or "", given.get("font", "")[:100])
 
 
 class Numbering:

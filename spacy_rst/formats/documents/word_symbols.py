@@ -120,6 +120,12 @@ def symbol(code: int, font: str) -> str:
     return in_font(chr(code).translate(UNSHIFTED), font) if 0 < code < 0x110000 else ""
 
 
+def symbol_in(instruction: str) -> str:
+    """Return the character that a SYMBOL field shows, or "" for any other field."""
+    field = re.match(r'\s*SYMBOL\s+(\d{1,6})\s+\\f\s*"([^"]*)"', instruction)
+    return symbol(int(field[1]), field[2]) if field else ""
+
+
 def bullet(text: str) -> str:
     """Return a list's bullet. A letter or a private character stands for a shape in some font."""
     first = text.strip()[:1]

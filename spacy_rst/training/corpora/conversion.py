@@ -8,6 +8,7 @@ from spacy.language import Language
 from spacy.tokens import Doc, DocBin
 
 from ...doc.annotations import get_tree
+from ...doc.blocks import BLOCKS
 from ...doc.words import Words
 from ...formats.failures import Failures, read_each
 from ...formats.files import read
@@ -51,8 +52,9 @@ def read_treebank(
     splits = read_splits(folder, partial(_read_unmasked, nlp, encoding), draw=draw)
     for split, docs in splits.items():
         for index, doc in enumerate(docs):
-            has_syntax = doc.has_annotation("DEP") and len(doc)  # detokenising would lose it
-            if not has_syntax and (is_unspaced(doc) or (split == "train" and index % 2)):
+            # Detokenising would lose syntax, and a text with stored blocks is as it was written.
+            is_kept = (doc.has_annotation("DEP") and len(doc)) or BLOCKS.get(doc)
+            if not is_kept and (is_unspaced(doc) or (split == "train" and index % 2)):
                 docs[index] = doc = detokenized(doc, nlp)
             add_sentences(doc)
     return splits

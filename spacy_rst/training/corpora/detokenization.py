@@ -14,6 +14,9 @@ from spacy.tokens import Doc, Span
 from ...doc.annotations import (
     CONNECTIVES,
     EDUS,
+    INVENTORY,
+    INVENTORY_ALIAS,
+    LANGUAGE,
     META,
     RELATIONS,
     TREE,
@@ -21,6 +24,7 @@ from ...doc.annotations import (
     get_edus,
     get_tree,
 )
+from ...doc.blocks import PARAGRAPHS
 from ...formats.treebanks.segments import tokenized
 from ...text.languages import IDEOGRAPHIC
 from ...tree.flat import to_flat
@@ -39,8 +43,8 @@ def detokenized(doc: Doc, nlp: Language, *, largest_tree: bool = False) -> Doc:
     """Return a Doc without the spaces of tokenised text, with the annotations moved along.
 
     "word , word" becomes "word, word", and a code such as -LRB- becomes its bracket. Sentences,
-    EDUs, connectives, the tree, its declared relations and the metadata are kept. All else is lost,
-    such as syntax, stored blocks and the inventory's name. An empty Doc is returned as it is.
+    EDUs, connectives, the tree and what is known of the whole document are kept. All else is
+    lost, such as syntax and stored blocks. An empty Doc is returned as it is.
 
     nlp: its tokenizer makes the new tokens.
     largest_tree: of several roots, keep only the largest and its text. That drops a title that the
@@ -71,8 +75,8 @@ def detokenized(doc: Doc, nlp: Language, *, largest_tree: bool = False) -> Doc:
     EDUS.set(written, edus or None)
     TREE.set(written, to_flat(root) if root else None)
     CONNECTIVES.set(written, None if CONNECTIVES.get(doc) is None else connectives)
-    META.copy(doc, written)
-    RELATIONS.copy(doc, written)
+    for layer in (META, RELATIONS, INVENTORY, INVENTORY_ALIAS, LANGUAGE, PARAGRAPHS):
+        layer.copy(doc, written)
     return written
 
 

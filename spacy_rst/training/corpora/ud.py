@@ -13,6 +13,7 @@ from ...doc.annotations import EDUS, LANGUAGE, update_meta
 from ...formats.source import Source
 from ...formats.treebanks.disrpt.rows import DEPREL, HEAD, Row, read_documents
 from ...formats.treebanks.segments import BLANK_LINE, tokenized
+from ...ml.gumdrop.folds import is_masked, masked_error
 from .clauses import Word, edu_starts
 from .detokenization import detokenized
 
@@ -37,11 +38,10 @@ def read_sentences(path: Path) -> list[Sentence]:
     Raises RstError, with the line, if the file is malformed or a sentence is not a tree.
     """
     source = Source(path)
-    return [
-        _sentence(rows, edu_starts(syntax_of(rows, source)))
-        for document in read_documents(source)
-        for rows in document.sentences()
-    ]
+    sentences = [rows for document in read_documents(source) for rows in document.sentences()]
+    if is_masked([row.form for rows in sentences for row in rows]):
+        raise masked_error(path)
+    return [_sentence(rows, edu_starts(syntax_of(rows, source))) for rows in sentences]
 
 
 def syntax_of(rows: Sequence[Row], source: Source) -> list[Word]:

@@ -10,7 +10,14 @@ from spacy.training import Example
 from spacy.util import minibatch
 from thinc.api import fix_random_seed
 
-from ...doc.annotations import CONNECTIVES, EDUS, get_connectives, get_edus
+from ...doc.annotations import (
+    CONNECTIVES,
+    EDUS,
+    get_connectives,
+    get_edus,
+    set_connectives,
+    set_edus,
+)
 from ..checkpoints import Progress
 from ..loop import train_steps, training_settings
 from .stacks import stacked_taggers
@@ -79,9 +86,12 @@ def _example(doc: Doc, start: int, end: int) -> Example:
         ]
     starts = [bool(token.is_sent_start) for token in tokens]
     reference = Doc(doc.vocab, words=words, spaces=spaces, sent_starts=list(starts))
-    for layer, spans in ((EDUS, get_edus(doc)), (CONNECTIVES, get_connectives(doc))):
+    for layer, spans, set_spans in (
+        (EDUS, get_edus(doc), set_edus),
+        (CONNECTIVES, get_connectives(doc), set_connectives),
+    ):
         if layer.get(doc) is not None:
             inside = [span for span in spans if start <= span.start < end]
             moved = [reference[span.start - start : span.end - start] for span in inside]
-            reference._.set(layer.name, moved)
+            set_spans(reference, moved)
     return Example(Doc(doc.vocab, words=words, spaces=spaces), reference)

@@ -127,3 +127,11 @@ def test_lines_that_keep_a_quote_open_are_read_only_twice(monkeypatch):
     monkeypatch.setattr(csv_rows, "split_row", counting)
     assert len(rows("id,text\n" + 'a","b\n' * 100)) == 100
     assert len(lengths) <= 200
+
+
+def test_the_header_of_a_second_export_is_no_document():
+    assert rows('ID,Text\n1,Hi\n\ufeff"ID","Text"\n2,text') == ["Hi", "text"]
+
+
+def test_a_short_row_is_told_to_add_cells():
+    assert "Add the cells that it lacks" in rows("id,text,stars\n1,Hi")[0]

@@ -96,3 +96,8 @@ def test_the_cause_is_named(read, body, cause):
 def test_text_after_the_end_is_reported(read):
     with pytest.warns(UserWarning, match="the rest is not read"):
         assert texts(read("Kept.} Lost.")) == ["Kept."]
+
+
+def test_a_drop_cap_is_the_first_letter_of_its_word(read):
+    body = r"\pard\dropcapli3\dropcapt1{\dn10 T\par}\pard he mill shut.\par End."
+    assert texts(read(body)) == ["The mill shut.", "End."]

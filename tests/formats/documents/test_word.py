@@ -339,3 +339,20 @@ def test_a_random_structure_comes_back_with_its_words_and_blocks(read, written):
     numbering = definition(1, *[("bullet", "\uf0b7")] * 3)
     found = read("".join(xml for *_, xml in written), numbering=numbering)
     assert found == [(label, text) for label, text, _ in written]
+
+
+def test_a_drop_cap_is_the_first_letter_of_its_word(read):
+    cap = p(r("T", val("position", -10)), '<w:framePr w:dropCap="drop" w:lines="3"/>')
+    assert texts(read(cap + p("he mill shut.") + p("End."))) == ["The mill shut.", "End."]
+
+
+def test_a_symbol_field_has_no_result_and_shows_its_character(read):
+    code = (
+        '<w:r><w:instrText>SYMBOL 109</w:instrText><w:instrText> \\f "Symbol"</w:instrText></w:r>'
+    )
+    assert texts(read(p(r("5 ") + sign("begin") + code + sign("end") + r("g")))) == ["5 μg"]
+
+
+def test_two_line_breaks_end_a_paragraph(read):
+    runs = r("One.") + "<w:r><w:br/><w:br/></w:r>" + r("Two") + "<w:r><w:br/></w:r>" + r("lines.")
+    assert read(p(runs)) == [("paragraph", "One."), ("paragraph", "Two\nlines.")]

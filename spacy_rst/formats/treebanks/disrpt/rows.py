@@ -122,7 +122,7 @@ def read_documents(source: Source) -> list[Document]:
         has_begun |= bool(line) and not is_comment
         comments = comments + 1 if is_comment else 0
     if not has_begun:
-        raise source.error("contents", "it holds no tokens. A DISRPT file has one token a line.")
+        raise source.error("contents", "it holds no tokens. This format has one token a line.")
     spellings: dict[str, str] = {}
     return [
         parse(lines[first:end], spellings, source, first + 1)
