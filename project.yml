@@ -30,9 +30,8 @@ vars:
   ud: ""
   leave_out: "deu.pdtb.pcc,en.oll,en.sts,en.umuc,mul.rstmulti,ru.rrt"
   multilingual_steps: 1200
-  # clauses: the lengths of its two rounds
+  # clauses
   clause_steps: 2724
-  last_steps: 1500
   # fit: a JSONL file of texts with headings, and the model that parses them
   sections: ""
   fit_model: "en_rst_small"
@@ -69,7 +68,7 @@ workflows:
   finetune: [convert-treebank, finetune-treebank]
   new-language: [convert-treebank, train-treebank]
   multilingual: [convert, convert-languages, train-multilingual]
-  clauses: [convert, convert-ud, train-clauses, train-last]
+  clauses: [convert, convert-ud, train-clauses]
   fit: [convert, fit-chunker, fit-summarizer]
 
 # `spacy evaluate` prints spaCy's own metrics only, so its steps print the JSON too.
@@ -188,15 +187,7 @@ commands:
     script:
       - "python -m spacy_rst.cli.steps.train training/clauses configs/small.cfg configs/xx_clauses.cfg --start-from training/xx_rst_base --gold corpus/clauses --set training.max_steps=${vars.clause_steps} --set system.seed=${vars.seed} --gpu-id ${vars.gpu_id}"
       - "python -m spacy_rst.cli.steps.bundle training/clauses/model-best training/xx_rst_clauses"
-
-  - name: train-last
-    help: "Train it once more, at a lower rate and with all of the German clauses"
-    script:
-      - "python -m spacy_rst.cli.steps.convert_ud '${vars.ud}' corpus/ud-last --most-words 9000 --whole de,ja,ko,ta,th,tr,ur"
-      - "python -m spacy_rst.cli.steps.convert_languages '${vars.languages}' corpus/last --gum corpus/gum --clauses corpus/ud-last --no-balance --leave-out '${vars.leave_out}'"
-      - "python -m spacy_rst.cli.steps.train training/last configs/small.cfg configs/xx_clauses.cfg --start-from training/xx_rst_clauses --gold corpus/last --set training.max_steps=${vars.last_steps} --set training.eval_frequency=500 --set training.optimizer.learn_rate.initial_rate=0.0006 --set system.seed=1 --gpu-id ${vars.gpu_id}"
-      - "python -m spacy_rst.cli.steps.bundle training/last/model-best training/xx_rst_last"
-      - "python -m spacy_rst.cli.steps.calibrate training/xx_rst_last corpus/last/dev"
+      - "python -m spacy_rst.cli.steps.calibrate training/xx_rst_clauses corpus/clauses/dev"
 
   - name: fit-chunker
     help: "Fit the weights by which the chunker finds sections"

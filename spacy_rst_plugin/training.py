@@ -35,7 +35,7 @@ def create_corpus(
     """
     from spacy_rst.training.corpora.examples import Corpus
 
-    return Corpus(
+    corpus = Corpus(
         path,
         shuffle,
         hide_paragraphs,
@@ -46,6 +46,7 @@ def create_corpus(
         lower_case,
         vary,
     )
+    return corpus.__call__  # under [initialize], spaCy would turn a dataclass into a dict
 
 
 @registry.schedules("spacy_rst.noam.v1")

@@ -36,7 +36,8 @@ assert doc[3]._.edu.text == "because it rained."
 """
 
 
-def test_only_making_a_component_registers_extensions_and_replaces_none():
+def test_only_making_a_component_registers_extensions_and_replaces_none(monkeypatch):
+    monkeypatch.delenv("PYTHONPATH", raising=False)  # other tests put a plugin of their own there
     done = subprocess.run([sys.executable, "-c", BYSTANDER], capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
 

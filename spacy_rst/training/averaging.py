@@ -20,5 +20,11 @@ def average_into(first: Language, others: Sequence[Language]) -> None:
         raise RstError("Only pipelines that were fine-tuned from one model can be averaged.")
     for shims in zip(*map(pipeline_shims, pipelines), strict=True):
         states = [shim.network.state_dict() for shim in shims]
-        mean = {name: torch.stack([state[name] for state in states]).mean(0) for name in states[0]}
+        mean = {name: _mean([state[name] for state in states]) for name in states[0]}
         shims[0].network.load_state_dict(mean)
+
+
+def _mean(weights: list[torch.Tensor]) -> torch.Tensor:
+    """Return the mean. A frozen weight keeps its very bits, since an encoder is known by them."""
+    is_frozen = all(torch.equal(weights[0], other) for other in weights[1:])
+    return weights[0] if is_frozen else torch.stack(weights).mean(0)

@@ -164,7 +164,7 @@ def test_rels_has_a_row_a_relation_and_a_pair_of_units_once(tmp_path):
         **dict.fromkeys(["orig_label", "label"], "causal-cause"),
     }
     assert [row.split("\t")[-1] for row in rows] == ["causal-cause", "joint-list"]
-    with pytest.raises(RstError, match="is not read"):
+    with pytest.raises(RstError, match="a table of DISRPT relations"):
         read(tmp_path / "a.rels")
     assert len(read(tmp_path)) == 1
 
