@@ -1,6 +1,5 @@
 """What both splitters share: loading a pipeline, and going from a string to its chunks."""
 
-import re
 from collections.abc import Callable, Hashable
 from functools import lru_cache
 from typing import NamedTuple
@@ -13,11 +12,11 @@ from ..doc.blocks import get_blocks
 from ..doc.headings import SEPARATOR, heading_paths
 from ..doc.plain_text import hidden_extents
 from ..extracts.chunks import chunks
+from ..formats.source import SURROGATE
 from ..pipeline.loading import load, state_of
 from ..text.tokens import tokenize
 
 HEADINGS = "headings"  # the key in a chunk's metadata
-SURROGATE = re.compile("[\ud800-\udfff]")  # spaCy cannot store one
 
 
 class Chunk(NamedTuple):
@@ -42,7 +41,8 @@ class ParsedText:
 
     def __init__(self, text: str, model: str, paragraphs: str) -> None:
         nlp = _loaded(model, paragraphs, state_of(model))
-        self._doc = nlp(tokenize(SURROGATE.sub("\ufffd", text), nlp))
+        storable = SURROGATE.sub("\ufffd", text)  # spaCy cannot store a surrogate
+        self._doc = nlp(tokenize(storable, nlp))
         is_shown = numpy.ones(len(text), bool)
         for start, end in hidden_extents(self._doc):
             is_shown[start:end] = False

@@ -20,7 +20,7 @@ from ..doc.reading import Reading
 from ..doc.words import Indices, Words
 from ..errors import RstError
 from ..ml.gumdrop.features import Features
-from ..ml.gumdrop.protocols import Floats, Member
+from ..ml.gumdrop.protocols import HEAD, STACK, Floats, Member
 from ..ml.head import shim_of
 from ..ml.inventories import GUM_NAME, check_inventory, using_inventory
 from ..text.english import warn_unless_english
@@ -31,7 +31,6 @@ from .tasks import TASKS, Edus, Sentences
 # Scales a tagger's gradient, which the parser's far larger one would drown in the shared encoder.
 LOSS_WEIGHT = 2.0
 STACK_FILE = "stack"
-HEAD, STACK = "transformer", "stack"  # the two parts of a stacked tagger's bytes
 
 
 class Tagger(Component):

@@ -8,6 +8,9 @@ from numpy.typing import NDArray
 
 from .features import Documents, Features
 
+# The keys that `Stack.opinions` adds to the members' names, and those of a stacked tagger's bytes.
+HEAD, STACK = "transformer", "stack"
+
 WordLabels = NDArray[numpy.int64]  # of shape (words,): 1 for a start, 2 inside a connective, or 0
 GoldLabels = Sequence[WordLabels]  # for each of the `Documents`
 Floats = NDArray[numpy.float32]

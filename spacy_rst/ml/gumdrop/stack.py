@@ -21,13 +21,12 @@ from .features import Documents, Features, MissingAnnotation, available, joined
 from .folds import assign_folds
 from .metalearners import checked_metalearner, make_metalearner
 from .pooling import fit_pool, pool
-from .protocols import Floats, GoldLabels, Member, Metalearner, WordLabels
+from .protocols import HEAD, STACK, Floats, GoldLabels, Member, Metalearner, WordLabels
 from .table import Table
 from .tasks import StackRecipe
 
 VERSIONS = Versions("This stack")
 TOP_WORDS = 100
-HEAD, STACK = "transformer", "stack"  # the keys that `Stack.opinions` adds to the members' names
 
 Outputs = dict[str, Floats]  # what each member's `predict` returned for one document
 Labelled = tuple[Documents, GoldLabels]

@@ -14,21 +14,16 @@ from spacy.tokens import Doc, Span
 from ...doc.annotations import (
     CONNECTIVES,
     EDUS,
-    INVENTORY,
-    INVENTORY_ALIAS,
-    LANGUAGE,
-    META,
-    RELATIONS,
     TREE,
     get_connectives,
     get_edus,
     get_tree,
 )
-from ...doc.blocks import PARAGRAPHS
 from ...formats.treebanks.segments import tokenized
 from ...text.languages import IDEOGRAPHIC
 from ...tree.flat import to_flat
 from ...tree.node import separate_roots
+from .rewriting import copy_document_layers
 
 BRACKETS = {"-LSB-": "[", "-RSB-": "]", "-LRB-": "(", "-RRB-": ")", "-LCB-": "{", "-RCB-": "}"}
 BRACKET = re.compile("|".join(BRACKETS))
@@ -75,8 +70,7 @@ def detokenized(doc: Doc, nlp: Language, *, largest_tree: bool = False) -> Doc:
     EDUS.set(written, edus or None)
     TREE.set(written, to_flat(root) if root else None)
     CONNECTIVES.set(written, None if CONNECTIVES.get(doc) is None else connectives)
-    for layer in (META, RELATIONS, INVENTORY, INVENTORY_ALIAS, LANGUAGE, PARAGRAPHS):
-        layer.copy(doc, written)
+    copy_document_layers(doc, written)
     return written
 
 

@@ -64,8 +64,7 @@ def rewritten(doc: Doc, edits: Sequence[Edit], nlp: Language) -> Doc:
     sentences = [s.start_char for s in doc.sents] if doc.has_annotation("SENT_START") else []
     sentences = sorted({*moved(sentences).tolist()} - {len(text)})
     result = tokenized(text, nlp, edges + connectives, sentences)
-    for layer in (META, RELATIONS, INVENTORY, INVENTORY_ALIAS, LANGUAGE, PARAGRAPHS):
-        layer.copy(doc, result)
+    copy_document_layers(doc, result)
     EDUS.set(result, edges)
     CONNECTIVES.set(result, None if CONNECTIVES.get(doc) is None else connectives)
     if tree := get_tree(doc):
@@ -79,3 +78,9 @@ def rewritten(doc: Doc, edits: Sequence[Edit], nlp: Language) -> Doc:
         offsets = exact[vectors.offsets[kept]]
         TEACHER_VECTORS.set(result, WordVectors(offsets, vectors.values[kept]))
     return result
+
+
+def copy_document_layers(source: Doc, target: Doc) -> None:
+    """Copy the layers that describe a whole document, and so hold for any spelling of its text."""
+    for layer in (META, RELATIONS, INVENTORY, INVENTORY_ALIAS, LANGUAGE, PARAGRAPHS):
+        layer.copy(source, target)

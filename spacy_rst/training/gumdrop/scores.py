@@ -10,7 +10,7 @@ from wasabi import table
 from ...doc.words import Words
 from ...evaluation.word_labels import f_score
 from ...ml.gumdrop.folds import is_masked
-from ...ml.gumdrop.stack import STACK
+from ...ml.gumdrop.protocols import STACK
 from ...pipeline.stacking import unlabelled, with_syntax
 from ...pipeline.tagger import Tagger
 from .corpus import DisrptCorpus

@@ -17,8 +17,7 @@ from ...formats.failures import report
 from ...formats.output import write_whole
 from ...ml.gumdrop.features import Features
 from ...ml.gumdrop.folds import assign_folds
-from ...ml.gumdrop.protocols import WordLabels
-from ...ml.gumdrop.stack import STACK
+from ...ml.gumdrop.protocols import STACK, WordLabels
 from ...pipeline.stacking import unlabelled, with_syntax
 from ...pipeline.tagger import Tagger
 from ...pipeline.udpipe import UDPipeParser, UDPipeTagger
