@@ -169,7 +169,8 @@ def _links(root: Node, openings: dict[int, str], plain: PlainText) -> list[_Link
         start, end = nuclei[0][0].span.start, nuclei[-1][0].span.end
         core = _Side(node.span.doc[start:end], nuclei[0][1][0].head)
         for child, (side, _, _) in pairs:
-            if child.role == "satellite" and child is not nuclei[0][0]:
+            is_attached = child.role == "satellite" and child.relation != UNATTACHED
+            if is_attached and child is not nuclei[0][0]:
                 sides = (side, core) if side.span.start < start else (core, side)
                 links.append(_Link(node, child, *sides))
         opener, *others = nuclei_of(node)
