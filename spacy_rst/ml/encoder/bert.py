@@ -37,6 +37,11 @@ def position_offset(config: Config) -> int:
     return config.get("position_offset", config.get("pad_token_id", 1) + 1)
 
 
+def head_width(config: Config) -> int:
+    """Return the width of one attention head. A pruned encoder's config records it."""
+    return config.get("head_width") or config["hidden_size"] // config["num_attention_heads"]
+
+
 def _empty(*shape: int) -> nn.Parameter:
     return nn.Parameter(torch.empty(shape))
 
@@ -76,9 +81,10 @@ class Layer(nn.Module):
         super().__init__()
         width, inner = config["hidden_size"], config["intermediate_size"]
         self.heads = config["num_attention_heads"]
-        projections = {name: _linear(width, width) for name in ("query", "key", "value")}
+        attended = self.heads * head_width(config)
+        projections = {name: _linear(width, attended) for name in ("query", "key", "value")}
         self.attention: Any = nn.ModuleDict(
-            {"self": nn.ModuleDict(projections), "output": ResidualNorm(width, config)}
+            {"self": nn.ModuleDict(projections), "output": ResidualNorm(attended, config)}
         )
         self.intermediate = nn.ModuleDict({"dense": _linear(width, inner)})
         self.output = ResidualNorm(inner, config)

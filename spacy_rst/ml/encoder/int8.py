@@ -13,7 +13,7 @@ import torch
 from torch import Tensor
 
 from ...doc.words import Indices
-from .bert import position_offset
+from .bert import head_width, position_offset
 
 BATCH_VALUES = 512 * 768  # pieces times width; malloc maps larger buffers anew each time
 QUANTISED_ROWS = 4096  # at once, so that a large vocabulary's matrix is never copied in floats
@@ -83,6 +83,7 @@ def _spec(config: Mapping[str, Any], weights: Mapping[str, numpy.ndarray]) -> An
         pre_norm=False,
         activation=specs.Activation.GELU,
         layernorm_embedding=True,
+        head_dim=head_width(config),
     )
     words, positions, types = (
         weights[f"embeddings.{kind}_embeddings.weight"]

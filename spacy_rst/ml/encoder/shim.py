@@ -76,6 +76,15 @@ class EncoderShim(TorchShim):
         self.network.transformer.load_state_dict(fetch_weights(*self.source))
         self.compact = False
 
+    def replace_network(self, config: dict[str, Any], weights: dict[str, Tensor]) -> None:
+        """Build a network of another shape from all its weights. The identity stays.
+
+        From then on it is stored whole, since it no longer fits the pretrained encoder.
+        """
+        self.create(**{**self.cfg, "config": config, "merged": True})
+        self._assign(weights)
+        self.compact = False
+
     def encode(self, documents: list[Words], is_train: bool) -> list[Tensor]:
         """Return vectors of shape (tokens, width) for each document.
 
