@@ -20,6 +20,7 @@ def create_corpus(
     imitate: bool = False,
     lower_case: float = 0.0,
     vary: bool = True,
+    drop_punctuation: float = 0.0,
 ) -> Callable[[Language], Iterable[Example]]:
     """Return a reader that streams training examples from `.spacy` files, in constant memory.
 
@@ -28,10 +29,13 @@ def create_corpus(
     hide_paragraphs: the share of examples whose paragraph breaks the pipeline does not see.
     gold_edus: preset the gold sentences and EDUs, to score the parser alone.
     hide_headings: the share of examples that lose the headings of their sections.
-    add_noise: the share that get list markers, footnote numbers, abbreviations or tokenised quotes.
+    add_noise: the share that get list markers, footnote numbers, abbreviations, tokenised quotes
+        or sentences that start in lower case.
     imitate: distil a teacher's vectors into the encoder, where the documents hold them.
     lower_case: the share of examples that the pipeline sees in lower case.
     vary: draw those shares anew in each epoch. If false, a document always looks the same.
+    drop_punctuation: the share that lose their final stops or all punctuation, and mostly their
+        capitals too.
     """
     from spacy_rst.training.corpora.examples import Corpus
 
@@ -45,6 +49,7 @@ def create_corpus(
         imitate,
         lower_case,
         vary,
+        drop_punctuation,
     )
     return corpus.__call__  # under [initialize], spaCy would turn a dataclass into a dict
 

@@ -17,10 +17,11 @@ from ...errors import RstError
 from ...formats import docbin
 from ...formats.source import Source
 from ...text.languages import blank
-from .augmentation import heading_deletions, noise_edits
+from .augmentation import heading_deletions, noise_edits, punctuation_deletions
 from .rewriting import rewritten
 
 FILES_MIXED = 16  # shuffling holds this many files' documents at once
+ROUGH_IN_LOWER_CASE = 0.75  # the share of the texts that lose punctuation
 
 
 def corpus_files(path: Path | None) -> list[Path]:
@@ -49,6 +50,7 @@ class Corpus:
     imitate: bool
     lower_case: float
     vary: bool
+    drop_punctuation: float
 
     def __call__(self, nlp: Language) -> Iterator[Example]:
         """Yield the examples of one epoch."""
@@ -60,7 +62,11 @@ class Corpus:
                 reference = rewritten(reference, heading_deletions(reference), nlp)
             if self.add_noise and EDUS.get(reference) and rng.random() < self.add_noise:
                 reference = rewritten(reference, noise_edits(reference, rng), nlp)
-            is_lowered = bool(self.lower_case) and rng.random() < self.lower_case
+            lower_case = self.lower_case
+            if self.drop_punctuation and rng.random() < self.drop_punctuation:
+                reference = rewritten(reference, punctuation_deletions(reference, rng), nlp)
+                lower_case = ROUGH_IN_LOWER_CASE
+            is_lowered = bool(lower_case) and rng.random() < lower_case
             predicted = (
                 _segmented(reference) if self.gold_edus else _bare(reference, nlp, is_lowered)
             )
