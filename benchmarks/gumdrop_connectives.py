@@ -49,7 +49,7 @@ def predict_with_head(nlp: Language, docs: list[Features]) -> list[Floats]:
     encode = nlp.get_pipe("transformer")
     tagger: Any = nlp.get_pipe("connective_tagger")
     words = (Words.of(encode(unlabelled(doc.doc))) for doc in docs)
-    return [tagger.model.predict([each])[0].softmax(1).numpy() for each in words]
+    return [tagger.model.predict([each])[0][:, :3].softmax(1).numpy() for each in words]
 
 
 def scores(stack: Stack, split: Split, head_outputs: list[Floats]) -> dict[str, float]:

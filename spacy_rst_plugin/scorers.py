@@ -26,7 +26,9 @@ def make_edu_scorer() -> Scorer:
 
 @registry.scorers("spacy_rst.connective_scorer.v1")
 def make_connective_scorer() -> Scorer:
-    """Return the scorer that gives `connective_p`, `connective_r` and `connective_f`."""
+    """Return the scorer that gives `connective_p`, `connective_r`, `connective_f` and
+    `sense_accuracy`.
+    """
     from spacy_rst.evaluation.scorers import score_connectives
 
     return score_connectives

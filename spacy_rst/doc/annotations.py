@@ -3,8 +3,8 @@
 The getters and setters here implement `doc._.edus`, `doc._.connectives` and `doc._.rst_tree`.
 """
 
-from collections.abc import Callable, Iterable
-from itertools import chain
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, repeat
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -51,24 +51,39 @@ def set_edus(doc: Doc, edus: Iterable[Span] | None) -> None:
                 "extend a neighbouring EDU or add one."
             )
     # After tokens merge, the same EDUs can have other offsets than the stored ones.
-    if spans != get_edus(doc):
+    if offsets_of(spans) != offsets_of(get_edus(doc)):
         EDUS.set(doc, offsets_of(spans) or None)
 
 
 def get_connectives(doc: Doc) -> list[Span]:
-    """Return the Doc's connectives in text order, or an empty list if it has none."""
-    return [span for span in spans_at(doc, CONNECTIVES.get(doc)) if span is not None]
+    """Return the Doc's connectives in text order, or an empty list if it has none.
+
+    A connective's `label_` is its sense, such as "contingency.cause.reason", or "" if it has none.
+    """
+    pairs = zip(spans_at(doc, CONNECTIVES.get(doc)), SENSES.get(doc) or repeat(""), strict=False)
+    return [Span(doc, span.start, span.end, sense) for span, sense in pairs if span is not None]
 
 
 def set_connectives(doc: Doc, connectives: Iterable[Span] | None) -> None:
     """Store the Doc's connectives.
 
-    connectives: Spans of this Doc. An empty list records that the text has none, and None that it
-        has not been annotated.
+    connectives: Spans of this Doc, whose labels are their senses. An empty list records that the
+        text has none, and None that it has not been annotated.
     Raises RstError if they overlap or hold no text.
     """
-    spans = None if connectives is None else offsets_of(ordered(doc, connectives, "connective"))
-    CONNECTIVES.set(doc, spans)
+    spans = [] if connectives is None else ordered(doc, connectives, "connective")
+    CONNECTIVES.set(doc, None if connectives is None else offsets_of(spans))
+    set_senses(doc, [span.label_ for span in spans])
+
+
+def set_senses(doc: Doc, senses: list[str]) -> None:
+    """Store a sense for each of the Doc's stored connectives, with "" for one that has none."""
+    SENSES.set(doc, senses if any(senses) else None)
+
+
+def second_level(sense: str) -> str:
+    """Cut a sense to its class and type: "contingency.cause.reason" gives "contingency.cause"."""
+    return ".".join(sense.split(".")[:2])
 
 
 def get_tree(doc: Doc) -> Node | None:
@@ -111,8 +126,16 @@ def set_flat_tree(doc: Doc, tree: FlatTree) -> None:
     TREE.set(doc, tree)
 
 
-def _spans_from_json(doc: Doc, document: Json, name: str) -> list[Any]:
-    return [doc.char_span(*at, alignment_mode="expand") for at in extents_from_json(document, name)]
+def _span_to_json(span: Span) -> Json:
+    sense = {"sense": span.label_} if span.label else {}
+    return {**extent_to_json(span), "text": span.text, **sense}
+
+
+def _spans_from_json(doc: Doc, document: Json, name: str) -> Iterator[Any]:
+    for item, extent in zip(document[name], extents_from_json(document, name), strict=True):
+        if not isinstance(sense := item.get("sense") or "", str):
+            raise RstError(f'a "sense" must be a string, not {sense!r}.')
+        yield doc.char_span(*extent, label=sense, alignment_mode="expand")
 
 
 def _spans_form(
@@ -120,8 +143,8 @@ def _spans_form(
 ) -> JsonForm:
     """Return the JSON form of a layer of spans, given its getter and setter."""
     return JsonForm(
-        lambda doc: [{**extent_to_json(span), "text": span.text} for span in get(doc)],
-        lambda doc, document: set(doc, _spans_from_json(doc, document, name)),
+        lambda doc: list(map(_span_to_json, get(doc))),
+        lambda doc, document: set(doc, list(_spans_from_json(doc, document, name))),
         lambda document: chain.from_iterable(extents_from_json(document, name)),
     )
 
@@ -143,6 +166,10 @@ CONNECTIVES: Layer[list[int]] = Layer(
     title="connectives",
     formats=("json", "tok", "conll", "conllu"),
     json=_spans_form("connectives", get_connectives, set_connectives),
+)
+# The sense of each connective. JSON has it in the connective's own object.
+SENSES: Layer[list[str]] = Layer(
+    "senses", title="senses of connectives", formats=("json",), stands_on=(CONNECTIVES,)
 )
 TREE: Layer[FlatTree] = Layer(
     "tree",

@@ -31,12 +31,12 @@ def spans_at(doc: Doc, offsets: Sequence[int] | None) -> list[Span | None]:
     return [_trimmed(doc, a, b) for a, b in zip(firsts.tolist(), ends.tolist(), strict=True)]
 
 
-def _trimmed(doc: Doc, start: int, end: int) -> Span | None:
+def _trimmed(doc: Doc, start: int, end: int, label: int = 0) -> Span | None:
     while start < end and doc[start].text.isspace():
         start += 1
     while start < end and doc[end - 1].text.isspace():
         end -= 1
-    return Span(doc, start, end) if start < end else None
+    return Span(doc, start, end, label) if start < end else None
 
 
 def ordered(doc: Doc, spans: Iterable[Span], kind: str) -> list[Span]:
@@ -51,7 +51,7 @@ def ordered(doc: Doc, spans: Iterable[Span], kind: str) -> list[Span]:
     for span in spans:
         if not isinstance(span, Span) or span.doc is not doc:
             raise RstError(f"Each {kind} must be a Span of this Doc, such as doc[0:3]: {span!r}")
-        trimmed = _trimmed(doc, span.start, span.end)
+        trimmed = _trimmed(doc, span.start, span.end, span.label)
         if trimmed is None:
             raise RstError(f"The {kind} at token {span.start} holds no text. Leave it out.")
         kept.append(trimmed)

@@ -10,7 +10,7 @@ from typing import Any
 from spacy.tokens import Doc, Span
 from spacy.training import Example
 
-from ..doc.annotations import CONNECTIVES, get_connectives, get_edus, get_tree
+from ..doc.annotations import CONNECTIVES, get_connectives, get_edus, get_tree, second_level
 from .parseval import MEASURES, VARIANTS, Tally, TreeScores, non_space_extent
 
 Scores = dict[str, float | None]
@@ -32,14 +32,19 @@ def score_edus(examples: Iterable[Example], **_: Any) -> Scores:
 
 
 def score_connectives(examples: Iterable[Example], **_: Any) -> Scores:
-    """Score whole connectives, as "connective_p", "connective_r" and "connective_f"."""
+    """Score whole connectives, as "connective_p", "connective_r" and "connective_f".
+
+    "sense_accuracy" is the share that have the right second-level sense, of the connectives that
+    were rightly found and have a gold sense.
+    """
+    examples = list(examples)
 
     def extents(doc: Doc) -> set[tuple[int, int]] | None:
         if CONNECTIVES.get(doc) is None:
             return None
         return set(map(non_space_extent(doc), get_connectives(doc)))
 
-    return _score(examples, "connective", extents)
+    return _score(examples, "connective", extents) | {"sense_accuracy": _sense_accuracy(examples)}
 
 
 def score_trees(examples: Iterable[Example], **_: Any) -> Scores:
@@ -50,6 +55,18 @@ def score_trees(examples: Iterable[Example], **_: Any) -> Scores:
             scores.add(get_tree(example.predicted), gold)
     tallies = {f"{v}_{m}": scores.tally(v, m) for v in VARIANTS for m in MEASURES}
     return {name: tally.f1 if tally.gold else None for name, tally in tallies.items()}
+
+
+def _sense_accuracy(examples: Iterable[Example]) -> float | None:
+    def senses(doc: Doc) -> dict[tuple[int, int], str]:
+        extent = non_space_extent(doc)
+        return {extent(span): second_level(span.label_) for span in get_connectives(doc)}
+
+    marks = []
+    for example in examples:
+        found, gold = senses(example.predicted), senses(example.reference)
+        marks += [found[at] == sense for at, sense in gold.items() if sense and at in found]
+    return sum(marks) / len(marks) if marks else None
 
 
 def _starts(doc: Doc, spans: Iterable[Span]) -> set[int]:

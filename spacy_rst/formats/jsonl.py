@@ -12,7 +12,7 @@ from typing import TextIO
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..doc.annotations import META
+from ..doc.annotations import META, SENSES
 from ..doc.record import LAYERS, Json, JsonForm
 from ..doc.spans import extent_to_json, extents_from_json
 from ..doc.versions import Versions
@@ -124,7 +124,8 @@ def doc_to_json(doc: Doc) -> Json:
     meta = dict(record.pop("meta", {}))
     record |= {"id": meta.pop("id", None)} | ({"meta": meta} if meta else {})
     holding = (number for number, fields in enumerate(EARLIER_FIELDS, 1) if record.keys() <= fields)
-    return record | {"version": next(holding, VERSIONS.current)}
+    version = VERSIONS.current if SENSES.get(doc) else next(holding, VERSIONS.current)
+    return record | {"version": version}
 
 
 def doc_from_json(record: object, nlp: Language) -> Doc:
@@ -179,7 +180,8 @@ def _has_extents(field: object) -> bool:
 
 
 def _forms() -> dict[str, JsonForm]:
-    return {name: layer.json_form() for name, layer in LAYERS.items() if "json" in layer.formats}
+    fields = (layer for layer in LAYERS.values() if "json" in layer.formats and layer is not SENSES)
+    return {layer.name: layer.json_form() for layer in fields}
 
 
 def _build_doc(record: Json, nlp: Language) -> Doc:

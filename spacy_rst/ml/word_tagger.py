@@ -20,6 +20,7 @@ class WordTaggerNetwork(nn.Module):
     labels: the number of labels.
     width: the width of the hidden layers.
     inventories: the names of the treebanks that it learns beside the default one.
+    senses: the senses of connectives, which a linear layer scores from the token vectors alone.
     """
 
     def __init__(
@@ -30,6 +31,7 @@ class WordTaggerNetwork(nn.Module):
         width: int,
         dropout: float,
         inventories: Sequence[str] = (),
+        senses: Sequence[str] = (),
     ) -> None:
         super().__init__()
         self.inventory_bias = InventoryBias(inventories, input_width)
@@ -38,6 +40,7 @@ class WordTaggerNetwork(nn.Module):
         self.neighbours = nn.Linear(3 * width, width)
         self.output = nn.Linear(width, labels)
         self.dropout = nn.Dropout(dropout)
+        self.sense_output = nn.Linear(input_width, len(senses)) if senses else None
 
     def forward(self, documents: Sequence[Words], vectors: Sequence[Tensor]) -> list[Tensor]:
         """Score each word's labels.
@@ -45,18 +48,21 @@ class WordTaggerNetwork(nn.Module):
         Documents run one by one, so that no result depends on the batch, even in its last digits.
 
         vectors: for each document, a tensor of shape (tokens, input_width).
-        Returns logits of shape (words, labels) for each document.
+        Returns logits of shape (words, labels + senses) for each document.
         """
         return [self._logits(*pair) for pair in zip(documents, vectors, strict=True)]
 
     def _logits(self, words: Words, vectors: Tensor) -> Tensor:
         shapes = torch.as_tensor(_shapes(words), dtype=vectors.dtype, device=vectors.device)
         tokens = torch.as_tensor(words.tokens, device=vectors.device)
-        vectors = self.inventory_bias(words.doc, vectors)
-        hidden = self.dropout(gelu(self.project(vectors)[tokens] + self.shapes(shapes)))
+        shifted = self.inventory_bias(words.doc, vectors)
+        hidden = self.dropout(gelu(self.project(shifted)[tokens] + self.shapes(shapes)))
         padded = pad(hidden, (0, 0, 1, 1))
         context = gelu(self.neighbours(torch.cat([padded[:-2], hidden, padded[2:]], dim=1)))
-        return self.output(self.dropout(hidden + context))
+        logits = self.output(self.dropout(hidden + context))
+        if self.sense_output is None:
+            return logits
+        return torch.cat([logits, self.sense_output(self.dropout(vectors))[tokens]], dim=1)
 
 
 def _shapes(words: Words) -> numpy.ndarray:

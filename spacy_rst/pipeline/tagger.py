@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy
 import srsly
@@ -25,12 +25,25 @@ from ..ml.head import shim_of
 from ..ml.inventories import GUM_NAME, check_inventory, using_inventory
 from ..text.english import warn_unless_english
 from .component import Component, GetExamples, trainable
+from .senses import adopt_senses, annotate_senses, sense_loss
 from .stacking import labelled_features
-from .tasks import TASKS, Edus, Sentences
+from .tasks import TASKS, Connectives, Edus, Sentences
 
 # Scales a tagger's gradient, which the parser's far larger one would drown in the shared encoder.
 LOSS_WEIGHT = 2.0
 STACK_FILE = "stack"
+
+
+class Tagged(NamedTuple):
+    """What a `Tagger` predicts for one Doc.
+
+    labels: one for each word.
+    sense_logits: of shape (words, senses), or None if the tagger knows no senses.
+    """
+
+    words: Words
+    labels: Indices
+    sense_logits: Tensor | None = None
 
 
 class Tagger(Component):
@@ -77,7 +90,22 @@ class Tagger(Component):
             if isinstance(self.task, Edus):  # members learn where an EDU may cross a sentence
                 self.task = Edus(split_sentences=False)
 
-    def predict(self, docs: Iterable[Doc]) -> list[tuple[Words, Indices]]:
+    @property
+    def can_learn_senses(self) -> bool:
+        """Whether this is a connective tagger with a network of its own."""
+        return self.has_network and isinstance(self.task, Connectives)
+
+    @property
+    def senses(self) -> list[str]:
+        """The senses that the network gives to connectives. The list is empty if it learnt none."""
+        return list(shim_of(self.model).cfg.get("senses", ())) if self.has_network else []
+
+    def adopt_senses(self, examples: Iterable[Example]) -> None:
+        """Prepare a connective tagger's network to learn the senses that a corpus has."""
+        if self.can_learn_senses:
+            adopt_senses(shim_of(self.model), (example.reference for example in examples))
+
+    def predict(self, docs: Iterable[Doc]) -> list[Tagged]:
         """Return each Doc's words and a label for each. A stack skips Docs that keep their own.
 
         The network does not read markup, whose words get the label 0. An English model warns of
@@ -85,8 +113,7 @@ class Tagger(Component):
         """
         self._require_trainable("predict")
         if self.stack:
-            wanted = filter(self.will_annotate, docs)
-            return [(Words.of(doc), self.opinions(doc)[STACK].argmax(1)) for doc in wanted]
+            return list(map(self._tagged_by_stack, filter(self.will_annotate, docs)))
         documents = [self._words(doc) for doc in docs]
         others = shim_of(self.model).cfg.get("inventories", ())
         check_inventory(self.inventory, [GUM_NAME, *others, *self.cfg.get("aliases", ())])
@@ -96,18 +123,20 @@ class Tagger(Component):
                 warn_unless_english(reading.words.texts)
         with using_inventory(self.inventory, [words.doc for words in documents]):
             logits = self.model.predict([reading.words for reading in readings])
-        labels = (
-            reading.scatter(self.task.decode(reading.words, scores.softmax(dim=1).cpu().numpy()))
-            for reading, scores in zip(readings, logits, strict=True)
-        )
-        return list(zip(documents, labels, strict=True))
+        predictions = []
+        for words, reading, scores in zip(documents, readings, logits, strict=True):
+            labels = self.task.decode(reading.words, self._label_probabilities(scores))
+            senses = self._sense_logits(words, reading, scores)
+            predictions.append(Tagged(words, reading.scatter(labels), senses))
+        return predictions
 
-    def set_annotations(
-        self, docs: Iterable[Doc], predictions: Sequence[tuple[Words, Indices]]
-    ) -> None:
+    def set_annotations(self, docs: Iterable[Doc], predictions: Sequence[Tagged]) -> None:
         """Write the predicted labels to their Docs, as sentences, EDUs or connectives."""
-        for words, labels in predictions:
+        for words, labels, sense_logits in predictions:
+            is_predicted = self.will_annotate(words.doc)
             self.task.annotate(words, labels, overwrite=self.overwrite)
+            if is_predicted and sense_logits is not None:
+                annotate_senses(words, sense_logits, self.senses)
 
     def training_input(self, example: Example) -> Words:
         """Return the words that the model reads of the example's predicted Doc."""
@@ -118,15 +147,18 @@ class Tagger(Component):
     ) -> tuple[float, Tensor]:
         """Return the summed cross-entropy, and the weighted tensor that the model's backprop takes.
 
-        logits: for each example, a tensor of shape (words read, labels). An example without gold
-            adds nothing.
+        logits: for each example, a tensor of shape (words read, labels + senses). An example
+            without gold adds nothing.
         """
         loss = torch.zeros(())
         for example, scores in zip(examples, logits, strict=True):
             if (gold := self.gold(example)) is not None:
-                gold = Reading.of(Words.of(example.predicted)).gather(gold)
-                targets = torch.as_tensor(gold, device=scores.device)
-                loss = loss + cross_entropy(scores, targets, reduction="sum")
+                reading = Reading.of(words := Words.of(example.predicted))
+                targets = torch.as_tensor(reading.gather(gold), device=scores.device)
+                of_labels = scores[:, : self.task.label_count]
+                loss = loss + cross_entropy(of_labels, targets, reduction="sum")
+                if (of_senses := self._sense_logits(words, reading, scores)) is not None:
+                    loss = loss + sense_loss(words, of_senses, example.reference, self.senses)
         return loss.item(), LOSS_WEIGHT * loss
 
     def initialize(
@@ -158,6 +190,7 @@ class Tagger(Component):
             )
         self.model.set_dim("nO", self.task.label_count)
         self._initialize_model(get_examples)
+        self.adopt_senses(get_examples())
 
     def gold(self, example: Example) -> Indices | None:
         """Return the gold label of each predicted word, or None if there is nothing to learn from.
@@ -236,8 +269,24 @@ class Tagger(Component):
 
     def _probabilities(self, words: Words) -> Floats:
         """Return the network's probabilities, of shape (words, labels)."""
-        (logits,) = self.model.predict([words])
-        return numpy.asarray(logits.softmax(dim=1).cpu())
+        return self._label_probabilities(*self.model.predict([words]))
+
+    def _label_probabilities(self, logits: Tensor) -> Floats:
+        return numpy.asarray(logits[:, : self.task.label_count].softmax(dim=1).cpu())
+
+    def _sense_logits(self, words: Words, reading: Reading, logits: Tensor) -> Tensor | None:
+        """Take the senses' logits from the network's, with a row of zeros for each word of markup."""
+        if not self.senses:
+            return None
+        rows = logits.new_zeros(len(words), len(self.senses))
+        rows[torch.as_tensor(reading.places)] = logits[:, self.task.label_count :]
+        return rows
+
+    def _tagged_by_stack(self, doc: Doc) -> Tagged:
+        labels, words = self.opinions(doc)[STACK].argmax(1), Words.of(doc)
+        if not (self.senses and len(words)):
+            return Tagged(words, labels)
+        return Tagged(words, labels, self.model.predict([words])[0][:, self.task.label_count :])
 
     def _fit_stack(
         self, get_examples: GetExamples, nlp: Language | None, dev: Iterable[Example]

@@ -15,6 +15,7 @@ from ..errors import RstError
 from ..pipeline.component import Component, trainable
 from ..pipeline.loading import load
 from ..pipeline.parser import RstParser
+from ..pipeline.tagger import Tagger
 from .checkpoints import Checkpoints
 from .loop import train
 from .vector_cache import encoder_names
@@ -87,6 +88,7 @@ def fine_tune(
     """Train a trained pipeline further, and return the best model's folder in `output`.
 
     The networks stay those of `nlp`, and the parser takes the corpus's relations as its labels.
+    The connective tagger learns any senses that the corpus has.
     A resumed run takes them from its checkpoint, since an upgrade may have changed a bundled model.
 
     config: gives the paths, the corpora, the training settings and the parser's `exploration`.
@@ -106,6 +108,8 @@ def fine_tune(
     def adopt_labels() -> None:
         for parser in trainable(nlp, RstParser).values():
             parser.adopt_labels(_gold(nlp))
+        for tagger in trainable(nlp, Tagger).values():
+            tagger.adopt_senses(_gold(nlp))
         examples = [e for e in _gold(nlp) if INVENTORY_ALIAS.get(e.reference)]
         for component in trainable(nlp, Component).values():
             component.adopt_aliases(examples)

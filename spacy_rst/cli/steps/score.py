@@ -28,7 +28,7 @@ def score(
     use_gpu(gpu_id)
     nlp = spacy.load(locate(model))
     scores = scores_on(nlp, corpus)
-    for name in nlp.config["training"]["score_weights"]:
+    for name in dict.fromkeys([*nlp.config["training"]["score_weights"], "sense_accuracy"]):
         if name in scores:
             print(f"{name:28}{100 * scores[name]:5.1f}")
     if record:

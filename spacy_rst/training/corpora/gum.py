@@ -14,15 +14,16 @@ from ...doc.annotations import (
     set_connectives,
     set_edus,
     set_flat_tree,
+    set_senses,
     update_meta,
 )
 from ...doc.words import Words
 from ...errors import RstError
 from ...formats.files import read
+from ...formats.treebanks.disrpt.pdtb import explicit_connectives
 from ...tree.flat import to_flat
 
 MASKED_GENRE = "_reddit_"  # its text is replaced by underscores
-EXPLICIT_CONNECTIVE = re.compile(r"(?:PDTB=|;)Explicit:[^:]*:[^:]*:([\d,-]+):")
 
 
 def split_names(folder: Path, split: str) -> list[str]:
@@ -56,7 +57,7 @@ def read_document(folder: Path, name: str, nlp: Language) -> Doc:
     offsets = numpy.cumsum([0, *(len("".join(token["form"].split())) for token in tokens)])
     sentence_firsts = numpy.cumsum([0, *(len(_words_of(sentence)) for sentence in sentences[:-1])])
     edu_firsts = [i for i, token in enumerate(tokens) if "Discourse=" in token["misc"]]
-    connectives = _connectives(tokens)
+    connectives = explicit_connectives(token["misc"] for token in tokens)
     cuts = offsets[[*edu_firsts, *chain.from_iterable(connectives)]]
     doc = _tokenized(nlp, _text(sentences), {*offsets[sentence_firsts].tolist()}, {*cuts.tolist()})
     words = Words.of(doc)
@@ -66,6 +67,7 @@ def read_document(folder: Path, name: str, nlp: Language) -> Doc:
     edges = [word_at[i] for i in edu_firsts]
     set_edus(doc, [words.span(*extent) for extent in pairwise([*edges, len(words)])])
     set_connectives(doc, [words.span(word_at[a], word_at[b]) for a, b in connectives])
+    set_senses(doc, list(connectives.values()))
     (annotated,) = read(folder / "rst" / "rstweb" / f"{name}.rs4", nlp=nlp)
     root = get_tree(annotated)
     if root is None or len(root.edus) != len(edges):
@@ -83,20 +85,6 @@ def _words_of(sentence: conllu.TokenList) -> list[conllu.Token]:
 def _text(sentences: list[conllu.TokenList]) -> str:
     comments = (sentence.metadata for sentence in sentences)
     return "".join(("\n\n" if "newpar" in c else " ") + c["text"] for c in comments).strip()
-
-
-def _connectives(tokens: list[conllu.Token]) -> list[tuple[int, int]]:
-    """Return each explicit connective's first token, and the token after its last.
-
-    Each part of a discontinuous connective counts as one. Of two that overlap, the first is kept.
-    """
-    marks = (mark for token in tokens for mark in EXPLICIT_CONNECTIVE.findall(token["misc"]))
-    ranges = {tuple(map(int, part.split("-"))) for mark in marks for part in mark.split(",")}
-    extents: list[tuple[int, int]] = []
-    for numbers in sorted(ranges, key=lambda numbers: (numbers[0], -numbers[-1])):
-        if not extents or extents[-1][1] < numbers[0]:
-            extents.append((numbers[0] - 1, numbers[-1]))
-    return extents
 
 
 def _tokenized(nlp: Language, text: str, sentence_starts: set[int], edges: set[int]) -> Doc:

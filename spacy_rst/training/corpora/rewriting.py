@@ -19,6 +19,7 @@ from ...doc.annotations import (
     get_connectives,
     get_edus,
     get_tree,
+    set_senses,
 )
 from ...doc.blocks import BLOCKS, PARAGRAPHS
 from ...doc.teacher_layers import TEACHER_PROBABILITIES, TEACHER_VECTORS, WordVectors
@@ -58,7 +59,7 @@ def rewritten(doc: Doc, edits: Sequence[Edit], nlp: Language) -> Doc:
     starts = [*moved([edu.start_char for edu in edus]).tolist(), len(text)]
     extents = [(a, a + len(text[a:b].rstrip())) for a, b in pairwise(starts)]
     edges = [edge for a, b in extents if a < b for edge in (a, b)]
-    intact = (c for c in get_connectives(doc) if is_kept[c.start_char : c.end_char].all())
+    intact = [c for c in get_connectives(doc) if is_kept[c.start_char : c.end_char].all()]
     exact = places[1:] - 1  # the new offset of each kept character itself, past any insertion
     connectives = [int(at) for c in intact for at in (exact[c.start_char], places[c.end_char])]
     sentences = [s.start_char for s in doc.sents] if doc.has_annotation("SENT_START") else []
@@ -67,6 +68,7 @@ def rewritten(doc: Doc, edits: Sequence[Edit], nlp: Language) -> Doc:
     copy_document_layers(doc, result)
     EDUS.set(result, edges)
     CONNECTIVES.set(result, None if CONNECTIVES.get(doc) is None else connectives)
+    set_senses(result, [connective.label_ for connective in intact])
     if tree := get_tree(doc):
         spans = iter(get_edus(result))
         root = from_flat(to_flat(tree), [next(spans) if a < b else None for a, b in extents])

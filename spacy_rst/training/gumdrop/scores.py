@@ -12,7 +12,7 @@ from ...evaluation.word_labels import f_score
 from ...ml.gumdrop.folds import is_masked
 from ...ml.gumdrop.protocols import STACK
 from ...pipeline.stacking import unlabelled, with_syntax
-from ...pipeline.tagger import Tagger
+from ...pipeline.tagger import Tagged, Tagger
 from .corpus import DisrptCorpus
 
 Scores = dict[str, dict[str, float]]  # by component and scenario, then by member
@@ -74,7 +74,7 @@ def _annotate_and_score(tagger: Tagger, examples: list[Example]) -> dict[str, fl
     for example in examples:
         words = Words.of(example.predicted)
         labels = {name: rows.argmax(1) for name, rows in tagger.opinions(words.doc).items()}
-        tagger.set_annotations([words.doc], [(words, labels[STACK])])
+        tagger.set_annotations([words.doc], [Tagged(words, labels[STACK])])
         gold = tagger.gold(example)
         if len(words) and gold is not None and not is_masked(words.texts):
             truths.append(gold)
