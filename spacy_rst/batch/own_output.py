@@ -36,7 +36,8 @@ BEGINNINGS = {
     "chunks": rf"{_BOM}?document,start,end,headings,text[,\r]|"
     rf'{_NAMED}"start": \d+, "end": \d+, "headings": ',
     "relations": rf'{_BOM}?document,name,nuclearity,score,|{_NAMED}"name": ".*?", "nuclearity": ',
-    # Summaries are not here, since those that people write have the same two columns.
+    # Summaries are not here, since those that people write have the same two columns. Nor are
+    # the files of `evaluate` and tables in LaTeX, which authors go on to edit for their papers.
     "stats": rf'{_REPORT}"skipped": \d+,\s*"documents"|{_BOM}(Folder,relation,NS,|'
     r"Folder,documents,EDUs,|Document,EDUs,tokens,depth|To look at,problem,)",
     "comparison": rf'{_REPORT}"documents": \d+,\s*"skipped"|{_BOM}(Document,kind,A has it,|'

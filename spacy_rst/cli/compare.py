@@ -23,6 +23,7 @@ from .reports import (
     Precise,
     ReportFile,
     json_text,
+    table_option,
 )
 
 
@@ -32,11 +33,9 @@ def compare(
         str, typer.Argument(help="The other's file or folder, or a model's name or folder.")
     ],
     output: Annotated[
-        Path | None, output_option("A .json, .csv or .html file for the differences.")
+        Path | None, output_option("A .json, .csv, .tex or .html file to write.")
     ] = None,
-    table: Annotated[
-        str | None, typer.Option(help=f"What a CSV file holds: {', '.join(TABLES)}.")
-    ] = None,
+    table: Annotated[str | None, table_option(TABLES)] = None,
     gold_edus: GoldEdus = False,
     classes: ClassesChoice = "auto",
     as_json: AsJson = False,
@@ -47,7 +46,10 @@ def compare(
     force: Force = False,
 ) -> None:
     """Compare two annotators, or gold and a model: scores, agreement and each difference."""
-    file = ReportFile(output, "comparison", force, table, TABLES, (".json", ".csv", ".html"))
+    suffixes = (".json", ".csv", ".tex", ".html")
+    file = ReportFile(output, "comparison", force, table, TABLES, suffixes)
+    if file.suffix == ".tex" and not table:  # a list of differences fits on no page
+        file.table = "agreement"
     first, chosen = Treebank(a, encoding, lang), Classes(classes, encoding)
     pairs = Pairs(first, b, gold_edus=gold_edus, inventory=inventory, precise=precise, typos=True)
     file.check([Path(classes), *(f for side in pairs.treebanks for f in side.files)])

@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -14,6 +14,9 @@ from ..errors import RstError
 from ..evaluation.tables import Table
 from ..formats.output import Inputs
 from ..formats.spreadsheet import csv_file
+from ..rendering.latex_table import latex_table
+
+TABLE_SUFFIXES = (".csv", ".tex")
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, not tables.")]
 GoldEdus = Annotated[
@@ -27,10 +30,15 @@ Precise = Annotated[bool, typer.Option("--precise", help="Run the model at full 
 ClassesChoice = Annotated[
     str,
     typer.Option(
-        help="How relations form classes: auto, prefix, rstdt, or a file with a relation and "
-        "its class on each line."
+        help="How relations form classes: auto, prefix, rstdt, disrpt, or a file with a "
+        "relation and its class on each line."
     ),
 ]
+
+
+def table_option(names: Iterable[str]) -> Any:
+    """Return the `--table` option for a command that has these tables."""
+    return typer.Option(help=f"What a CSV or LaTeX file holds: {', '.join(names)}.")
 
 
 def json_text(report: Json) -> str:
@@ -40,7 +48,7 @@ def json_text(report: Json) -> str:
 
 @dataclass
 class ReportFile:
-    """The file that a command's --output names. JSON holds the whole report, and CSV one table.
+    """The file that a command's --output names. JSON holds the report, CSV or LaTeX a table.
 
     path: the file, or None to write nothing.
     kind, force: as for `OutputFile`.
@@ -55,7 +63,7 @@ class ReportFile:
     force: bool
     table: str | None
     tables: Mapping[str, Callable[[Json], Table]]
-    suffixes: tuple[str, ...] = (".json", ".csv")
+    suffixes: tuple[str, ...] = (".json", *TABLE_SUFFIXES)
 
     @property
     def suffix(self) -> str:
@@ -65,8 +73,8 @@ class ReportFile:
     def __post_init__(self) -> None:
         if self.table and self.table not in self.tables:
             raise RstError(f"Unknown --table {self.table!r}. Choose: {', '.join(self.tables)}.")
-        if self.table and self.suffix != ".csv":
-            raise RstError("--table chooses what a CSV file holds. Name one with -o.")
+        if self.table and self.suffix not in TABLE_SUFFIXES:
+            raise RstError("--table chooses what a CSV or LaTeX file holds. Name one with -o.")
         if self.path and self.suffix not in self.suffixes:
             raise RstError(f"{self.path}: the name must end in one of {', '.join(self.suffixes)}.")
 
@@ -76,16 +84,17 @@ class ReportFile:
             self._file(self.path).check(Inputs(inputs))
 
     def write(self, report: Json, *, has_failures: bool, page: str = "") -> None:
-        """Write the report as JSON or CSV, or else `page` if the file is HTML.
+        """Write the report as JSON, CSV or LaTeX, or else `page` if the file is HTML.
 
         has_failures: whether the report lacks a document that failed.
         """
         if not self.path:
             return
         chunks: Iterable[bytes]
-        if self.suffix == ".csv":
-            table = self.tables[self.table or next(iter(self.tables))]
-            chunks = csv_file(table(report).all_rows())
+        if self.suffix in TABLE_SUFFIXES:
+            table = self.tables[self.table or next(iter(self.tables))](report)
+            is_csv = self.suffix == ".csv"
+            chunks = csv_file(table.all_rows()) if is_csv else [latex_table(table).encode()]
         else:
             chunks = [(page if self.suffix == ".html" else f"{json_text(report)}\n").encode()]
         self._file(self.path).write(chunks, lambda: has_failures)

@@ -10,7 +10,7 @@ from ..evaluation.counts import count
 from ..evaluation.tables import text_of
 from ..evaluation.treebank import Treebank
 from .options import Encoding, Force, output_option
-from .reports import AsJson, ReportFile, json_text
+from .reports import AsJson, ReportFile, json_text, table_option
 
 
 def stats(
@@ -18,15 +18,13 @@ def stats(
     by_folder: Annotated[
         bool, typer.Option("--by-folder", help="Also count each subfolder by itself.")
     ] = False,
-    output: Annotated[Path | None, output_option("A .json or .csv file to write.")] = None,
-    table: Annotated[
-        str | None, typer.Option(help=f"What a CSV file holds: {', '.join(TABLES)}.")
-    ] = None,
+    output: Annotated[Path | None, output_option("A .json, .csv or .tex file to write.")] = None,
+    table: Annotated[str | None, table_option(TABLES)] = None,
     as_json: AsJson = False,
     encoding: Encoding = None,
     force: Force = False,
 ) -> None:
-    """Count a treebank's documents, EDUs and relations, and list what is unfinished."""
+    """Count a treebank's documents, EDUs, relations and signals, and list what is unfinished."""
     treebank, file = Treebank(input, encoding), ReportFile(output, "stats", force, table, TABLES)
     file.check(treebank.files)
     report = count(treebank, by_folder=by_folder)

@@ -4,14 +4,17 @@ import csv
 import unicodedata
 import warnings
 from collections.abc import Iterable
+from functools import cache
+from itertools import filterfalse
 from pathlib import Path
 
 from ..errors import RstError
 from ..formats.source import Source
+from ..tree.disrpt import disrpt_label
 from ..tree.rstdt import is_rstdt
 from .parseval import ClassOf, TreeScores
 
-SCHEMES = ("auto", "prefix", "rstdt")
+SCHEMES = ("auto", "prefix", "rstdt", "disrpt")
 
 
 class Classes:
@@ -36,12 +39,15 @@ class Classes:
         """Return the name of the scheme or table for these trees, and the function that applies it.
 
         With "auto", the gold relations decide the scheme. A warning lists the relations that the
-        table or RST-DT's scheme lacks, each of which becomes its own class.
+        table, RST-DT or DISRPT lacks, each of which becomes its own class.
         """
         names = trees.inventory().names
         if self.path:
             _warn_unclassed(f"Not in {self.path}", names - {*self._table, *self._table.values()})
             return self.path.name, lambda relation: self._table.get(relation, relation)
+        if self.choice == "disrpt":
+            _warn_unclassed("DISRPT has no label for these", filterfalse(disrpt_label, names))
+            return self.choice, cache(lambda relation: disrpt_label(relation) or relation)
         scheme = trees.inventory(gold_only=True).scheme if self.choice == "auto" else self.choice
         if scheme == "rstdt":
             _warn_unclassed("Not RST-DT's labels", (name for name in names if not is_rstdt(name)))

@@ -9,6 +9,9 @@ from .agreement import ConfusionMatrix, agreement, boundary_confusions, label_co
 from .alignment import Alignment
 from .classes import Classes
 from .differences import Side, find_differences
+from .erst_agreement import ErstAgreement
+from .parseval import ClassOf
+from .score_report import all_trees, figures, nested, score_report
 from .scoreboard import Scoreboard
 
 QUOTED = 90  # the most characters to quote; a deep tree's spans in full would take quadratic space
@@ -18,15 +21,15 @@ class Comparison:
     """Collects the results for pairs of documents. Side A is scored as the gold."""
 
     def __init__(self) -> None:
-        self.total = Scoreboard()
         self._boards: list[tuple[str, Scoreboard]] = []
         self._boundaries: ConfusionMatrix = Counter()
+        self._erst = ErstAgreement()
         self._differences: list[Json] = []
 
     def add(self, name: str, alignment: Alignment) -> None:
         """Score one document's two annotations, and record where they differ."""
-        self._boards.append((name, board := Scoreboard.of(alignment)))
-        self.total.update(board)
+        self._boards.append((name, Scoreboard.of(alignment)))
+        self._erst.add(alignment)
         self._boundaries.update(boundary_confusions(alignment))
         a, b = alignment.a.doc.text, alignment.b.doc.text
         self._differences += [
@@ -40,18 +43,28 @@ class Comparison:
         skipped: how many of side A's documents or files could not be used.
         left_out: the name and cause of everything, on either side, that was not compared.
         """
-        classes_name, class_of = classes.rule_for(self.total.trees)
-        labels = label_confusions(self.total.trees, class_of)
-        matrices = {"boundaries": self._boundaries, **labels}
+        boards = [board for _, board in self._boards]
+        _, class_of = rule = classes.rule_for(trees := all_trees(boards))
+        labels = label_confusions(trees, class_of)
+        matrices = {"boundaries": self._boundaries, **labels, **dict(self._erst.confusions())}
+        scores = score_report(boards, rule, skipped)
         return {
-            **self.total.to_json(classes_name, class_of, skipped),
+            # By this beginning, a file of this report is told from one of `evaluate`.
+            **{key: scores[key] for key in ("version", "documents", "skipped")},
+            **scores,
+            "notes": [*scores["notes"], *self._erst.notes()],
+            **self._erst.scores(),
             "by_document": [
-                {"document": name, **board.scores(class_of)} for name, board in self._boards
+                {"document": name, **_figures(board, class_of)} for name, board in self._boards
             ],
             "agreement": {name: agreement(counts) for name, counts in matrices.items()},
             "differences": self._differences,
             "left_out": [{"document": name, "cause": cause} for name, cause in left_out],
         }
+
+
+def _figures(board: Scoreboard, class_of: ClassOf) -> Json:
+    return nested({key: figures(tally) for key, tally in board.tallies(class_of).items()})
 
 
 def _side(side: Side, text: str) -> Json:

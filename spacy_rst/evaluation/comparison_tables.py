@@ -6,7 +6,9 @@ from itertools import groupby
 
 from ..doc.record import Json
 from ..text.display import printable
-from .scoreboard import totals
+from . import score_tables
+from .erst_agreement import EDGE_MEASURES, SIGNAL_MEASURES
+from .score_tables import score_table, totals
 from .tables import Cell, Table, percent, rounded
 
 COMMONEST = 10  # how many confusions of each kind the summary shows
@@ -16,7 +18,8 @@ TREE_SCORES = ("span", "nuclearity", "relation", "full")
 def summary(report: Json) -> list[Table | str]:
     """Return what `compare` prints after the differences.
 
-    That is the scores by document, the commonest confusions, the totals and the agreement.
+    That is the scores by document, the commonest confusions, the totals, the scores of signals and
+    secondary edges, and the agreement.
     """
     confusions = _confusions(report)
     by_measure = groupby(confusions.rows, key=lambda row: row[0])
@@ -25,6 +28,8 @@ def summary(report: Json) -> list[Table | str]:
         _documents(report),
         replace(confusions, rows=commonest),
         *totals(report),
+        _signals(report),
+        _secondary_edges(report),
         _agreement(report),
     ]
 
@@ -71,6 +76,20 @@ def _documents(report: Json) -> Table:
     return Table(["Document", "EDUs of A", "EDUs of B", *titles, *TREE_SCORES], rows)
 
 
+def _signals(report: Json) -> Table:
+    scores = report["signals"]
+    rows = [([measure], scores[measure]) for measure in SIGNAL_MEASURES if scores]
+    rows += [
+        ([f"full: {name}"], score) for name, score in (scores or {}).get("by_type", {}).items()
+    ]
+    return score_table(["Signals"], [row for row in rows if row[1]["gold"] or row[1]["predicted"]])
+
+
+def _secondary_edges(report: Json) -> Table:
+    scores = report["secondary_edges"]
+    return score_table(["Secondary edges"], [([m], scores[m]) for m in EDGE_MEASURES if scores])
+
+
 def _agreement(report: Json) -> Table:
     rows = [
         [name, rounded(a["kappa"], 3), percent(a["observed"]), percent(a["expected"]), a["items"]]
@@ -112,4 +131,7 @@ TABLES: dict[str, Callable[[Json], Table]] = {
     "documents": _documents,
     "agreement": _agreement,
     "confusions": _confusions,
+    "signals": _signals,
+    "secondary_edges": _secondary_edges,
+    **score_tables.TABLES,
 }

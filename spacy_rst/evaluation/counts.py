@@ -1,14 +1,14 @@
 """Build the report of `stats`: what a treebank holds, and what is unfinished in it."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from statistics import fmean
 from typing import NamedTuple
 
 from spacy.tokens import Doc
 
 from ..doc.annotations import RELATIONS
-from ..doc.erst import extent_of, get_secondary_edges
+from ..doc.erst import Signal, extent_of, get_secondary_edges, get_signals
 from ..doc.outline import Entry, outline
 from ..doc.record import Json
 from ..formats.treebanks.units import UNLABELLED
@@ -27,10 +27,12 @@ class _Counts(NamedTuple):
     tokens: int
     depth: int
     relations: Counter[tuple[str, str]]  # by name and nuclearity
+    signals: Counter[tuple[str, str, str]]  # by type, subtype and relation
+    secondary_edges: Counter[str]  # by relation
 
 
 def count(treebank: Treebank, *, by_folder: bool) -> Json:
-    """Count a treebank's documents, EDUs, tokens and relations, and list its problems.
+    """Count a treebank's documents, EDUs, relations, signals and more, and list its problems.
 
     A problem is something for an annotator to look at, such as an unattached EDU.
     by_folder: whether to give the counts of each subfolder too.
@@ -44,6 +46,8 @@ def count(treebank: Treebank, *, by_folder: bool) -> Json:
             tokens=sum(not token.is_space for token in document.doc),
             depth=_depth(entries),
             relations=Counter((name.lower(), order) for _, name, order in _relations(entries)),
+            signals=Counter(map(_signal_names, get_signals(document.doc))),
+            secondary_edges=Counter(e.relation.lower() for e in get_secondary_edges(document.doc)),
         )
         folders[treebank.path_of(document.file).parent.as_posix()].append(counts)
         documents.append({"document": document.name, **_totals([counts])})
@@ -65,6 +69,8 @@ def _totals(documents: list[_Counts]) -> Json:
             by_name[name][nuclearity] += count
     commonest = sorted(by_name, key=lambda name: (-sum(by_name[name].values()), name))
     depths = [counts.depth for counts in documents if counts.depth]
+    signals = [item for counts in documents for item in counts.signals.items()]
+    edges = _summed(item for counts in documents for item in counts.secondary_edges.items())
     return {
         "documents": len(documents),
         "edus": sum(counts.edus for counts in documents),
@@ -72,7 +78,38 @@ def _totals(documents: list[_Counts]) -> Json:
         "mean_depth": fmean(depths) if depths else None,
         "max_depth": max(depths, default=None),
         "relations": {name: by_name[name] for name in commonest},
+        "signals": {
+            "total": sum(count for _, count in signals),
+            "by_type": _summed((type, count) for (type, _, _), count in signals),
+            "by_subtype": _grouped([(type, subtype, n) for (type, subtype, _), n in signals]),
+            "by_relation": _grouped([(name, type, n) for (type, _, name), n in signals]),
+        },
+        "secondary_edges": {"total": sum(edges.values()), "by_relation": edges},
     }
+
+
+def _summed(counts: Iterable[tuple[str, int]]) -> dict[str, int]:
+    """Return the sum of each name's counts, the largest first."""
+    sums: Counter[str] = Counter()
+    for name, count in counts:
+        sums[name] += count
+    return dict(sorted(sums.items(), key=lambda item: (-item[1], item[0])))
+
+
+def _grouped(counts: Iterable[tuple[str, str, int]]) -> dict[str, dict[str, int]]:
+    """Return the sums of the second names under each first name, the largest group first."""
+    groups = defaultdict(list)
+    for group, name, count in counts:
+        groups[group].append((name, count))
+    order = _summed((group, count) for group in groups for _, count in groups[group])
+    return {group: _summed(groups[group]) for group in order}
+
+
+def _signal_names(signal: Signal) -> tuple[str, str, str]:
+    """Return a signal's type, its subtype and its relation, which on a root is "span"."""
+    owner = signal.edge or signal.node
+    relation = owner.relation if owner and owner.relation else SPAN
+    return signal.type.lower(), signal.subtype.lower(), relation.lower()
 
 
 def _is_joint_root(entry: Entry) -> bool:

@@ -7,10 +7,10 @@ root, EDUs included, each with its own role and relation; it reads ten points hi
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Set
-from dataclasses import astuple, dataclass
-from functools import partial
+from dataclasses import dataclass
+from functools import cache, partial
 from itertools import accumulate
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from spacy.tokens import Doc, Span
 
@@ -50,7 +50,13 @@ class Tally:
         self.gold += len(gold)
 
     def __add__(self, other: "Tally") -> "Tally":
-        return Tally(*map(sum, zip(astuple(self), astuple(other), strict=True)))
+        shared, predicted = self.shared + other.shared, self.predicted + other.predicted
+        return Tally(shared, predicted, self.gold + other.gold)
+
+    @property
+    def fraction(self) -> tuple[int, int]:
+        """The numerator and the denominator of F1."""
+        return 2 * self.shared, self.predicted + self.gold
 
     @property
     def precision(self) -> float:
@@ -99,37 +105,47 @@ def constituents(root: Node | None, extent: ExtentOf | None = None) -> dict[str,
 
 ClassOf = Callable[[str], str]  # from a relation to its class
 Label = tuple[str, str]  # nuclearity, and the relation in lower case
+Pair = tuple[Label | None, Label | None]  # predicted and gold; None where a side lacks the span
+PairedLabels = dict[str, dict[tuple[int, int], Pair]]  # by variant, and by start and end
+
+
+def paired_labels(
+    predicted: Node | None,
+    gold: Node | None,
+    extents: tuple[ExtentOf, ExtentOf] | tuple[None, None] = (None, None),
+) -> PairedLabels:
+    """Return how two trees label each span that either has. A missing tree has no constituents.
+
+    extents: locate the predicted and the gold spans, where the texts are not quite the same.
+    """
+    sides = constituents(predicted, extents[0]), constituents(gold, extents[1])
+    paired: PairedLabels = {}
+    for variant in VARIANTS:
+        ours, theirs = (
+            {node[:2]: (node.nuclearity, node.relation.lower()) for node in side[variant]}
+            for side in sides
+        )
+        paired[variant] = {at: (ours.get(at), theirs.get(at)) for at in ours | theirs}
+    return paired
 
 
 class TreeScores:
     """Counts how the predicted and the gold trees label each span. Every measure follows from that.
 
-    pairs: for each variant, the count of each (predicted, gold) pair of labels. None stands for a
-        side that lacks the span.
+    pairs: for each variant, the count of each pair of labels.
     """
 
     def __init__(self) -> None:
-        self.pairs: dict[str, Counter[tuple[Label | None, Label | None]]] = {
-            variant: Counter() for variant in VARIANTS
-        }
+        self.pairs: dict[str, Counter[Pair]] = {variant: Counter() for variant in VARIANTS}
 
-    def add(
-        self,
-        predicted: Node | None,
-        gold: Node | None,
-        extents: tuple[ExtentOf, ExtentOf] | tuple[None, None] = (None, None),
-    ) -> None:
-        """Count one document's two trees. A missing tree has no constituents.
+    def add(self, predicted: Node | None, gold: Node | None) -> None:
+        """Count one document's two trees."""
+        self.count(paired_labels(predicted, gold))
 
-        extents: locate the predicted and the gold spans, where the texts are not quite the same.
-        """
-        sides = constituents(predicted, extents[0]), constituents(gold, extents[1])
+    def count(self, labels: PairedLabels) -> None:
+        """Count what `paired_labels` returned for one document."""
         for variant, pairs in self.pairs.items():
-            in_predicted, in_gold = (
-                {node[:2]: (node.nuclearity, node.relation.lower()) for node in side[variant]}
-                for side in sides
-            )
-            pairs.update((in_predicted.get(at), in_gold.get(at)) for at in in_predicted | in_gold)
+            pairs.update(labels[variant].values())
 
     def update(self, other: "TreeScores") -> None:
         """Add another object's counts to these."""
@@ -147,36 +163,40 @@ class TreeScores:
         scheme: "prefix" or "rstdt". By default the gold relations decide.
         """
         scheme = scheme or self.inventory(gold_only=True).scheme
-        return partial(self.inventory().class_of, scheme=scheme)
+        return cache(partial(self.inventory().class_of, scheme=scheme))
 
     def tally(self, variant: str, measure: str, class_of: ClassOf | None = None) -> Tally:
         """Return the counts for one of `VARIANTS` and one of `MEASURES`.
 
         class_of: groups relations for the measures over classes; by default it is `class_rule()`.
         """
-        name_of = (class_of or self.class_rule()) if measure.endswith("_class") else str
-
-        def compared(label: Label) -> object:
-            nuclearity = measure.startswith(("nuclearity", "full")) and label[0]
-            return nuclearity, measure.startswith(("relation", "full")) and name_of(label[1])
-
-        return sum(self._tallies(variant, compared).values(), Tally())
+        return sum(self.tallies(variant, measure, class_of).values(), Tally())
 
     def by_label(self, name_of: ClassOf = str) -> dict[str, Tally]:
         """Return original Parseval's "relation" measure for each relation.
 
         name_of: groups the relations, such as into classes.
         """
-        return self._tallies("parseval", lambda label: name_of(label[1]))
+        return self.tallies("parseval", "relation_class", name_of)
 
-    def _tallies(self, variant: str, key: Callable[[Label], Any]) -> dict[Any, Tally]:
-        """Return a tally for each value of `key`. Two labels match if their keys are equal."""
-        tallies: dict[Any, Tally] = defaultdict(Tally)
+    def tallies(self, variant: str, measure: str, class_of: ClassOf | None) -> dict[str, Tally]:
+        """Return the counts of `tally` for each label that the measure compares.
+
+        The labels are the relations, their classes or, for "nuclearity", the nuclearities.
+        """
+        name_of = (class_of or self.class_rule()) if measure.endswith("_class") else str
+        has_nuclearity = measure.startswith(("nuclearity", "full"))
+        has_relation = measure.startswith(("relation", "full"))
+
+        def compared(label: Label) -> Label:
+            return label[0] * has_nuclearity, name_of(label[1]) if has_relation else ""
+
+        tallies: dict[str, Tally] = defaultdict(Tally)
         for (predicted, gold), count in self.pairs[variant].items():
+            predicted, gold = predicted and compared(predicted), gold and compared(gold)
             if predicted:
-                tallies[key(predicted)].predicted += count
+                tallies[predicted[has_relation]].predicted += count
             if gold:
-                tallies[key(gold)].gold += count
-            if predicted and gold and key(predicted) == key(gold):
-                tallies[key(predicted)].shared += count
+                tallies[gold[has_relation]].gold += count
+                tallies[gold[has_relation]].shared += count * (predicted == gold)
         return tallies

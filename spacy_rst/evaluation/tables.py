@@ -1,9 +1,10 @@
-"""Lay out a report's tables, as text for the terminal or as rows for CSV."""
+"""Lay out a report's tables, as text for the terminal or as rows for CSV and LaTeX."""
 
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from itertools import chain, compress, repeat
 
 from ..text.display import printable
 
@@ -25,10 +26,24 @@ class Table:
         """Return the header followed by the rows."""
         return [self.header, *self.rows]
 
+    def text_columns(self) -> list[bool]:
+        """Tell for each column whether it holds words, which are aligned left, and not numbers."""
+        columns = zip(*self.all_rows(), strict=True)
+        return [any(isinstance(cell, str) for cell in cells[1:]) for cells in columns]
+
+    def without_empty(self, titles: Container[str]) -> "Table":
+        """Return the table without those of the named columns that hold nothing."""
+        kept = [
+            title not in titles or any(cell is not None for cell in cells)
+            for title, *cells in zip(*self.all_rows(), strict=True)
+        ]
+        rows = [list(compress(row, kept)) for row in self.rows]
+        return Table(list(compress(self.header, kept)), rows)
+
     def text(self) -> str:
         """Return the table as lines of text, with words aligned left and numbers aligned right."""
-        first, *rest = zip(*self.all_rows(), strict=True)
-        columns = [_column(first, FIRST_WIDTH), *(_column(cells, WIDTH) for cells in rest)]
+        cells, widths = zip(*self.all_rows(), strict=True), chain([FIRST_WIDTH], repeat(WIDTH))
+        columns = map(_column, cells, self.text_columns(), widths)
         return "\n".join("   ".join(line).rstrip() for line in zip(*columns, strict=True))
 
 
@@ -42,7 +57,7 @@ def rounded(number: float | None, places: int) -> Decimal | None:
 
     A Decimal keeps its trailing zeros, unlike a float, and is a number in CSV, unlike a string.
     """
-    return None if number is None else Decimal(f"{number:.{places}f}")
+    return None if number is None else Decimal(f"{number:z.{places}f}")
 
 
 def text_of(blocks: Iterable[Table | str]) -> str:
@@ -51,9 +66,8 @@ def text_of(blocks: Iterable[Table | str]) -> str:
     return "\n\n".join(block if isinstance(block, str) else block.text() for block in shown)
 
 
-def _column(cells: Sequence[Cell], least: int) -> list[str]:
+def _column(cells: Sequence[Cell], of_words: bool, least: int) -> list[str]:
     texts = ["-" if cell is None else printable(str(cell)) for cell in cells]
-    of_words = any(isinstance(cell, str) for cell in cells[1:])
     width = max(least, *map(_width, texts))
     gaps = ((text, " " * (width - _width(text))) for text in texts)
     return [text + gap if of_words else gap + text for text, gap in gaps]

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import filterfalse
 from pathlib import Path
 
 from spacy.tokens import Doc
@@ -59,14 +60,16 @@ class Treebank:
         self._nlp = blank(lang) if lang else None
         self.files = list_files(root)
         self._tag = _shared_tag(self.files)
+        self._unreadable: set[Path] = set()  # a second pass does not report these again
         self.failures = Failures()
         self.left_out: list[tuple[str, str]] = []  # the name and cause of each failure
 
     def __iter__(self) -> Iterator[Document]:
-        for file in self.files:
+        for file in filterfalse(self._unreadable.__contains__, self.files):
             try:
                 docs = read_treebank_file(file, nlp=self._nlp, encoding=self.encoding)
             except (RstError, OSError) as problem:
+                self._unreadable.add(file)
                 self.leave_out(self.path_of(file).as_posix(), problem)
                 continue
             stem, alone = self.path_of(file).with_suffix("").as_posix(), len(docs) == 1

@@ -85,10 +85,14 @@ def _text(text: Text, unit: float) -> Iterator[str]:
         yield rf"\node[{style}] at {at} {{{content}}};"
 
 
+def escaped(text: str) -> str:
+    """Return LaTeX source that prints a line of text as it is."""
+    pieces = LIGATURE.split(unicodedata.normalize("NFC", text))  # pdflatex knows composed letters
+    return r"\kern0pt{}".join(piece.translate(str.maketrans(ESCAPES)) for piece in pieces)
+
+
 def _run(run: Run) -> str:
-    # pdflatex knows composed letters only.
-    pieces = LIGATURE.split(unicodedata.normalize("NFC", run.text))
-    text = r"\kern0pt{}".join(piece.translate(str.maketrans(ESCAPES)) for piece in pieces)
+    text = escaped(run.text)
     text = rf"\underline{{\smash{{{text}}}}}" if run.is_connective else text
     text = rf"\textsl{{{text}}}" if run.is_signal else text
     return rf"\textcolor{{rst{run.ink}}}{{{text}}}" if run.ink else text

@@ -161,19 +161,20 @@ def test_rels_has_a_row_a_relation_and_a_pair_of_units_once(tmp_path):
         **dict.fromkeys(["unit2_txt", "u2_raw"], "as rain fell"),
         **dict.fromkeys(["s1_toks", "s2_toks"], "1-6"),
         **dict.fromkeys(["unit1_sent", "unit2_sent"], "We 're wet as rain fell"),
-        **dict.fromkeys(["orig_label", "label"], "causal-cause"),
+        **{"orig_label": "causal-cause", "label": "causal"},
     }
-    assert [row.split("\t")[-1] for row in rows] == ["causal-cause", "joint-list"]
+    assert [row.split("\t")[-1] for row in rows] == ["causal", "conjunction"]
     with pytest.raises(RstError, match="a table of DISRPT relations"):
         read(tmp_path / "a.rels")
     assert len(read(tmp_path)) == 1
 
 
+@pytest.mark.filterwarnings("ignore:DISRPT has no label")
 def test_rels_chains_nuclei_and_joins_an_interrupted_unit(tmp_path):
     split = "[N:same-unit [N:span a] [S:elaboration b]] [N:same-unit c]"
     doc = doc_from(f"[S:heading h] [N:span [N:list {split}] [N:list d] [N:list e]]")
     rows = [row.split("\t") for row in written(doc, tmp_path / "a.rels").splitlines()[1:]]
-    assert [(row[3], row[11], row[4], row[14]) for row in rows] == [
+    assert [(row[3], row[11], row[4], row[13]) for row in rows] == [
         ("h", "1>2", "a <*> c", "heading"),
         ("a <*> c", "1<2", "b", "elaboration"),
         ("a <*> c", "1<2", "d", "list"),

@@ -1,5 +1,6 @@
 """DISRPT's .rels format, with a row for each relation between two EDUs, as rst2dep makes them."""
 
+import warnings
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import accumulate, chain, pairwise
@@ -10,7 +11,8 @@ from spacy.tokens import Doc, Span
 from ....doc.annotations import get_edus, get_meta, get_tree
 from ....doc.erst import Extent, extent_of, get_secondary_edges, get_signals
 from ....errors import RstError
-from ....tree.node import Node, fold, leaves, nuclei_of, separate_roots
+from ....tree.disrpt import SAME_UNIT, disrpt_label
+from ....tree.node import UNATTACHED, Node, fold, leaves, nuclei_of, separate_roots
 from ...jsonl import has_sentences
 from ..annotated import ranges_of
 from ..links import MARKERS
@@ -98,7 +100,8 @@ def _rows(doc: Doc) -> Iterator[list[str]]:
             *chain.from_iterable(zip(first, second, strict=True)),
             "1>2" if dependent < head else "1<2",
             "explicit" if relation.is_explicit else "implicit",
-            *[relation.name] * 2,
+            relation.name,
+            _shared_label(relation.name),
         ]
 
 
@@ -133,11 +136,23 @@ def _relations(doc: Doc, root: Node) -> list[Relation]:
     for edge in get_secondary_edges(doc):
         ends = first[extent_of(edge.source)], last[extent_of(edge.target)]
         relations.append(Relation(*ends, edge.relation, edge in explicit))
-    return sorted(relations, key=lambda relation: relation.dependent)
+    attached = (relation for relation in relations if relation.name != UNATTACHED)
+    return sorted(attached, key=lambda relation: relation.dependent)
 
 
 def _is_same_unit(relation: Relation) -> bool:
-    return relation.name.lower().startswith("same")
+    return disrpt_label(relation.name) == SAME_UNIT
+
+
+def _shared_label(relation: str) -> str:
+    """Return one of the shared task's 17 labels or, with a warning, the relation's own name."""
+    if not (label := disrpt_label(relation)):
+        warnings.warn(
+            f"DISRPT has no label for the relation {relation!r}, so the column `label` has that "
+            "name too.",
+            stacklevel=1,
+        )
+    return label or relation
 
 
 def _joined(spans: list[Span]) -> list[Span]:
