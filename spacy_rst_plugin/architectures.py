@@ -1,6 +1,6 @@
 """The registered model architectures, and the multilingual tokenizer."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from spacy.language import Language
@@ -101,6 +101,7 @@ def build_paper_parser(
     random_weights: bool = False,
     layout_features: bool = True,
     hidden_width: int = 512,
+    span_lengths: Sequence[int] = (240, 240, 28),
 ) -> Model:
     """Build the parser model of Guz, Huber and Carenini (2020), which has its own encoder.
 
@@ -108,6 +109,7 @@ def build_paper_parser(
     random_weights: start the encoder from random weights, and not from the pretrained ones.
     layout_features: whether it also sees where spans lie in their sentences and paragraphs.
     hidden_width: the size of the classifier's hidden layer.
+    span_lengths: how many word pieces it reads of the two top subtrees, and of the next EDU.
     """
     from spacy_rst.ml.parser.span_reader_model import span_reader
 
@@ -117,6 +119,7 @@ def build_paper_parser(
         random_weights=random_weights,
         hidden_width=hidden_width,
         layout_features=layout_features,
+        span_lengths=span_lengths,
     )
 
 

@@ -6,6 +6,7 @@ the 28 structural features. Each span has a fixed length, so it always starts at
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy
@@ -24,13 +25,14 @@ from .transitions import Action
 
 SPAN_LENGTHS = (240, 240, 28)  # S2, S1 and Q1, which with four special pieces make 512
 FEATURE_WIDTH = 10
-SEQUENCES_AT_ONCE = 8
+PIECES_AT_ONCE = 4096
+PIECES_HELD = 16_384  # the activations of so many fit in memory until the backward pass
 
 
 def _truncate_or_pad(pieces: Indices, length: int, padding: int) -> list[int]:
     """Return `length` piece ids. A long span keeps its two ends, where the cue words are."""
     if len(pieces) > length:
-        return [*pieces[: length // 2], *pieces[-(length // 2) :]]
+        return [*pieces[: length // 2], *pieces[length // 2 - length :]]
     return [*pieces, *[padding] * (length - len(pieces))]
 
 
@@ -40,10 +42,18 @@ def _without_paragraphs(words: Words) -> Words:
 
 
 class SpanTexts:
-    """Builds the encoder's input for any focus in a batch of documents."""
+    """Builds the encoder's input for any focus in a batch of documents.
 
-    def __init__(self, documents: Sequence[Units], tokenizer: PieceTokenizer) -> None:
-        self.tokenizer = tokenizer
+    lengths: the number of pieces for each of S2, S1 and Q1.
+    """
+
+    def __init__(
+        self,
+        documents: Sequence[Units],
+        tokenizer: PieceTokenizer,
+        lengths: Sequence[int] = SPAN_LENGTHS,
+    ) -> None:
+        self.tokenizer, self.lengths = tokenizer, lengths
         pieces = [tokenizer(_without_paragraphs(units.words)) for units in documents]
         self.ids = numpy.concatenate([doc_pieces.ids for doc_pieces in pieces])
         edges, before = [], 0
@@ -53,10 +63,10 @@ class SpanTexts:
         self.edges = numpy.concatenate([*edges, [before]])  # where each row of the layout starts
 
     def sequence(self, focus: Indices) -> list[int]:
-        """Return the 512 piece ids for a focus of shape (5,), numbered as in `Layout`."""
+        """Return the piece ids for a focus of shape (5,), numbered as in `Layout`."""
         edges = self.edges[[*focus[:3], focus[2] + 1]]
         ids = [self.tokenizer.opening]
-        for start, end, length in zip(edges, edges[1:], SPAN_LENGTHS, strict=False):
+        for start, end, length in zip(edges, edges[1:], self.lengths, strict=False):
             span = _truncate_or_pad(self.ids[start:end], length, self.tokenizer.mask)
             ids += [*span, self.tokenizer.closing]
         return ids
@@ -76,7 +86,7 @@ class SpanClassifier:
         device = network.actions.weight.device
         if self.texts:
             ids = torch.tensor([self.texts.sequence(focus) for focus in foci], device=device)
-            parts.append(torch.cat([network.read(batch) for batch in ids.split(SEQUENCES_AT_ONCE)]))
+            parts.append(network.read(ids))
         if network.features is not None:
             values = torch.as_tensor(self.layout.paper_features(foci), device=device)
             rows = torch.arange(PAPER_FEATURES, device=device) * 2 + values % 2
@@ -92,6 +102,7 @@ class SpanReaderNetwork(nn.Module):
     encoder: the result of `fetch_description`, or None to use the structural features alone.
     hidden_width: the width of the MLP's hidden layer.
     layout_features: whether to use the structural features.
+    span_lengths: the number of pieces for each of S2, S1 and Q1.
     """
 
     def __init__(
@@ -101,8 +112,10 @@ class SpanReaderNetwork(nn.Module):
         encoder: dict[str, Any] | None,
         hidden_width: int,
         layout_features: bool,
+        span_lengths: Sequence[int] = SPAN_LENGTHS,
     ) -> None:
         super().__init__()
+        self.span_lengths = span_lengths
         self.tokenizer = PieceTokenizer(encoder["tokenizer"]) if encoder else None
         self.transformer: Any = encoder and build_network(encoder["config"], random_weights=True)
         self.fits_float16 = encoder is not None and is_bert(encoder["config"])
@@ -115,15 +128,18 @@ class SpanReaderNetwork(nn.Module):
 
     def forward(self, documents: Sequence[Units], vectors: Sequence[Tensor]) -> SpanClassifier:
         """Tokenise a batch, and return the classifier for its states. `vectors` is unused."""
-        texts = SpanTexts(documents, self.tokenizer) if self.tokenizer else None
+        texts = SpanTexts(documents, self.tokenizer, self.span_lengths) if self.tokenizer else None
         return SpanClassifier(Layout(documents), texts, self)
 
     def read(self, ids: Tensor) -> Tensor:
-        """Encode ids of shape (sequences, 512) as [CLS] vectors of shape (sequences, width)."""
-        if not torch.is_grad_enabled():
-            return self._first_vectors(ids)
-        # A document has hundreds of transitions, whose activations would not fit in memory.
-        return checkpoint(self._first_vectors, ids, use_reentrant=False)
+        """Encode ids of shape (sequences, length) as [CLS] vectors of shape (sequences, width)."""
+        batches = ids.split(max(1, PIECES_AT_ONCE // ids.shape[1]))
+        # A document has hundreds of transitions. Beyond PIECES_HELD, they are encoded twice.
+        held = PIECES_HELD // PIECES_AT_ONCE if torch.is_grad_enabled() else len(batches)
+        recomputed = partial(checkpoint, self._first_vectors, use_reentrant=False)
+        return torch.cat(
+            [*map(self._first_vectors, batches[:held]), *map(recomputed, batches[held:])]
+        )
 
     def _first_vectors(self, ids: Tensor) -> Tensor:
         with fast_precision(ids.device, training=self.training, fits_float16=self.fits_float16):

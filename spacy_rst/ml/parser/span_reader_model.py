@@ -1,5 +1,6 @@
 """Wraps the paper's classifier as a thinc model, which has its own encoder and no listener."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from thinc.api import Model
@@ -18,16 +19,25 @@ def span_reader(
     random_weights: bool,
     hidden_width: int,
     layout_features: bool,
+    span_lengths: Sequence[int],
 ) -> Model:
     """Return the model of `spacy_rst.PaperParser.v1`. It fetches its encoder when initialised.
 
     name, revision: a model on the Hugging Face hub, a folder, or None for no encoder.
     random_weights: use the encoder's architecture without its pretrained weights.
-    Raises RstError if there is neither an encoder nor `layout_features`.
+    Raises RstError if there is neither an encoder nor `layout_features`, or if `span_lengths` is
+    not three positive numbers.
     """
     if not name and not layout_features:
         raise RstError("The parser has no input. Give it an encoder `name` or `layout_features`.")
-    build = partial(SpanReaderNetwork, hidden_width=hidden_width, layout_features=layout_features)
+    if len(span_lengths) != 3 or min(span_lengths) < 1:
+        raise RstError(f"`span_lengths` takes three positive numbers, not {list(span_lengths)}.")
+    build = partial(
+        SpanReaderNetwork,
+        hidden_width=hidden_width,
+        layout_features=layout_features,
+        span_lengths=span_lengths,
+    )
     initialize = partial(_initialize, name, revision, random_weights)
     return Model(
         "span_reader", forward, init=initialize, dims={"nO": None}, shims=[TorchShim(build)]
