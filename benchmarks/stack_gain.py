@@ -67,7 +67,7 @@ def main(folder: str, model: str = "en_rst_small") -> None:
         docs, gold = labelled(factory, parsed, dev)
         tagger: Any = nlp.get_pipe(factory)
         logits = tagger.model.predict([Words.of(doc) for doc in parsed])
-        heads = [rows.softmax(1).numpy() for rows in logits]
+        heads = [rows[:, : tagger.task.label_count].softmax(1).numpy() for rows in logits]
         start = process_time()
         for doc in docs:
             stack.opinions(doc)

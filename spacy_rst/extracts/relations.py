@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from spacy.tokens import Doc, Span
 
-from ..doc.annotations import is_replaced
+from ..doc.annotations import get_connectives, is_replaced
 from ..doc.arguments import root_of
 from ..doc.blocks import get_blocks
 from ..doc.erst import DM, connective_signals, get_signals
@@ -38,6 +38,7 @@ class RelationRow(NamedTuple):
     nucleus, satellite: the texts of the two spans again, by their roles. If both are nuclei,
         `nucleus` holds both and `satellite` is None.
     pages: the numbers of the pages on which the row's texts stand, if the Doc has pages.
+    sense: the connective's PDTB sense, or None. Several different ones are joined by "; ".
     """
 
     name: str
@@ -60,6 +61,7 @@ class RelationRow(NamedTuple):
     nucleus: str
     satellite: str | None
     pages: tuple[int, ...]
+    sense: str | None
 
 
 class _Side(NamedTuple):
@@ -107,7 +109,8 @@ def relation_rows(source: Doc | Node) -> Iterator[RelationRow]:
     openings |= {block.start: block.label_ for block in get_blocks(doc)}
     clauses, plain = _interrupted_clauses(root), PlainText(doc)
     links = sorted(_links(root, openings, plain), key=lambda link: link.second.span.start)
-    connectives = _connectives(root, plain)
+    markers = _markers(root)
+    senses = {token.i: span.label_ for span in get_connectives(doc) for token in span}
 
     def quoted(link: _Link) -> Iterator[Parts]:
         for span, head in (link.first, link.second):
@@ -116,6 +119,9 @@ def relation_rows(source: Doc | Node) -> Iterator[RelationRow]:
     cells = Cells(plain, root.span, (parts for link in links for parts in quoted(link)))
     for link in links:
         first, _, second, _ = four = [*map(cells.of, quoted(link))]
+        spans = markers[link.child.span.start, link.child.span.end]
+        texts = filter(None, (plain(span.start_char, span.end_char) for span in spans))
+        labels = dict.fromkeys(senses.get(token.i) for span in spans for token in span)
         by_role = {
             "NS": (first.text, second.text),
             "SN": (second.text, first.text),
@@ -127,10 +133,11 @@ def relation_rows(source: Doc | Node) -> Iterator[RelationRow]:
                 link.nuclearity,
                 link.parent.score,
                 sentence[link.first.head.start] == sentence[link.second.head.start],
-                GAP.join(connectives[link.child.span.start, link.child.span.end]) or None,
+                GAP.join(map(_without_punctuation, texts)) or None,
                 *(value for cell in four for value in (cell.text, cell.start, cell.end)),
                 *by_role[link.nuclearity],
                 tuple(sorted({page for cell in four for page in cell.pages})),
+                "; ".join(filter(None, labels)) or None,
             ]
         )
 
@@ -206,7 +213,7 @@ def _interrupted_clauses(root: Node) -> dict[int, Parts]:
     return clauses
 
 
-def _connectives(root: Node, plain: PlainText) -> dict[tuple[int, int], list[str]]:
+def _markers(root: Node) -> dict[tuple[int, int], list[Span]]:
     """Return each relation's connectives, by the token offsets of the node that carries it.
 
     A treebank's discourse markers are used if the Doc has any, and otherwise its connectives.
@@ -218,12 +225,11 @@ def _connectives(root: Node, plain: PlainText) -> dict[tuple[int, int], list[str
         signals = connective_signals(doc, root)
     else:
         signals = [s for s in get_signals(doc) if s.type == DM] or connective_signals(doc)
-    words: dict[tuple[int, int], list[str]] = defaultdict(list)
+    spans: dict[tuple[int, int], list[Span]] = defaultdict(list)
     for signal in signals:
         if node := signal.node:
-            texts = (plain(span.start_char, span.end_char) for span in signal.tokens)
-            words[node.span.start, node.span.end] += map(_without_punctuation, filter(None, texts))
-    return words
+            spans[node.span.start, node.span.end] += signal.tokens
+    return spans
 
 
 def _without_punctuation(connective: str) -> str:

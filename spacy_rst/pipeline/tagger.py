@@ -275,7 +275,7 @@ class Tagger(Component):
         return numpy.asarray(logits[:, : self.task.label_count].softmax(dim=1).cpu())
 
     def _sense_logits(self, words: Words, reading: Reading, logits: Tensor) -> Tensor | None:
-        """Take the senses' logits from the network's, with a row of zeros for each word of markup."""
+        """Take the senses' logits from the network's, with zeros for each word of markup."""
         if not self.senses:
             return None
         rows = logits.new_zeros(len(words), len(self.senses))

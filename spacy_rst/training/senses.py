@@ -16,7 +16,7 @@ from ..pipeline.senses import adopt_senses, span_means
 from ..pipeline.tagger import Tagger
 from .vector_cache import encoder_names
 
-# The inverse of the penalty on the weights, times the vectors' width. It was chosen on GUM's dev set.
+# The inverse of the penalty on the weights, times the vectors' width. Chosen on GUM's dev set.
 FREEDOM = 1.5
 
 
@@ -24,7 +24,7 @@ def fit_senses(nlp: Language, tagger: Tagger, docs: Sequence[Doc]) -> None:
     """Fit a connective tagger's senses to those of the Docs, by logistic regression.
 
     Nothing else in the pipeline changes, so it finds the same connectives and trees as before.
-    Raises RstError if the pipeline has no encoder of ours, or the Docs have fewer than three senses.
+    Raises RstError if the pipeline has no encoder of ours, or the Docs have under three senses.
     """
     if not (encoders := encoder_names(nlp)):
         raise RstError("This model has no spacy_rst.Encoder, whose vectors the senses need.")
