@@ -7,6 +7,7 @@ from pathlib import Path
 
 from ..errors import RstError
 from ..formats.documents.kinds import DOCUMENTS, EXTRA, WORD_LOCK, is_readable
+from ..formats.exports import document_name, is_export, warn_if_corrected, without_drafts
 from ..formats.files import TEXT_SUFFIXES, walk_files
 from ..formats.source import STANDARD_INPUT, shown, without_gzip
 from ..formats.table import FORMATS
@@ -23,7 +24,8 @@ class InputFile:
     """A file to read.
 
     path: where it is, or "-" for standard input.
-    name: its path below the folder that was named, or else its file name, without any ".gz".
+    name: its path below the folder that was named, or else its file name, without any ".gz". An
+        export from rstWeb that was found in a folder has the name of its document.
     """
 
     path: Path
@@ -56,7 +58,8 @@ def find_files(
     arguments: files, folders, or "-" for standard input.
     output: where the command writes. If it is a folder inside an input folder, it is not searched.
     suffixes: the extensions to take from folders. Other files there are skipped with a warning.
-    Raises OSError if an argument does not exist, and RstError if a folder has no file to take.
+    Raises OSError if an argument does not exist, and RstError if a folder has no file to take or
+    if it is unclear which of its exports from rstWeb is meant.
     """
     return [file for argument in arguments for file in _files_of(argument, output, suffixes)]
 
@@ -66,6 +69,7 @@ def _files_of(argument: Path, output: Path | None, suffixes: Sequence[str]) -> l
         return [InputFile(argument, Path("stdin"))]
     if not argument.is_dir():
         argument.stat()
+        warn_if_corrected(argument)
         return [InputFile(argument, without_gzip(Path(argument.name)))]
     files = [
         InputFile(path, without_gzip(path.relative_to(argument)))
@@ -77,7 +81,14 @@ def _files_of(argument: Path, output: Path | None, suffixes: Sequence[str]) -> l
     if not known:
         raise RstError(f"{argument} holds no file of a known kind: {', '.join(suffixes)}.")
     _warn_skipped("an unknown extension", [file for file in files if file.suffix not in suffixes])
-    return _without_redundant_documents(known)
+    current = set(without_drafts([file.path for file in known]))
+    return _without_redundant_documents([_renamed(file) for file in known if file.path in current])
+
+
+def _renamed(file: InputFile) -> InputFile:
+    if not is_export(file.path):
+        return file
+    return InputFile(file.path, file.name.with_name(document_name(file.path) + file.name.suffix))
 
 
 def _is_viewer_page(path: Path) -> bool:

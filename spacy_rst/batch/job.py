@@ -4,6 +4,7 @@ import os
 import threading
 import warnings
 from collections.abc import Callable
+from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, TypeVar
@@ -26,6 +27,7 @@ from ..text.display import printable
 from ..text.english import require_english
 from .items import Batch, Item, Result
 from .models import Model, bounded_vocabulary, load_pipeline
+from .partial_trees import finding_markers, undoing_doubts
 from .reading import TOO_LONG
 
 T = TypeVar("T")
@@ -43,6 +45,7 @@ class Job:
     paragraphs: what ends a paragraph. With None, each item's own setting holds.
     keep_tree: whether to keep the input's subtrees and build only the rest.
     overwrite: whether to replace the input's sentences, EDUs and connectives.
+    min_score: the score under which a node is left unattached.
     english_only: whether a foreign text is an error, as when the user has chosen no model.
     """
 
@@ -51,6 +54,7 @@ class Job:
     paragraphs: str | None = None
     keep_tree: bool = False
     overwrite: bool = False
+    min_score: float = 0
     english_only: bool = False
 
     def prepare(self) -> Language:
@@ -134,7 +138,13 @@ class Job:
         return [layer.title for layer in others if layer.title and layer.get(doc) is None]
 
     def _parse(self, docs: list[Doc], nlp: Language) -> list[Doc]:
-        docs = list(nlp.pipe(docs))
+        with ExitStack() as stack:
+            for doc in docs:
+                if self.keep_tree:
+                    stack.enter_context(finding_markers(doc))
+                if self.min_score:
+                    stack.enter_context(undoing_doubts(doc, self.min_score))
+            docs = list(nlp.pipe(docs))
         for doc in docs:
             if not EDUS.get(doc) and CONNECTIVES.get(doc) is None and doc.text.strip():
                 raise RstError(f"{self.model.name} found no EDUs. Name a discourse model.")

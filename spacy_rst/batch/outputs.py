@@ -19,6 +19,7 @@ from .items import Item, Result
 from .job import READABLE
 from .journal import JOURNAL_SUFFIX
 from .output_file import OutputFile
+from .reading import Reader
 
 TREEBANK_EXTENSIONS = {name: f".{name}" for name in OUTPUT_FORMATS}
 EXTENSIONS = {READABLE: ".txt", **TREEBANK_EXTENSIONS}
@@ -84,7 +85,7 @@ class Output:
             return target.with_name(target.name + JOURNAL_SUFFIX)
         return None
 
-    def assign(self, files: list[InputFile], read: Read) -> Iterator[Item]:
+    def assign(self, files: list[InputFile], reader: Reader) -> Iterator[Item]:
         """Read the files, and give each item its title and, in a folder, its target file.
 
         Clashes are found here, before any work is spent on parsing. In a folder, an item whose
@@ -92,7 +93,8 @@ class Output:
         Raises RstError if a single output file must not be overwritten, or if its format holds one
         document and the input has more or none.
         """
-        inputs = Inputs(file.path for file in files)
+        originals, read = reader.originals.files if reader.originals else [], reader.items
+        inputs = Inputs([*(file.path for file in files), *originals])
         if self.path and self.is_folder:
             return self._in_folder(self.path, files, read, inputs)
         if self.path:

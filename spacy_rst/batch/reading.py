@@ -24,6 +24,7 @@ from ..formats.table import has_format
 from .inputs import JSONL_SUFFIXES, InputFile
 from .items import Item
 from .models import Model, bounded_vocabulary, load_tokenizer
+from .originals import Originals
 
 MAX_CHARACTERS = 1_000_000  # spaCy's `max_length`, which is known here before a model loads
 TOO_LONG = "the text is longer than the limit of {:,} characters. Split it into parts."
@@ -38,6 +39,7 @@ class Reader:
     encoding: the files' encoding, or None for UTF-8 or what a file declares.
     jsonl: whether to read every file as JSONL, whatever its extension.
     text_field, id_field: the fields of a JSON or CSV record that hold its text and its id.
+    originals: where .rs3 and .rs4 files get their paragraphs from.
     """
 
     model: Model | None
@@ -45,6 +47,7 @@ class Reader:
     jsonl: bool = False
     text_field: str = "text"
     id_field: str = "id"
+    originals: Originals | None = None
 
     def items(self, file: InputFile) -> Iterator[Item]:
         """Yield an item for each document. What cannot be read becomes an item with a problem."""
@@ -123,7 +126,8 @@ class Reader:
             return [base.failed("unpack it first or, if it is JSONL, add --jsonl.")]
         nlp = load_tokenizer(self.model) if self.model else None
         with bounded_vocabulary(nlp) if nlp else nullcontext():
-            docs = read_treebank_file(file.path, nlp=nlp, encoding=self.encoding)
+            original = self.originals.paragraphs_of(file.path) if self.originals else ()
+            docs = read_treebank_file(file.path, nlp=nlp, encoding=self.encoding, original=original)
             return [
                 replace(
                     _identified(base, get_meta(doc)["id"]),

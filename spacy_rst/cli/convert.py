@@ -11,6 +11,7 @@ import typer
 
 from ..batch.inputs import TREEBANK_SUFFIXES, InputFile, find_files
 from ..batch.items import Item, Result
+from ..batch.originals import Originals
 from ..batch.outputs import TREEBANK_EXTENSIONS, Output
 from ..batch.reading import Reader
 from ..doc.annotations import RELATIONS
@@ -21,7 +22,7 @@ from ..formats.table import OUTPUT_FORMATS
 from ..formats.treebanks.inventory import used_relations
 from ..text.tokens import plain_english
 from ..tree.inventory import GUM, Inventory
-from .options import Encoding, Force, Jsonl, format_option
+from .options import Encoding, Force, Jsonl, OriginalTexts, format_option
 
 
 def convert(
@@ -35,6 +36,7 @@ def convert(
     ] = None,
     encoding: Encoding = None,
     jsonl: Jsonl = False,
+    originals: OriginalTexts = None,
     force: Force = False,
 ) -> None:
     """Convert treebank files from one format to another."""
@@ -60,7 +62,8 @@ def convert(
         failures.add(item.problem)
         return Result(item.target, problem=item.problem)
 
-    items = destination.assign(files, Reader(None, encoding, jsonl).items)
+    reader = Reader(None, encoding, jsonl, originals=originals and Originals(originals, encoding))
+    items = destination.assign(files, reader)
     destination.write(map(converted, items), failures)
     warn_dropped(dropped)
     failures.exit_if_any()

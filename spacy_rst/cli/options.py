@@ -58,6 +58,10 @@ Force = Annotated[
 ]
 GpuId = Annotated[int, typer.Option(help="The GPU to use, or -1 for the CPU.")]
 Jsonl = Annotated[bool, typer.Option("--jsonl", help="Read the input as JSONL, whatever its name.")]
+OriginalTexts = Annotated[
+    Path | None,
+    typer.Option(help="The texts, in a file or folder, whose paragraphs rstWeb has stripped."),
+]
 
 
 @dataclass(frozen=True, kw_only=True)

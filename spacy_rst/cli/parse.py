@@ -17,6 +17,7 @@ from ..batch.inputs import InputFile, find_files
 from ..batch.items import Finished, Result, in_batches
 from ..batch.job import Job
 from ..batch.journal import Run, Settings, open_journal
+from ..batch.originals import Originals
 from ..batch.outputs import EXTENSIONS, Output
 from ..batch.processes import Processes
 from ..batch.workers import run_here, run_on
@@ -24,7 +25,15 @@ from ..errors import RstError
 from ..formats.failures import Failures, report
 from ..formats.files import warn_dropped
 from ..pipeline.loading import use_gpu
-from .options import Force, InputPaths, Parsing, format_option, output_option, with_parsing_options
+from .options import (
+    Force,
+    InputPaths,
+    OriginalTexts,
+    Parsing,
+    format_option,
+    output_option,
+    with_parsing_options,
+)
 
 
 @with_parsing_options
@@ -46,6 +55,11 @@ def parse(
             "--overwrite", help="Predict the input's own sentences, EDUs and connectives afresh."
         ),
     ] = False,
+    min_score: Annotated[
+        float,
+        typer.Option(min=0, max=1, help="Leave unattached the nodes that score under this."),
+    ] = 0,
+    originals: OriginalTexts = None,
     workers: Annotated[int, typer.Option(min=1, help="Processes to parse in, one a core.")] = 1,
     scheduler: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Parse on this Dask cluster.")
@@ -61,9 +75,16 @@ def parse(
     if scheduler is None:
         use_gpu(parsing.gpu_id)
     destination = Output.of(output, format, force=force)
-    job = replace(parsing.job, format=destination.format, keep_tree=keep_tree, overwrite=overwrite)
+    job = replace(
+        parsing.job,
+        format=destination.format,
+        keep_tree=keep_tree,
+        overwrite=overwrite,
+        min_score=min_score,
+    )
     files = find_files(inputs, destination.path)
-    batches = in_batches(destination.assign(files, parsing.reader.items))
+    reader = replace(parsing.reader, originals=originals and Originals(originals, parsing.encoding))
+    batches = in_batches(destination.assign(files, reader))
     failures = Failures()
     tracked = partial(_with_progress, files=files, destination=destination, failures=failures)
 
@@ -100,6 +121,7 @@ def _settings(inputs: list[Path], parsing: Parsing, job: Job) -> Settings:
         "--format": job.format,
         "--keep-tree": job.keep_tree,
         "--overwrite": job.overwrite,
+        "--min-score": job.min_score or None,
         **{f"--{name.replace('_', '-')}": value for name, value in asdict(parsing).items()},
         "--model": None,  # its fingerprint counts, and not its name
         "--gpu-id": parsing.gpu_id >= 0,

@@ -5,7 +5,7 @@ import warnings
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from spacy.language import Language
 from spacy.tokens import Doc
@@ -15,9 +15,11 @@ import spacy_rst
 from ..doc.annotations import CONNECTIVES, EDUS, TREE
 from ..doc.blocks import BLOCKS, PARAGRAPHS
 from ..errors import RstError
+from ..formats.exports import is_export, name_key, possible_names
 from ..formats.failures import report
 from ..formats.table import has_format
 from ..formats.treebanks.segments import tokenized
+from ..formats.treebanks.spacing import bare
 from .alignment import Alignment, align
 from .treebank import Document, Treebank
 
@@ -79,6 +81,9 @@ class FilePredictions:
             raise RstError(
                 f"{self.treebank.root} has no prediction or annotation with its name or id."
             )
+        if len(matches) > 1 and any(is_export(document.file) for document in (gold, *matches)):
+            text = bare(gold.doc.text)  # which part of an export's name is the project is unknown
+            matches = [other for other in matches if bare(other.doc.text) == text] or matches
         if len(matches) > 1:
             raise RstError(f"both {matches[0].place} and {matches[1].place} match it. Remove one.")
         return matches[0]
@@ -190,11 +195,21 @@ class Pairs:
 def _keys(document: Document) -> list[tuple[str, str]]:
     """Return the keys that a document is paired by, the most specific first.
 
-    They are normalised, because macOS may decompose the letters of a file's name.
+    They are normalised, because macOS may decompose the letters of a file's name. The name of
+    rstWeb's export may start with that of a project, so each of its endings is a key.
     """
     keys = [("id", document.identifier)]
     if document.fills_file:
-        keys = [("file", document.name), *keys, ("untagged", document.untagged)]
+        folder, name = PurePosixPath(document.name).parent, document.identifier
+        names = possible_names(name) if is_export(document.file) else [name_key(name)]
+        keys = [
+            ("file", document.name),
+            ("document", f"{folder}/{name}"),
+            *keys,
+            ("untagged", document.untagged),
+            *(("imported", f"{folder}/{name}") for name in names),
+            *(("imported", name) for name in names),
+        ]
     return [(kind, unicodedata.normalize("NFC", name)) for kind, name in keys]
 
 

@@ -5,6 +5,8 @@ import os
 import reprlib
 import warnings
 from collections.abc import Container, Iterable, Iterator
+from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -12,7 +14,7 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span
 
 from ..doc.annotations import get_meta, update_meta
-from ..doc.blocks import mark_paragraphs
+from ..doc.blocks import get_blocks, mark_paragraphs
 from ..doc.copies import check_not_lost
 from ..errors import RstError
 from ..text.tokens import tokenize
@@ -20,9 +22,19 @@ from . import jsonl
 from .documents.csv_rows import CSV_SUFFIXES, csv_records
 from .documents.kinds import DOCUMENTS, REFUSED, WORD_LOCK, read_document
 from .documents.text_files import MARKDOWN_SUFFIXES, read_text
+from .exports import (
+    XML_SUFFIXES,
+    document_name,
+    drafts_beside,
+    is_export,
+    warn_if_corrected,
+    without_drafts,
+)
 from .output import write_whole
-from .source import Source, without_gzip
-from .table import FORMATS, format_of
+from .source import Source, shown, without_gzip
+from .table import FORMATS, Reader, format_of
+from .treebanks import rs3
+from .treebanks.spacing import bare
 
 TEXT_SUFFIXES = (".txt", *MARKDOWN_SUFFIXES, *DOCUMENTS)
 
@@ -32,8 +44,8 @@ def read(
 ) -> list[Doc]:
     """Read a treebank file, a document or a text, or all such files in and below a folder.
 
-    A folder that has treebank files gives only those. A Doc without an id gets one from its file's
-    name.
+    A folder that has treebank files gives only those, and rstWeb's exports in place of the drafts
+    that they correct. A Doc without an id gets one from its file's name.
 
     nlp: gives the Docs their vocabulary and tokens. None of its components run. The default is
         blank English.
@@ -44,15 +56,31 @@ def read(
     check_encoding(encoding)
     path = Path(path)
     sources = (Source(file, nlp, encoding) for file in list_files(path, or_texts=True))
-    return [doc for source in sources for doc in _with_ids(_read_any(source), source)]
+    return [doc for source in sources for doc in _read_file(_read_any, source)]
 
 
 def read_treebank_file(
-    path: Path, *, nlp: Language | None = None, encoding: str | None = None
+    path: Path,
+    *,
+    nlp: Language | None = None,
+    encoding: str | None = None,
+    original: tuple[str, ...] = (),
 ) -> list[Doc]:
-    """Read one file as `read` does, but raise RstError unless its format is a treebank's."""
-    source = Source(path, nlp, encoding)
-    return _with_ids(format_of(path).read(source), source)
+    """Read one file as `read` does, but raise RstError unless its format is a treebank's.
+
+    original: as for `Source`. By default, an export has the paragraphs of the draft beside it.
+    """
+    return _read_file(format_of(path).read, Source(path, nlp, encoding, original=original))
+
+
+def read_paragraphs(path: Path, encoding: str | None = None) -> list[tuple[str, ...]]:
+    """Return the paragraphs of each document of any file, as `Source.original` takes them."""
+    source = Source(path, encoding=encoding)
+    with warnings.catch_warnings(action="ignore"):  # only its text is wanted
+        if path.suffix.lower() in XML_SUFFIXES:
+            return [tuple(rs3.read_paragraphs(source))]
+        documents = ((bare(block.text) for block in get_blocks(doc)) for doc in _read_any(source))
+        return [tuple(filter(None, paragraphs)) for paragraphs in documents]
 
 
 def write(docs: Doc | Iterable[Doc], path: str | os.PathLike[str]) -> None:
@@ -127,17 +155,21 @@ def text_format_name(format: object, names: Iterable[str]) -> str:
 def list_files(path: Path, *, or_texts: bool = False) -> list[Path]:
     """Return the path of a file itself, or the files of a known format that `walk_files` finds.
 
+    Of a draft and rstWeb's export of it, only the export is listed.
+
     or_texts: whether a folder without such files gives its texts and documents.
-    Raises FileNotFoundError if the path does not exist, and RstError if a folder has no such file.
+    Raises FileNotFoundError if the path does not exist, and RstError if a folder has no such file
+    or if it is unclear which export is meant.
     """
     if not path.exists():
         raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), str(path))
     if not path.is_dir():
+        warn_if_corrected(path)
         return [path]
     found, texts = walk_files(path), TEXT_SUFFIXES if or_texts else ()
     for suffixes in ([f".{name}" for name in FORMATS], texts):
         if files := [file for file in found if _has_suffix(file, suffixes)]:
-            return files
+            return without_drafts(files)
     known = ", ".join([*(f".{name}" for name in FORMATS), *texts])
     raise RstError(f"{path} holds no file of a known format: {known}.")
 
@@ -197,11 +229,26 @@ def _read_any(source: Source) -> list[Doc]:
     return format_of(source.path).read(source)
 
 
-def _with_ids(docs: list[Doc], source: Source) -> list[Doc]:
+def _read_file(read: Reader, source: Source) -> list[Doc]:
+    """Read a file's Docs, each with an id. An export gets its draft's name and paragraphs."""
+    if is_export(source.path):
+        [doc] = read(replace(source, original=source.original or _draft_paragraphs(source.path)))
+        update_meta(doc, id=shown(Path(document_name(source.path))))
+        return [doc]
+    docs = read(source)
     for number, doc in enumerate(docs, 1):
         if get_meta(doc).get("id") is None:
             update_meta(doc, **source.default_id(number if len(docs) > 1 else None))
     return docs
+
+
+def _draft_paragraphs(export: Path) -> tuple[str, ...]:
+    """Return the paragraphs of the first draft beside an export that has several."""
+    for draft in drafts_beside(export):
+        with suppress(RstError, OSError):  # the export is whole without it
+            if len(paragraphs := read_paragraphs(draft)[0]) > 1:
+                return paragraphs
+    return ()
 
 
 def _plain_name(format: str) -> str:

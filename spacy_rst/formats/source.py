@@ -50,12 +50,15 @@ class Source:
     pipeline: gives the Docs their vocabulary and tokens. None means blank English.
     encoding: the encoding that the user named. None means UTF-8, or that of a byte order mark.
     content: a string to read in place of a file. Then only the extension of `path` counts.
+    original: for a file that went through rstWeb, the paragraphs that its text had before, each
+        without whitespace.
     """
 
     path: Path
     pipeline: Language | None = None
     encoding: str | None = None
     content: str | None = None
+    original: tuple[str, ...] = ()
 
     @classmethod
     def of_string(cls, content: str, format: str, pipeline: Language | None) -> "Source":

@@ -14,6 +14,7 @@ from ..doc.record import LAYERS, Layer
 from ..doc.words import Words
 from ..errors import RstError
 from . import docbin, jsonl
+from .documents.kinds import REFUSED
 from .source import Source
 from .treebanks import dis, disrpt, edus, links, prompt, rs3, rsd
 from .treebanks.annotated import kept_as_signals
@@ -96,7 +97,7 @@ _write_rs4 = partial(rs3.write, annotated=True)
 
 
 def _unreadable(source: Source) -> list[Doc]:
-    raise source.error("contents", "this format holds only parts of a text, so it is not read.")
+    raise source.error("contents", f"this is {REFUSED['.rels']}.")
 
 
 # The formats that can be read and written. OUTPUT_FORMATS adds those that are only written.

@@ -40,9 +40,11 @@ from ..ml.parser.relabelling import adopted_labels, closest_inventory, describe_
 from ..ml.parser.sections import section_brackets
 from ..ml.parser.transitions import Bracket, Transition, tree_of
 from ..tree.flat import FlatTree
-from ..tree.inventory import GUM
+from ..tree.inventory import GUM, Inventory
+from ..tree.partial import is_finished
 from .component import Component, GetExamples
 from .gold import gold_sentence_starts, gold_tree
+from .kept_inventory import kept_inventory
 
 
 class RstParser(Component):
@@ -106,32 +108,33 @@ class RstParser(Component):
     def predict(self, docs: Iterable[Doc]) -> list[FlatTree | None]:
         """Return a tree for each Doc, or None for a Doc without words.
 
-        Raises RstError if a Doc has words and no EDUs, or if the inventory is unknown.
+        Raises RstError if a Doc has words and no EDUs, if the inventory is unknown, or if a tree
+        that is to be finished has relations of another inventory.
         """
         self._require_trainable("predict")
         docs = list(docs)
         trees: dict[Doc, FlatTree] = {}
-        for group, labels, classifier in self._classifiers(docs):
+        for group, name, labels, classifier in self._classifiers(docs):
             constraints = [self._constraints(doc) for doc in group]
-            decoded = self._trees(group, labels, classifier, [c.brackets for c in constraints])
+            decoded = self._trees(name, labels, classifier, [c.brackets for c in constraints])
             trees.update(zip(group, map(Constraints.with_kept, constraints, decoded), strict=True))
         return [trees.get(doc) for doc in docs]
 
     def set_annotations(self, docs: Iterable[Doc], trees: Sequence[FlatTree | None]) -> None:
         """Store each tree on its Doc, together with the inventory of its relations.
 
-        Where a Doc's subtrees were kept, so are their signals and secondary edges.
+        Where a Doc's subtrees were kept, so are their signals, secondary edges and inventory.
         """
-        declared = {name: labels.inventory for name, labels, _ in self._outputs}
+        offered = self._offered()
         for doc, tree in zip(docs, trees, strict=True):
-            inventory = declared[self._inventory_of(doc)]
             if tree is not None and self._keeps_tree(doc):
+                if RELATIONS.get(doc) is None and not is_finished(get_tree(doc)):
+                    RELATIONS.set(doc, offered[self._choice(doc, offered)[0]])
                 with keeping_annotations(doc):
                     set_flat_tree(doc, tree)
-                RELATIONS.set(doc, inventory | (RELATIONS.get(doc) or inventory))
             elif tree is not None:
                 set_flat_tree(doc, tree)
-                RELATIONS.set(doc, inventory)
+                RELATIONS.set(doc, offered[self._inventory_of(doc)])
             KEEP_TREE.set(doc, None)
 
     def training_input(self, example: Example) -> Units:
@@ -227,12 +230,12 @@ class RstParser(Component):
         Each tree respects the Doc's blocks or, in plain text, the sections that its headings
         suggest.
         """
-        for group, labels, classifier in self._classifiers(docs):
+        for group, name, labels, classifier in self._classifiers(docs):
             brackets = [
                 self._constraints(doc).brackets if BLOCKS.get(doc) else section_brackets(doc)
                 for doc in group
             ]
-            self.set_annotations(group, self._trees(group, labels, classifier, brackets))
+            self.set_annotations(group, self._trees(name, labels, classifier, brackets))
             offsets = [edu_offsets(doc) for doc in group]
             recorded = record_probabilities(classifier, labels, brackets, offsets)
             for doc, probabilities in zip(group, recorded, strict=True):
@@ -243,22 +246,39 @@ class RstParser(Component):
         tree = TREE.get(example.reference)
         return tree is not None and len(tree["arities"]) > 1
 
-    def _classifiers(self, docs: list[Doc]) -> Iterator[tuple[list[Doc], Labels, Classifier]]:
-        """Run the model, and yield each inventory's non-blank Docs, labels and classifier."""
+    def _classifiers(self, docs: list[Doc]) -> Iterator[tuple[list[Doc], str, Labels, Classifier]]:
+        """Run the model, and yield each inventory's non-blank Docs, name, labels and classifier."""
         check_inventory(self.inventory, self.inventories)
-        documents = [units for doc in docs if (units := self._units(doc))]
-        for name, labels, columns in self._outputs:
-            if inputs := [units for units in documents if self._inventory_of(units.doc) == name]:
-                with using_inventory(self.inventory, group := [units.doc for units in inputs]):
-                    classifier = Narrowed(self.model.predict(inputs), columns)
-                yield group, labels, classifier
+        offered, groups = self._offered(), defaultdict(list)
+        for units in filter(None, map(self._units, docs)):
+            groups[self._choice(units.doc, offered)].append(units)
+        outputs = {name: (labels, columns) for name, labels, columns in self._outputs}
+        for (name, within), inputs in groups.items():
+            labels, columns = outputs[name]
+            with using_inventory(self.inventory or name, group := [units.doc for units in inputs]):
+                classifier = Narrowed(self.model.predict(inputs), columns)
+            yield group, name, Labels(labels.index, within) if within else labels, classifier
+
+    def _offered(self) -> dict[str, Inventory]:
+        return {name: labels.inventory for name, labels, _ in self._outputs}
+
+    def _choice(self, doc: Doc, offered: dict[str, Inventory]) -> tuple[str, Inventory | None]:
+        """Return the name of the inventory to parse a Doc in, and any relations to keep to.
+
+        A partial tree chooses among the `offered` inventories, unless the user has named one.
+        """
+        name = self._inventory_of(doc)
+        if not self._keeps_tree(doc) or is_finished(get_tree(doc)):
+            return name, None
+        is_named = self.inventory or INVENTORY.get(doc)
+        return kept_inventory(doc, {name: offered[name]} if is_named else offered)
 
     def _trees(
-        self, docs: list[Doc], labels: Labels, classifier: Classifier, brackets: list[list[Bracket]]
+        self, name: str, labels: Labels, classifier: Classifier, brackets: list[list[Bracket]]
     ) -> list[FlatTree]:
         """Decode a tree for each Doc of one inventory, within its brackets, and calibrate it."""
         parses = decode(classifier, labels, pool_reduces=not self.weighted_loss, brackets=brackets)
-        weights = self.calibration.get(self._inventory_of(docs[0]))
+        weights = self.calibration.get(name)
         return [calibrated(tree, weights) if weights else tree for tree in map(tree_of, parses)]
 
     @property

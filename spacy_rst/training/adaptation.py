@@ -16,16 +16,14 @@ from spacy.tokens import Doc, DocBin
 from wasabi import table
 
 from ..batch.output_file import locked
-from ..doc.annotations import CONNECTIVES, EDUS, TREE, get_meta, get_tree
+from ..doc.annotations import CONNECTIVES, EDUS, TREE, get_meta
 from ..errors import RstError
 from ..evaluation.pipelines import scores_on
 from ..formats.files import check_encoding, list_files
 from ..formats.output import write_whole
 from ..pipeline.loading import CARD, load, locate, model_for, use_gpu
 from ..text.english import require_english
-from ..tree.node import separate_roots
 from .corpora.conversion import read_treebank, write_splits
-from .corpora.detokenization import detokenized
 from .corpora.splits import held_out_names
 from .recipes import start_path
 from .runs import fine_tune, merged_config
@@ -179,7 +177,7 @@ def _write_corpus(
 ) -> None:
     """Read and check the treebank, and write train.spacy and dev.spacy to a fresh `work`."""
     treebank = read_treebank(folder, str(nlp.lang), encoding, draw=False)
-    splits = {split: _usable(treebank.get(split, []), nlp) for split in MIN_DOCUMENTS}
+    splits = {split: _annotated(treebank.get(split, [])) for split in MIN_DOCUMENTS}
     if not splits["dev"]:
         splits = _with_dev(splits["train"])
     if any(len(splits[split]) < minimum for split, minimum in MIN_DOCUMENTS.items()):
@@ -198,20 +196,8 @@ def _write_corpus(
     write_splits(splits, work)
 
 
-def _usable(docs: list[Doc], nlp: Language) -> list[Doc]:
-    """Return the annotated documents, each cut down to its largest tree if it has several.
-
-    Otherwise the parser would learn to leave parts of a text unattached.
-    """
-    docs = [doc for doc in docs if EDUS.get(doc) or CONNECTIVES.get(doc)]
-    unfinished = {doc for doc in docs if (root := get_tree(doc)) and separate_roots(root)[1:]}
-    if unfinished:
-        warnings.warn(
-            f"Documents with several roots: {len(unfinished)}. Only the largest tree of each is "
-            "used. `spacy-rst stats` lists them.",
-            stacklevel=2,
-        )
-    return [detokenized(doc, nlp, largest_tree=True) if doc in unfinished else doc for doc in docs]
+def _annotated(docs: list[Doc]) -> list[Doc]:
+    return [doc for doc in docs if EDUS.get(doc) or CONNECTIVES.get(doc)]
 
 
 def _with_dev(docs: list[Doc]) -> dict[str, list[Doc]]:
@@ -230,8 +216,8 @@ def _with_dev(docs: list[Doc]) -> dict[str, list[Doc]]:
 def _label_connectives(nlp: Language, docs: list[Doc]) -> None:
     """Give the documents the connectives that the starting model finds in them.
 
-    Tree files mark none, and a tagger with nothing to learn from would fall out of step with the
-    encoder as that changes.
+    Tree files without `dm` signals mark none, and a tagger with nothing to learn from would fall
+    out of step with the encoder as that changes.
     """
     for doc, parsed in zip(docs, nlp.pipe(doc.copy() for doc in docs), strict=True):
         CONNECTIVES.copy(parsed, doc)

@@ -3,7 +3,7 @@
 Nothing here recurses, because real trees can be deeper than Python's stack.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import zip_longest
 from typing import TYPE_CHECKING, Literal, TypeVar
@@ -17,7 +17,9 @@ Role = Literal["nucleus", "satellite", "root"]
 Result = TypeVar("Result")
 
 SPAN = "span"  # the relation of a nucleus that has satellites
-UNATTACHED = "unattached"  # the relation that joins the trees of a file with several roots
+# The relation of what has no parent in its file. The trees of a file with several roots are its
+# nuclei, and a part that lies loose inside a subtree is its satellite.
+UNATTACHED = "unattached"
 
 
 @dataclass(frozen=True, slots=True, weakref_slot=True, eq=False, repr=False)
@@ -101,19 +103,8 @@ class Node:
 
     def flatten(self) -> "Node":
         """Return this tree with each chain of one multinuclear relation merged into one node."""
-        merged = {id(child) for node in self.walk() for child in _chained_children(node)}
-
-        def parts(node: Node) -> list[Node]:
-            kept, pending = [], list(reversed(node.children))
-            while pending:
-                child = pending.pop()
-                if id(child) in merged:
-                    pending.extend(reversed(child.children))
-                else:
-                    kept.append(child)
-            return kept
-
-        return indexed(fold(self, lambda node, below: replace(node, children=tuple(below)), parts))
+        chained = (child for node in self.walk() for child in chained_children(node))
+        return indexed(without_nodes(self, chained))
 
     def _located(self) -> tuple[TreeIndex, int]:
         if self._position is None and self.role != "root":
@@ -225,6 +216,23 @@ def fold(
     return results[0]
 
 
+def without_nodes(root: Node, nodes: Iterable[Node]) -> Node:
+    """Return a tree in which each of the given inner nodes is replaced by its children."""
+    removed = set(map(id, nodes))
+
+    def parts(node: Node) -> list[Node]:
+        kept, pending = [], list(reversed(node.children))
+        while pending:
+            child = pending.pop()
+            if id(child) in removed:
+                pending.extend(reversed(child.children))
+            else:
+                kept.append(child)
+        return kept
+
+    return fold(root, lambda node, below: replace(node, children=tuple(below)), parts)
+
+
 def label_of(node: Node) -> str | None:
     """Return the relation among a node's children: its first satellite's, or else its nuclei's."""
     satellites = (child for child in node.children if child.role == "satellite")
@@ -258,7 +266,7 @@ def _multinuclear_relation(node: Node) -> str | None:
     return node.children[0].relation
 
 
-def _chained_children(node: Node) -> list[Node]:
+def chained_children(node: Node) -> list[Node]:
     """Return the children that continue the node's own multinuclear relation."""
     relation = _multinuclear_relation(node)
     return [c for c in node.children if relation and _multinuclear_relation(c) == relation]

@@ -231,7 +231,7 @@ def test_a_treebank_keeps_its_edus_and_loses_its_tree_and_signals(command):
     result = command("gold.rs4", "-o", "new.rs4")
     assert result.status == 0
     assert result.err.splitlines() == [
-        "Warning: Dropped in this conversion: signals.",
+        "Warning: Dropped in this conversion: signals, connectives.",
         "Note: the input's own labels are kept: EDUs. To predict them afresh, add --overwrite.",
     ]
     tree = "[N:span We] [S:causal-cause left because it rained.]"

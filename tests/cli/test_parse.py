@@ -35,7 +35,7 @@ def test_awkward_texts_get_trees_and_given_edus_are_kept(tmp_path, monkeypatch):
 
 
 def test_a_partial_tree_is_finished(tmp_path, capsys):
-    done = "[S:mine We left] [N:span because it rained.]"
+    done = "[S:topic-question We left] [N:span because it rained.]"
     write(doc_from(f"[N:unattached {done}] [N:unattached It was cold.]"), tmp_path / "a.rs3")
     parse([tmp_path / "a.rs3"], output=tmp_path / "b.json", keep_tree=True)
     tree = read(tmp_path / "b.json")[0]._.rst_tree

@@ -56,7 +56,7 @@ def test_a_users_edu_may_be_markup_alone(toy_model):
 
 @pytest.mark.parametrize("asked_by", ["setting", "doc"])
 def test_keep_tree_finishes_a_tree_and_keeps_what_stands_on_it(toy_model, asked_by):
-    kept = "[N:mine We left] [N:mine we walked] [N:mine it rained]"
+    kept = "[N:joint-list We left] [N:joint-list we walked] [N:joint-list it rained]"
     doc = doc_from(f"[N:unattached {kept}] [N:unattached so] [N:unattached the bus was late]")
     first, second, third = doc._.rst_tree.children[0].children
     doc._.secondary_edges = [SecondaryEdge(third, first, "cause")]

@@ -85,6 +85,5 @@ def test_one_file_may_hold_them_all_and_no_root_is_learnt_as_unattached(toy_mode
     relations = [name and name.replace("joint-list", "unattached") for name in tree["relations"]]
     TREE.set(docs[1], {**tree, "relations": relations})
     spacy_rst.write(docs, tmp_path / "treebank" / "all.jsonl")
-    with pytest.warns(UserWarning, match="several roots: 1"):
-        train(tmp_path / "treebank", tmp_path / "model", model=str(toy_model), steps=1)
+    train(tmp_path / "treebank", tmp_path / "model", model=str(toy_model), steps=1)
     assert "NN:unattached" not in spacy_rst.load(tmp_path / "model").pipe_labels["rst_parser"]

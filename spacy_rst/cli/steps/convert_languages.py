@@ -80,14 +80,17 @@ def _read_treebank(path: Path) -> dict[str, Treebank]:
     """Return the treebank in a folder under the folder's name, or nothing if it has no trees.
 
     Its documents are marked with their language, and with the treebank's name: as an inventory of
-    its own, or as an alias of GUM's if it uses GUM's relations.
+    its own, or as an alias of GUM's if it uses GUM's relations. Every tree of a document is trained
+    on, and its largest is scored.
     """
     lang, _, name = path.name.partition(".")
     if not name:
         raise RstError(f"{path}: name it by language and treebank, as in de.pcc, or leave it out.")
     nlp = blank(lang)
     treebank = {
-        split: [detokenized(doc, nlp, largest_tree=True) for doc in docs if TREE.get(doc)]
+        split: [
+            detokenized(doc, nlp, largest_tree=split != "train") for doc in docs if TREE.get(doc)
+        ]
         for split, docs in read_splits(path, partial(read, nlp=nlp)).items()
     }
     if not treebank["train"]:

@@ -1,7 +1,7 @@
 """The layers that eRST (Zeldes et al. 2025) adds to a tree: signals and secondary edges."""
 
 # ruff: noqa: F401  (every import is a re-export)
-from .connectives import DM, connective_signals
+from .connectives import DM, MARKERS, connective_signals, marked_connectives
 from .layers import (
     ELEMENT_IDS,
     SECONDARY_EDGES,

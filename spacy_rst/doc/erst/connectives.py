@@ -1,6 +1,9 @@
-"""Deriving discourse marker (`dm`) signals from a Doc's connectives and its tree."""
+"""Deriving discourse marker (`dm`) signals from a Doc's connectives and its tree, and back."""
 
-from spacy.tokens import Doc
+from collections.abc import Iterable
+
+from spacy.tokens import Doc, Span
+from spacy.util import filter_spans
 
 from ...tree.markers import marked_nodes
 from ...tree.node import Node, inner_nodes
@@ -8,6 +11,17 @@ from ..annotations import TREE, get_connectives, get_tree
 from .nodes import Signal, extent_of
 
 DM = "dm"  # the type and subtype of a discourse marker
+MARKERS = (DM, "orphan")  # an orphan is the discourse marker of a secondary edge
+
+
+def marked_connectives(signals: Iterable[Signal]) -> list[Span] | None:
+    """Return each run of words of the discourse markers among the signals, in text order.
+
+    A file counts tokens between spaces, so the punctuation around a run is left out. Without any
+    such word the result is None, since signals of other types say nothing about connectives.
+    """
+    runs = (run for signal in signals if signal.type in MARKERS for run in signal.tokens)
+    return filter_spans([_without_punctuation(run) for run in runs if run.text.strip()]) or None
 
 
 def connective_signals(doc: Doc, root: Node | None = None) -> list[Signal]:
@@ -31,3 +45,9 @@ def predicted_signals(doc: Doc) -> list[Signal]:
     scored = (node for node in inner_nodes(get_tree(doc)) if node.score is not None)
     predicted = {extent_of(child) for node in scored for child in node.children}
     return [s for s in connective_signals(doc) if s.node and extent_of(s.node) in predicted]
+
+
+def _without_punctuation(run: Span) -> Span:
+    """Return a Span from its first word to its last. One without words, such as "&", stays."""
+    words = [token.i for token in run if any(map(str.isalnum, token.text))]
+    return run.doc[words[0] : words[-1] + 1] if words else run

@@ -11,7 +11,7 @@ from ..annotations import TREE
 from ..record import Json, JsonForm, Layer
 from ..spans import ordered
 from . import json_form
-from .connectives import DM, predicted_signals
+from .connectives import MARKERS, predicted_signals
 from .nodes import NodeIndex, SecondaryEdge, Signal, checked_name, span_at
 
 T = TypeVar("T")
@@ -99,7 +99,8 @@ def keeping_annotations(doc: Doc) -> Iterator[None]:
     if signals:
         SIGNALS.set(doc, signals)
         kept = get_signals(doc)
-        taken = {span.start for signal in kept if signal.type == DM for span in signal.tokens}
+        markers = (span for signal in kept if signal.type in MARKERS for span in signal.tokens)
+        taken = {token.i for span in markers for token in span}
         new = [s for s in predicted_signals(doc) if s.tokens[0].start not in taken]
         set_signals(doc, kept + new)
 

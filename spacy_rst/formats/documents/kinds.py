@@ -47,7 +47,7 @@ _REFUSED = {
     "xml svg rss atom fodt": "XML. Save its text as .txt",
     "yaml yml toml ini ics vcf": "a file of settings or data. Save its text as .txt",
     "py js ts java c h cpp cs go rs rb php sh sql css": "source code. Save its prose as .txt",
-    "rels": "a table of DISRPT relations, which holds only parts of a text. Use its .tok file",
+    "rels": "a table of DISRPT relations (.rels), with only parts of a text. Use its .tok file",
 }
 REFUSED = {f".{suffix}": kind for suffixes, kind in _REFUSED.items() for suffix in suffixes.split()}
 # How a file begins that is not plain text, for standard input and unknown extensions.
@@ -60,6 +60,7 @@ BEGINNINGS = {
     r"(%.*\n+)*\\documentclass\b": REFUSED[".tex"],
     r"WEBVTT|\d+\n[\d:,.]+ --> ": REFUSED[".srt"],
     r"(?i:(\S.*\n([ \t].*\n)*)*?mime-version:)": "a mail. Save it as .eml",
+    r"doc\tunit1_toks\t": REFUSED[".rels"],
     r"\(\s*Root\s*\((span|leaf)": "an RST tree. Save it as .dis",
     r"(#.*\n)*1(-\d+)?(\t[^\t\n]*){9}\n": "a treebank. Save it as .conllu, .tok or .rsd",
 }

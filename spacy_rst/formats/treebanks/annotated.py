@@ -11,8 +11,15 @@ from typing import Any
 
 from spacy.tokens import Doc, Span
 
-from ...doc.annotations import CONNECTIVES, get_connectives, get_edus
-from ...doc.erst import SecondaryEdge, Signal, get_signals, set_secondary_edges, set_signals
+from ...doc.annotations import CONNECTIVES, get_connectives, get_edus, set_connectives
+from ...doc.erst import (
+    SecondaryEdge,
+    Signal,
+    get_signals,
+    marked_connectives,
+    set_secondary_edges,
+    set_signals,
+)
 from ...doc.record import Layer
 from ...text.lines import LINE_BREAK
 from ...tree.node import Node
@@ -39,11 +46,9 @@ class Tokens:
         A line break counts as a space, since it is written as one. A no-break space does not.
         """
         extents = [
-            (edu.start_char + token.start(), edu.start_char + token.end())
+            (edu.start_char + start, edu.start_char + end)
             for edu in get_edus(doc)
-            for token in re.finditer(
-                r"[^ \t\x1c-\x1f]+", re.sub(r"\s+", _breaks_to_spaces, edu.text)
-            )
+            for start, end in token_extents(edu.text)
         ]
         return cls(doc, [start for start, _ in extents], [end for _, end in extents])
 
@@ -149,11 +154,22 @@ class AnnotationReader:
             set_signals(self.tokens.doc, self.signals)
 
 
+def read_connectives(doc: Doc) -> None:
+    """Make the discourse markers among a Doc's signals its connectives, if it has any."""
+    set_connectives(doc, marked_connectives(get_signals(doc)))
+
+
 def kept_as_signals(doc: Doc) -> list[Layer[Any]]:
     """Return a list of the connectives' layer if any is written as a signal, or else []."""
     starts = {span.start for span in get_connectives(doc)}
     spans = (span for signal in get_signals(doc) for span in signal.tokens) if starts else ()
-    return [CONNECTIVES] if any(span.start in starts for span in spans) else []
+    return [CONNECTIVES] if any(token.i in starts for span in spans for token in span) else []
+
+
+def token_extents(text: str) -> list[tuple[int, int]]:
+    """Return the start and the end of each token that rstWeb counts in an EDU's text."""
+    unwrapped = re.sub(r"\s+", _breaks_to_spaces, text)
+    return [token.span() for token in re.finditer(r"[^ \t\x1c-\x1f]+", unwrapped)]
 
 
 def ranges_of(numbers: Iterable[int]) -> str:

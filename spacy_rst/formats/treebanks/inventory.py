@@ -11,7 +11,7 @@ from spacy.tokens import Doc
 from ...doc.annotations import RELATIONS, get_tree
 from ...doc.erst import SIGNAL_TYPES, Signal, get_secondary_edges
 from ...tree.inventory import GUM, Inventory
-from ...tree.node import SPAN, Node, inner_nodes, nuclei_of
+from ...tree.node import SPAN, UNATTACHED, Node, inner_nodes, nuclei_of
 from .units import UNLABELLED
 
 # Each type of GUM's signals and each of its subtypes, with their abbreviations in `Discourse=`.
@@ -46,7 +46,7 @@ def used_relations(doc: Doc) -> Inventory:
     for node in inner_nodes(get_tree(doc)):
         for child, name in zip(node.children, written_names(node), strict=True):
             used[child.role].add(name)
-    return Inventory.of(used["satellite"], used["nucleus"] - {SPAN})
+    return Inventory.of(used["satellite"] - {UNATTACHED}, used["nucleus"] - {SPAN})
 
 
 def header_relations(doc: Doc) -> Inventory:

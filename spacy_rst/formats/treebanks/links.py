@@ -11,7 +11,7 @@ from spacy.tokens import Doc
 from ...doc.annotations import get_edus, get_tree
 from ...doc.dependencies import ROOT, Dependency, dependencies
 from ...doc.erst import (
-    DM,
+    MARKERS,
     SIGNALS,
     Extent,
     SecondaryEdge,
@@ -30,7 +30,6 @@ from .units import Unit, check_parents
 NUMBER = re.compile(r"\d{1,18}")
 SIGNAL = re.compile(r"([^-]+)-(.{1,200}?)-(_|\d++(?:[,-]\d++)*+)(?:-([^-]*))?")
 SEPARATOR = re.compile(r"(?<![- ])[;+]")  # GUM does not escape those among a marker's words
-MARKERS = (DM, "orphan")  # for these types, the signal's words are written in place of a subtype
 LONG_NAMES = {short: name for name, short in SHORT_NAMES.items()}
 
 
@@ -224,7 +223,7 @@ def _signal_carriers(doc: Doc) -> dict[Extent, Extent]:
 
 
 def _format_signal(signal: Signal, tokens: Tokens, short: bool) -> str:
-    """Write a signal as type-subtype-tokens-status."""
+    """Write a signal as type-subtype-tokens-status. A marker has its words for a subtype."""
     type, subtype = (
         SHORT_NAMES.get(name, name) if short else name for name in (signal.type, signal.subtype)
     )

@@ -18,11 +18,14 @@ from spacy.tokens import Doc
 from ...doc.annotations import RELATIONS, get_tree
 from ...doc.erst import Extent, extent_of
 from ...tree.inventory import Inventory
-from ...tree.node import SPAN, Node, fold, separate_roots
+from ...tree.node import SPAN, UNATTACHED, Node, fold, separate_roots, without_nodes
 from ..source import Source
 from . import rs4
 from .inventory import header_relations, written_names
-from .segments import Segment, segments_of
+from .lists import predicted_links
+from .paragraphs import paragraphs_of, restore_paragraphs
+from .segments import Segment
+from .spacing import remove_added_spaces, spaced_segments
 from .units import Unit, assemble, check_parents
 
 BARE_AMPERSAND = re.compile(
@@ -67,6 +70,8 @@ def read(source: Source) -> list[Doc]:
         types[rel.get("name", "").strip()].add(rel.get("type", "schema").lower())
     _check_declared(xml, elements.values(), types, source)
     segments = [element.segment for element in elements.values() if element.segment]
+    restore_paragraphs(segments, source)
+    token_sizes = remove_added_spaces(segments)
     subtrees = _subtrees(elements, dict(types), source)
     contents = {name: whole.children[0] for name, whole in subtrees.items()}
     roots = [subtrees[name] for name, element in elements.items() if not element.parent]
@@ -79,8 +84,14 @@ def read(source: Source) -> list[Doc]:
         name: subtrees[name] if element.parent and element.relation != SPAN else contents[name]
         for name, element in elements.items()
     }
-    rs4.read_annotations(xml, doc, contents, carriers, source)
+    rs4.read_annotations(xml, doc, token_sizes, contents, carriers, source)
     return [doc]
+
+
+def read_paragraphs(source: Source) -> list[str]:
+    """Return the text of each paragraph of a file, without whitespace, and build no Doc."""
+    nodes = _parsed(source).iter("{*}segment")
+    return paragraphs_of([Segment("".join(node.itertext())) for node in nodes])
 
 
 def write(doc: Doc, *, annotated: bool = False) -> bytes:
@@ -95,12 +106,18 @@ def write(doc: Doc, *, annotated: bool = False) -> bytes:
         for name in sorted(names):
             etree.SubElement(relations, "rel", name=_xml_safe(name), type=kind)
     body = etree.SubElement(xml, "body")
-    for number, segment in enumerate(segments_of(doc), 1):
-        etree.SubElement(body, "segment", id=str(number)).text = _xml_safe(segment.text)
-    ids = _add_groups(body, root, inventory) if (root := get_tree(doc)) else {}
+    texts, tokens = spaced_segments(doc)
+    for number, text in enumerate(texts, 1):
+        etree.SubElement(body, "segment", id=str(number)).text = _xml_safe(text)
+    ids = {}
+    if root := get_tree(doc):
+        links = predicted_links(doc, root)
+        ids = _add_groups(body, without_nodes(root, links) if links else root, inventory)
+        for link in reversed(links):  # its first member takes its signals
+            ids[extent_of(link)] = ids[extent_of(link.children[0])]
     if annotated:
         rs4.restore_ids(body, doc, ids)
-        rs4.add_annotations(xml, doc, ids, _xml_safe)
+        rs4.add_annotations(xml, tokens, ids, _xml_safe)
     etree.indent(xml, "\t")
     return etree.tostring(xml, encoding="UTF-8", xml_declaration=True) + b"\n"
 
@@ -287,7 +304,8 @@ def _add_groups(body: etree._Element, root: Node, inventory: Inventory) -> dict[
             return next(segments)
         by_role = defaultdict(list)
         for child, part, name in zip(node.children, parts, written_names(node), strict=True):
-            by_role[child.role].append((part, name))
+            if (child.role, name) != ("satellite", UNATTACHED):  # that stays without a parent
+                by_role[child.role].append((part, name))
         nuclei, satellites = by_role["nucleus"], by_role["satellite"]
         nucleus = group("multinuc", nuclei) if len(nuclei) > 1 else nuclei[0][0]
         if len(nuclei) > 2 and len({name for _, name in nuclei}) > 1:

@@ -5,7 +5,7 @@ import re
 from spacy.tokens import Doc
 
 from ..source import Source
-from .annotated import Tokens
+from .annotated import Tokens, read_connectives
 from .links import NUMBER, Edge, Link, links_of, read_annotations, roots_of
 from .segments import Segment, segments_of
 from .units import assemble, note_unread
@@ -29,6 +29,7 @@ def read(source: Source) -> list[Doc]:
     doc = assemble(segments, roots_of(links, segments, source), source)
     filled = {name: links[name] for name, text in zip(links, texts, strict=True) if text.strip()}
     read_annotations(filled, Tokens.between_spaces(doc), source)
+    read_connectives(doc)
     if any(row[FEATURES] not in ("", "_") for row in rows.values()):
         note_unread(doc, "EDU features")
     return [doc]

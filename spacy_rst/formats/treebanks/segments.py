@@ -16,6 +16,7 @@ from ...text.lines import LINE_BREAK
 from ...text.tokens import tokenize
 
 BLANK_LINE = "\n\n"
+SENTENCE_END = re.compile(r"""[.!?…。！？؟।][\s"'”’“»«)\]）」』]*$""")
 
 
 @dataclass
@@ -25,10 +26,14 @@ class Segment:
     text: a blank line in it, or at either end of it, is a paragraph break.
     sentence_starts: where sentences start in it, each as the number of non-space characters before
         that place.
+    token_starts: where the file starts a token although the text has no space, counted likewise.
+    is_glued: whether it follows the segment before it without a space.
     """
 
     text: str
     sentence_starts: Sequence[int] = ()
+    token_starts: Sequence[int] = ()
+    is_glued: bool = False
 
     def one_line(self) -> str:
         """Return the text without paragraph breaks or tabs."""
@@ -58,11 +63,12 @@ def segments_of(doc: Doc) -> list[Segment]:
 def doc_of(segments: Iterable[Segment], nlp: Language) -> Doc:
     """Return a Doc with an EDU for each segment that holds text.
 
-    The EDUs are joined by a space, or by a blank line at a paragraph break.
+    The EDUs are joined by a space unless they are glued, or by a blank line at a paragraph break.
     """
     pieces: list[str] = []
     edges: list[int] = []
     sentence_starts: list[int] = []
+    token_starts: list[int] = []
     gap = ""
     for segment in segments:
         padded = _unwrapped(segment.text)
@@ -70,14 +76,16 @@ def doc_of(segments: Iterable[Segment], nlp: Language) -> Doc:
         gap = BLANK_LINE if padded.startswith(BLANK_LINE) else gap
         if not text:
             continue
+        gap = gap.strip(" ") if segment.is_glued else gap
         pieces += [gap if edges else "", text]
         start = edges[-1] + len(gap) if edges else 0
         edges += [start, start + len(text)]
-        if segment.sentence_starts:
+        if segment.sentence_starts or segment.token_starts:
             offsets = [start + index for index, char in enumerate(text) if not char.isspace()]
             sentence_starts += [offsets[n] for n in segment.sentence_starts if n < len(offsets)]
+            token_starts += [offsets[n] for n in segment.token_starts if n < len(offsets)]
         gap = BLANK_LINE if padded.endswith(BLANK_LINE) else " "
-    doc = tokenized("".join(pieces), nlp, edges, sentence_starts)
+    doc = tokenized("".join(pieces), nlp, edges + token_starts, sentence_starts)
     EDUS.set(doc, edges or None)
     return doc
 
@@ -105,6 +113,11 @@ def tokenized(
         flags[numpy.searchsorted([token.idx for token in doc], starts)] = 1
         write_sentence_starts(doc, flags[:-1])
     return doc
+
+
+def ends_sentence(edu: Span) -> bool:
+    """Tell whether an EDU ends in a sentence's final punctuation."""
+    return bool(SENTENCE_END.search(edu[-4:].text))
 
 
 def non_space_length(text: str) -> int:

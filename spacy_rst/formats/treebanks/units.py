@@ -1,7 +1,8 @@
 """A tree as a file gives it, and its repair into a well-formed one."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import accumulate, takewhile
 
 from spacy.tokens import Doc, Span
 
@@ -9,7 +10,7 @@ from ...doc.annotations import UNREAD, get_edus, set_flat_tree
 from ...tree.flat import to_flat
 from ...tree.node import SPAN, UNATTACHED, Node, Role, join
 from ..source import Source
-from .segments import Segment, doc_of
+from .segments import Segment, doc_of, ends_sentence
 
 # Some formats take the relation "span" to mean a sole nucleus. Where a satellite or one of several
 # nuclei has that relation, as in MEGA-DT, they write this name instead.
@@ -53,9 +54,10 @@ def assemble(segments: Sequence[Segment], roots: Sequence[Unit], source: Source)
 def add_tree(doc: Doc, segments: Sequence[Segment], roots: Sequence[Unit], source: Source) -> None:
     """Repair the trees under `roots` and store them on the Doc as one tree.
 
-    Empty units are dropped, and an only child replaces its parent. The parts of a subtree that is
-    not contiguous are attached higher up, with a warning. Several roots are joined as "unattached",
-    unless all are bare EDUs, in which case no tree is stored. The units are changed in place.
+    Empty units are dropped, and an only child replaces its parent. Several roots form a partial
+    tree, as in `tree.partial`, unless all are bare EDUs, in which case no tree is stored. The parts
+    of a subtree that is still not contiguous are attached higher up, with a warning. The units are
+    changed in place.
 
     doc: has an EDU for each of the `segments` that holds text.
     """
@@ -66,10 +68,14 @@ def add_tree(doc: Doc, segments: Sequence[Segment], roots: Sequence[Unit], sourc
     for root in roots:
         root.role, root.relation = "nucleus", UNATTACHED
     top = Unit("the root", children=list(roots))
-    for unit in reversed(_walk(top)):
-        _measure(unit, numbers)
+    _measure(top, numbers)
     if top.size != 1 and all(root.size <= 1 for root in roots):
         return
+    if len(top.children) > 1:
+        top.children = _Forest(top.children, get_edus(doc)).outer_roots()
+        _measure(top, numbers)
+    for unit in reversed(_walk(top)):
+        _simplify(unit)
     gapped = [unit for unit in _walk(top) if not unit.is_contiguous]
     if gapped:
         smallest = min(gapped, key=lambda unit: unit.size)
@@ -119,26 +125,107 @@ def _walk(top: Unit) -> list[Unit]:
     return units
 
 
-def _measure(unit: Unit, numbers: Mapping[int, int]) -> None:
-    """Set a unit's `first`, `last` and `size`, once its children have theirs.
-
-    It also drops empty children, takes the place of an only child, and makes sure of a nucleus.
+def _measure(top: Unit, numbers: Mapping[int, int]) -> None:
+    """Set `first`, `last` and `size` of a unit and of all below it, and drop the empty ones.
 
     numbers: the EDU index of each segment that holds text, by the segment's `id()`.
     """
-    children = unit.children = [child for child in unit.children if child.size]
-    if id(unit.segment) in numbers:
-        unit.first = unit.last = numbers[id(unit.segment)]
-        unit.size = 1
-    elif children:
-        unit.first = min(child.first for child in children)
-        unit.last = max(child.last for child in children)
-        unit.size = sum(child.size for child in children)
-        nuclei = [child for child in children if child.role == "nucleus"] or children[:1]
-        if len(children) == 1:
-            unit.place, unit.children = children[0].place, children[0].children
-        elif len(nuclei) == 1:
-            nuclei[0].role, nuclei[0].relation = "nucleus", SPAN
+    for unit in reversed(_walk(top)):
+        children = unit.children = [child for child in unit.children if child.size]
+        if id(unit.segment) in numbers:
+            unit.first = unit.last = numbers[id(unit.segment)]
+            unit.size = 1
+        elif children:
+            unit.first = min(child.first for child in children)
+            unit.last = max(child.last for child in children)
+            unit.size = sum(child.size for child in children)
+
+
+def _simplify(unit: Unit) -> None:
+    """Let a unit take the place of an only child, or else make sure that it has a nucleus."""
+    children = unit.children
+    nuclei = [child for child in children if child.role == "nucleus"] or children[:1]
+    if len(children) == 1:
+        unit.place, unit.children = children[0].place, children[0].children
+    elif len(nuclei) == 1:
+        nuclei[0].role, nuclei[0].relation = "nucleus", SPAN
+
+
+class _Forest:
+    """The measured trees of a file with several roots, some of which may lie inside others.
+
+    That happens when an annotator detaches a node, or splits an EDU: rstWeb then leaves the second
+    half without a parent.
+    """
+
+    def __init__(self, roots: Sequence[Unit], edus: Sequence[Span]) -> None:
+        self.parents: dict[Unit, Unit] = {}
+        self.leaves: dict[int, Unit] = {}
+        self.roots: dict[int, Unit] = {}  # by each of their EDUs
+        for root in roots:
+            for unit in _walk(root):
+                self.parents.update(dict.fromkeys(unit.children, unit))
+                if not unit.children:
+                    self.leaves[unit.first], self.roots[unit.first] = unit, root
+        self.opens = [True]  # whether each EDU, and the end of the text, starts a sentence
+        for edu, after in zip(edus, [*edus[1:], None], strict=True):
+            is_last = after is None or "\n" in edu.doc[edu.end : after.start].text
+            self.opens.append(is_last or ends_sentence(edu))
+
+    def outer_roots(self) -> list[Unit]:
+        """Give an anchor to each root that lies inside another tree, and return the rest."""
+        stack: list[Unit] = []
+        reached: dict[Unit, int] = {}
+        for edu, root in sorted(self.roots.items()):
+            if (before := reached.get(root)) is None:
+                stack.append(root)
+            else:
+                loose = []
+                while before < stack[-1].first and stack[-1].last < edu:
+                    loose.append(stack.pop())
+                self._fill_gap(before, loose[::-1], edu)
+            reached[root] = edu
+        return self._without_last_halves(stack)
+
+    def _fill_gap(self, before: int, loose: list[Unit], after: int) -> None:
+        """Anchor the roots that lie between two EDUs of one tree, each in its own sentence.
+
+        Whole sentences are anchored to the largest subtree that ends before them.
+        """
+        ending = list(takewhile(lambda root: not self.opens[root.first], loose))
+        rest = loose[len(ending) :]
+        starting = list(takewhile(lambda root: not self.opens[root.last + 1], reversed(rest)))
+        _anchor(ending, self.leaves[before])
+        _anchor(starting, self.leaves[after])
+        if whole := rest[: len(rest) - len(starting)]:
+            largest = self.leaves[before]
+            while self.parents[largest].last == before:
+                largest = self.parents[largest]
+            _anchor(whole, largest)
+
+    def _without_last_halves(self, roots: list[Unit]) -> list[Unit]:
+        """Anchor the bare EDUs that go on with the last sentence of a tree of several sentences."""
+        sentences = list(accumulate(self.opens))
+        halves: dict[Unit, list[Unit]] = {}
+        host = None
+        for root in roots:
+            if host and root.size == 1 and not self.opens[root.first]:
+                halves[host].append(root)
+            else:
+                halves[root] = []
+                host = root if sentences[root.first] < sentences[root.last] else None
+        for root, loose in halves.items():
+            _anchor(loose, self.leaves[root.last])
+        return list(halves)
+
+
+def _anchor(loose: list[Unit], anchor: Unit) -> None:
+    """Make roots the "unattached" satellites of a unit, which grows and keeps its own relation."""
+    if loose:
+        for root in loose:
+            root.role = "satellite"
+        anchor.children = [replace(anchor, role="nucleus", relation=SPAN), *loose]
+        anchor.segment = None
 
 
 def _contiguous_parts(unit: Unit) -> list[Unit]:

@@ -16,7 +16,8 @@ from ...text.lead_ins import resumes
 from ...text.mail import DATED, is_attribution
 from ...text.structure import Prefix
 from ...tree.flat import FlatTree, from_flat, to_flat
-from ...tree.node import UNATTACHED, Node, fold
+from ...tree.node import UNATTACHED, Node, fold, nuclei_of
+from ...tree.partial import is_open
 from .layout_brackets import body_of, brackets_around, brackets_over, joined
 from .lead_ins import dangling_brackets
 from .transitions import Action, Bracket
@@ -30,13 +31,14 @@ class Constraints:
     All blocks that are stored constrain the tree. Of those that are detected in plain text, only
     turns, the parts of a mail, notes, and lists that have a lead-in do.
 
-    kept: subtrees that must stay as they are. A block, list or section that starts or ends inside
-        one of them gets no bracket, so no two brackets cross.
+    kept: subtrees that must stay as they are, except that the parts that lie loose in them are
+        attached to their anchors. A block, list or section that starts or ends inside one of them
+        gets no bracket, so no two brackets cross.
     Raises RstError if an EDU runs on from one stored block into the next.
     """
 
     def __init__(self, doc: Doc, kept: Sequence[Node] = ()) -> None:
-        self.kept = {(node.span.start, node.span.end): node for node in kept if node.children}
+        self.kept = {_extent(node): node for root in kept for node in root.walk() if node.children}
         self.brackets: list[Bracket] = []
         self.edus = get_edus(doc)
         self._index = {edu.start: index for index, edu in enumerate(self.edus)}
@@ -45,8 +47,8 @@ class Constraints:
         self._may_cut = numpy.ones(len(self.edus) + 1, bool)
         self._floors = numpy.zeros(len(self.edus) + 1, int)
         self._ceilings = self._floors + len(self.edus)
-        for node in self.kept.values():
-            first, end = fold(node.binarize(), self._add_node)
+        for root in kept:
+            first, end = fold(root.binarize(), self._add_node)
             self._may_cut[first + 1 : end] = False
         if blocks := get_blocks(doc):
             for bracket in self._layout(doc, blocks):
@@ -57,15 +59,22 @@ class Constraints:
         if not (self.kept and (root := from_flat(tree, self.edus))):
             return tree
 
-        def original(node: Node) -> Node | None:
-            return self.kept.get((node.span.start, node.span.end))
+        parsed = {_extent(node): node for node in root.walk()}
+        closed = {extent: node for extent, node in self.kept.items() if not is_open(node)}
+
+        def parts(node: Node) -> list[Node]:
+            return [parsed[_extent(child)] for child in closed.get(_extent(node), node).children]
 
         def rebuilt(node: Node, children: list[Node]) -> Node:
-            if kept := original(node):
-                return replace(kept, role=node.role, relation=node.relation)
+            if kept := closed.get(_extent(node)):
+                node = replace(node, score=kept.score)
+                children = [
+                    replace(new, role=old.role, relation=old.relation) if old.children else old
+                    for new, old in zip(children, kept.children, strict=True)
+                ]
             return replace(node, children=tuple(children))
 
-        return to_flat(fold(root, rebuilt, lambda node: () if original(node) else node.children))
+        return to_flat(fold(root, rebuilt, parts))
 
     def _layout(self, doc: Doc, blocks: list[Span]) -> Iterator[Bracket]:
         """Yield the brackets of the layout. Of two that cross or coincide, the first counts."""
@@ -119,8 +128,13 @@ class Constraints:
         """Add a kept node's bracket, and return its first EDU and the one after its last."""
         if not node.nuclearity:
             return self._index[node.span.start], self._index[node.span.start] + 1
-        self.brackets.append(Bracket(parts[0][0], parts[-1][1], Action[node.nuclearity]))
-        return parts[0][0], parts[-1][1]
+        first, end = parts[0][0], parts[-1][1]
+        if not is_open(node):
+            self.brackets.append(Bracket(first, end, Action[node.nuclearity]))
+        elif kept := self.kept.get(_extent(node)):
+            anchor, *others = (self._index[nucleus.span.start] for nucleus in nuclei_of(kept))
+            self.brackets.append(Bracket(first, end, anchor=None if others else anchor))
+        return first, end
 
     def _edu_at(self, block: Span) -> int:
         if block.start not in self._index:
@@ -133,18 +147,22 @@ class Constraints:
 
 
 def finished_subtrees(root: Node | None) -> list[Node]:
-    """Return the subtrees that hang below a partial tree's "unattached" relations.
+    """Return the subtrees that lie side by side in a partial tree, as its "unattached" nuclei.
 
-    A tree with no such relation at its root is returned whole.
+    A tree with no such nucleus at its root is returned whole.
     """
     subtrees, pending = [], [root] if root else []
     while pending:
         node = pending.pop()
-        if any(child.relation == UNATTACHED for child in node.children):
+        if any(child.relation == UNATTACHED for child in nuclei_of(node)):
             pending += node.children
         else:
             subtrees.append(node)
     return subtrees
+
+
+def _extent(node: Node) -> tuple[int, int]:
+    return node.span.start, node.span.end
 
 
 def _quoted_blocks(doc: Doc, blocks: list[Span]) -> list[bool]:

@@ -44,9 +44,12 @@ class Labels:
     of_action: flags of shape (actions, labels), for whether a label belongs to an action.
     inventory: the relations, divided into those of satellites and multinuclear ones.
     same_class: flags of shape (labels, labels), for whether two relations share a coarse class.
+
+    within: an inventory to keep to. A relation is then spelt as it is there, and a label that it
+        lacks belongs to no action.
     """
 
-    def __init__(self, labels: Iterable[str]) -> None:
+    def __init__(self, labels: Iterable[str], within: Inventory | None = None) -> None:
         self.index = {label: index for index, label in enumerate(labels)}
         self.relations = [label.partition(":")[2] for label in self.index]
         actions = numpy.array([Action[label[:2]] for label in self.index])
@@ -57,6 +60,15 @@ class Labels:
         )
         classes = numpy.array([self.inventory.class_of(relation) for relation in self.relations])
         self.same_class = classes == classes[:, None]
+        if within:
+            spelt = {
+                is_nuclear: {name.lower(): name for name in sorted(names)}
+                for is_nuclear, names in enumerate((within.satellite, within.multinuclear))
+            }
+            self.relations = [
+                spelt[label[:2] == "NN"].get(label[3:].lower(), "") for label in self.index
+            ]
+            self.of_action &= numpy.array(self.relations) != ""
         self._named: dict[str, list[bool]] = {}
 
     def named(self, pattern: str) -> list[bool]:

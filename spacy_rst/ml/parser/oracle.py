@@ -8,6 +8,7 @@ leads to a tree with as many gold constituents as are still possible.
 from bisect import bisect_left
 
 from ...tree.node import SPAN, Node, fold, label_of
+from ...tree.partial import is_open
 from .transitions import REDUCES, Action, State, Transition
 
 Extent = tuple[int, int]  # the first EDU, and the one after the last
@@ -20,7 +21,7 @@ class Oracle:
     """The dynamic oracle for one gold tree, which is binarised first.
 
     The attribute `size` is the number of EDUs, and `labels` has the reduce transition that builds
-    each gold constituent.
+    each gold constituent. A node that only joins unattached parts is no constituent.
     """
 
     def __init__(self, gold: Node) -> None:
@@ -34,12 +35,15 @@ class Oracle:
 
         A reduce that builds a gold constituent is the only best move, and has that constituent's
         nuclearity and relation. Where a reduce builds none, all three are returned, with no
-        relation.
+        relation. Nothing is known of how unattached parts join, so there all moves are returned.
+        The first is always a legal one.
         """
         if len(state.starts) < 2:
             return SHIFT
         s2_start, s1_start, front, _, _ = state.focus
         start, end = self._smallest_reachable(state)
+        if (start, end) not in self.labels:
+            return ANY_REDUCE + SHIFT if end == front else SHIFT + ANY_REDUCE
         if end == front:
             return (self.labels[start, end],) if start == s2_start else ANY_REDUCE
         return SHIFT if start == s1_start else SHIFT + ANY_REDUCE
@@ -62,6 +66,8 @@ class Oracle:
             return self.size - 1, self.size
         extent = parts[0][0], parts[1][1]
         self._parents.update(dict.fromkeys(parts, extent))
+        if is_open(node):
+            return extent
         # MEGA-DT calls every relation "span", which gives no relation to learn.
         relation = None if label_of(node) == SPAN else label_of(node)
         self.labels[extent] = Transition(Action[node.nuclearity], relation)

@@ -57,6 +57,7 @@ class Bracket(NamedTuple):
     end: int
     action: Action | None = None  # the only reduce that may join its parts
     relation: str = ""  # a regular expression for their relation; ignored if no label matches
+    anchor: int | None = None  # an EDU whose part must stay the first nucleus
 
 
 class State:
@@ -86,9 +87,11 @@ class State:
     @property
     def legal(self) -> list[bool]:
         """Whether each `Action` may come next. At least one may until the tree is complete."""
-        start, end, only, _ = self.bracket
+        start, end, only, _, anchor = self.bracket
         can_reduce = len(self.starts) > 1 and self.starts[-2] >= start
         reduces = [can_reduce and move == only for move in REDUCES] if only else [can_reduce] * 3
+        if can_reduce and anchor is not None and self.starts[-2] <= anchor < self.queue_front:
+            reduces = [(move == Action.SN) == (anchor >= self.starts[-1]) for move in REDUCES]
         return [self.queue_front < end, *reduces]
 
     @property

@@ -15,7 +15,9 @@ from spacy.tokens import Doc
 from ...doc.annotations import get_edus
 from ...doc.words import Words, write_sentence_starts
 from ...errors import RstError
+from ...formats.exports import document_name
 from ...formats.files import list_files
+from ...formats.treebanks.segments import ends_sentence
 
 SPLITS = ("train", "dev", "test")
 SPLIT_NAMES = {
@@ -24,7 +26,6 @@ SPLIT_NAMES = {
     "test": "test",
 }
 HELD_OUT_SHARE = 10  # one file in this many for dev, and as many for test
-SENTENCE_END = re.compile(r"""[.!?…。！？؟।][\s"'”’“»«)\]）」』]*$""")
 
 
 def split_files(folder: Path, *, draw: bool = True) -> dict[str, list[Path]]:
@@ -41,7 +42,7 @@ def split_files(folder: Path, *, draw: bool = True) -> dict[str, list[Path]]:
     files = list_files(folder)
     named = _named_splits(files, lambda file: file.relative_to(folder).parts[:-1])
     if set(named) == {None}:
-        by_file = _named_splits(files, lambda file: re.split(r"[-_. ]", file.stem)[-1:])
+        by_file = _named_splits(files, lambda file: re.split(r"[-_. ]", document_name(file))[-1:])
         # One name alone, such as driving_test.rs3, makes no split.
         if "train" in by_file and by_file.keys() & {"dev", "test"}:
             named = by_file
@@ -82,7 +83,7 @@ def add_sentences(doc: Doc) -> None:
     starts = numpy.full(len(doc), -1)
     starts[words.tokens[words.paragraph_starts][1:]] = starts[0] = 1
     for before, edu in pairwise(edus):
-        if SENTENCE_END.search(before[-4:].text) and not edu.text[0].islower():
+        if ends_sentence(before) and not edu.text[0].islower():
             starts[edu.start] = 1
     write_sentence_starts(doc, starts)
 
@@ -103,10 +104,11 @@ def _drawn(files: list[Path], folder: Path, *, test: bool) -> dict[str, list[Pat
 
     Files of one name, as from two annotators or in two formats, stay in one split.
     """
-    if len(names := {file.stem for file in files}) < 2:
+    name_of = {file: document_name(file) for file in files}
+    if len(names := set(name_of.values())) < 2:
         raise RstError(f"{folder}: training needs two files or more, one of them to choose on.")
     split_of = held_out_names(names, test=test)
     splits = defaultdict(list)
     for file in files:
-        splits[split_of.get(file.stem, "train")].append(file)
+        splits[split_of.get(name_of[file], "train")].append(file)
     return dict(splits)

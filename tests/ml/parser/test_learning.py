@@ -61,3 +61,21 @@ def test_a_document_without_a_tree_teaches_nothing():
     classifier = Scripted([3])
     targets = gather_targets(classifier, [None], exploration=1.0)
     assert transition_loss(classifier, targets, LABELS, weighted=False) == 0
+
+
+@pytest.mark.parametrize("exploration", [0, 1])
+def test_every_tree_of_a_partial_one_is_learnt_and_no_join_between_them(exploration):
+    doc = doc_from(
+        "[N:unattached [N:span a] [S:cause b]] [N:unattached c] "
+        "[N:unattached [N:list [N:span d] [S:unattached e]] [N:list f]]"
+    )
+    oracle = Oracle(doc._.rst_tree)
+    assert oracle.labels.keys() == {(0, 2), (3, 6)}
+    targets = gather_targets(Scripted([6], seed=0), [oracle], exploration=exploration)
+    assert {
+        focus[:3]: moves[0].relation for focus, (_, moves) in targets.items() if moves[0].relation
+    } == {
+        (0, 1, 2): "cause",
+        (3, 5, 6): "list",
+    }
+    assert all(3 <= focus[1] < focus[2] or focus[:3] == (0, 1, 2) for focus in targets)
