@@ -5,8 +5,8 @@ import unicodedata
 
 SAME_UNIT = "same-unit"
 
-# The relations of the task's RST treebanks. Each label has a line for GUM's names, then those of
-# RST-DT and of the classic inventories, and last the Spanish and Basque ones.
+# The relations of the task's RST treebanks, grouped as in its utils/mapping_disrpt25.json. Each
+# label has GUM's names, then those of RST-DT and the classic inventories, then Spanish and Basque.
 _MEMBERS = {
     "alternation": """joint-disjunction
         disjunction alternative
