@@ -17,6 +17,11 @@ vars:
   silver_words: 1120000
   pretrain_steps: 3200
   finetune_steps: 354
+  # prune: the model, and the feed-forward units and attention heads that each layer keeps
+  unpruned: "training/en_rst_small"
+  units: 768
+  heads: 8
+  distil_steps: 7000
   # What `pretrain` trains, and on which gold. A test puts a toy encoder and corpus here.
   config: "configs/small.cfg"
   gold: "corpus/gum"
@@ -35,6 +40,8 @@ vars:
   # fit: a JSONL file of texts with headings, and the model that parses them
   sections: ""
   fit_model: "en_rst_small"
+  # fit-senses: a model's folder
+  sense_model: "training/en_rst_base"
   # gumdrop
   disrpt: "assets/disrpt"
   corpus: "deu.rst.pcc"
@@ -65,6 +72,7 @@ workflows:
   all: [convert, train, evaluate, package]
   base: [convert, train-base, evaluate-base]
   pretrain: [convert, silver, train-silver, train-gold, evaluate-pretrained]
+  prune: [convert, silver-all, prune-encoder, distil, train-distilled]
   finetune: [convert-treebank, finetune-treebank]
   new-language: [convert-treebank, train-treebank]
   multilingual: [convert, convert-languages, train-multilingual]
@@ -149,6 +157,30 @@ commands:
       - "python -m spacy_rst.cli.steps.bundle training/gold-0/model-best training/en_rst_small --average-with training/gold-1/model-best --average-with training/gold-2/model-best"
       - "python -m spacy_rst.cli.steps.calibrate training/en_rst_small '${vars.gold}/dev.spacy'"
 
+  - name: silver-all
+    help: "Build a silver treebank from all the raw text"
+    script:
+      - "python -m spacy_rst.cli.steps.silver corpus/silver-all --raw-text '${vars.raw_text}' --teacher '${vars.teacher}' --gold '${vars.gold}' --encoding '${vars.encoding}' --gpu-id ${vars.gpu_id}"
+
+  - name: prune-encoder
+    help: "Make a trained model's encoder thinner"
+    script:
+      - "python -m spacy_rst.cli.steps.prune '${vars.unpruned}' '${vars.gold}/train.spacy' training/pruned --units ${vars.units} --heads ${vars.heads}"
+
+  - name: distil
+    help: "Train the pruned model on that silver treebank"
+    script:
+      - "python -m spacy_rst.cli.steps.train training/distilled '${vars.config}' configs/pretrain.cfg --start-from training/pruned --gold '${vars.gold}' --set paths.silver=corpus/silver-all --set training.max_steps=${vars.distil_steps} --set training.patience=0 --gpu-id ${vars.gpu_id}"
+
+  - name: train-distilled
+    help: "Fine-tune it on gold with three seeds, and average them"
+    script:
+      - "python -m spacy_rst.cli.steps.train training/thin-0 '${vars.config}' configs/finetune.cfg --start-from training/distilled/model-best --gold '${vars.gold}' --set training.max_steps=${vars.finetune_steps} --set system.seed=0 --gpu-id ${vars.gpu_id}"
+      - "python -m spacy_rst.cli.steps.train training/thin-1 '${vars.config}' configs/finetune.cfg --start-from training/distilled/model-best --gold '${vars.gold}' --set training.max_steps=${vars.finetune_steps} --set system.seed=1 --gpu-id ${vars.gpu_id}"
+      - "python -m spacy_rst.cli.steps.train training/thin-2 '${vars.config}' configs/finetune.cfg --start-from training/distilled/model-best --gold '${vars.gold}' --set training.max_steps=${vars.finetune_steps} --set system.seed=2 --gpu-id ${vars.gpu_id}"
+      - "python -m spacy_rst.cli.steps.bundle training/thin-0/model-best training/en_rst_thin --average-with training/thin-1/model-best --average-with training/thin-2/model-best"
+      - "python -m spacy_rst.cli.steps.calibrate training/en_rst_thin '${vars.gold}/dev.spacy'"
+
   - name: convert-treebank
     help: "Convert a folder of treebank files to .spacy files"
     script:
@@ -188,6 +220,11 @@ commands:
       - "python -m spacy_rst.cli.steps.train training/clauses configs/small.cfg configs/xx_clauses.cfg --start-from training/xx_rst_base --gold corpus/clauses --set training.max_steps=${vars.clause_steps} --set system.seed=${vars.seed} --gpu-id ${vars.gpu_id}"
       - "python -m spacy_rst.cli.steps.bundle training/clauses/model-best training/xx_rst_clauses"
       - "python -m spacy_rst.cli.steps.calibrate training/xx_rst_clauses corpus/clauses/dev"
+
+  - name: fit-senses
+    help: "Fit the senses of a model's connectives on its frozen vectors, in place"
+    script:
+      - "python -m spacy_rst.cli.steps.fit_senses '${vars.sense_model}' '${vars.gold}/train.spacy'"
 
   - name: fit-chunker
     help: "Fit the weights by which the chunker finds sections"

@@ -33,8 +33,8 @@ def adopt_senses(shim: TorchShim, references: Iterable[Doc]) -> None:
     for name, weight in shim.network.state_dict().items():
         if not name.startswith("sense_output"):
             weight.copy_(weights[name])
-        elif kept:
-            weight[: len(kept)] = weights[name]
+        elif kept:  # a new sense starts at zero, below any that the tagger is sure of
+            weight.zero_()[: len(kept)] = weights[name]
 
 
 def sense_loss(words: Words, logits: Tensor, reference: Doc, senses: Sequence[str]) -> Tensor:

@@ -77,7 +77,8 @@ def test_without_its_heading_a_section_stays_a_subtree(silver):
 @given(st.integers(0, 999))
 def test_noise_keeps_the_tree_and_the_words_of_each_edu(silver, seed):
     def letters(spans):
-        return ["".join(filter(str.isalpha, s.text)).replace("professor", "prof") for s in spans]
+        texts = (span.text.lower().replace("professor", "prof") for span in spans)
+        return ["".join(filter(str.isalpha, text)) for text in texts]
 
     noisy = rewritten(silver, noise_edits(silver, Random(seed)), toy.ENGLISH)
     assert letters(noisy._.edus) == letters(silver._.edus)

@@ -43,13 +43,13 @@ def run_pretrain(tmp_path, monkeypatch, toy_encoder, toy_gold):
     (tmp_path / "project.yml").write_text((toy.ROOT / "project.yml").read_text())
     monkeypatch.chdir(tmp_path)
 
-    def run(**variables):
+    def run(workflow="pretrain", **variables):
         quick = {"config": "toy.cfg", "gold": toy_gold, "pretrain_steps": 5, "finetune_steps": 5}
         overrides = {f"vars.{k}": str(v) for k, v in (quick | variables).items()}
         project = load_project_config(tmp_path, overrides=overrides)
         scripts = {command["name"]: command["script"] for command in project["commands"]}
-        assert project["workflows"]["pretrain"][0] == "convert"  # which the toy gold replaces
-        for name in project["workflows"]["pretrain"][1:]:
+        assert project["workflows"][workflow][0] == "convert"  # which the toy gold replaces
+        for name in project["workflows"][workflow][1:]:
             for _, _, module, *arguments in map(shlex.split, scripts[name]):
                 if module == "json.tool":  # it closes standard output
                     printed = subprocess.check_output([sys.executable, "-m", module, *arguments])
@@ -79,6 +79,17 @@ def test_a_teacher_labels_raw_text_for_the_whole_workflow(run_pretrain, toy_mode
     assert [toy.outline(doc) for doc in labelled] == [toy.outline(teacher(text)) for text in RAW]
     assert get_meta(labelled[0])["labelled_by"] == toy_model.name
     assert json.loads((tmp_path / "metrics" / "pretrained-0.json").read_text())["edu_f"] > 0
+
+
+def test_the_prune_workflow_gives_a_thinner_model(run_pretrain, toy_model, tmp_path):
+    raw, sizes = write_jsonl(tmp_path / "raw.jsonl", RAW), {"units": 48, "heads": 1}
+    run_pretrain(
+        "prune", raw_text=raw, teacher=toy_model, unpruned=toy_model, distil_steps=3, **sizes
+    )
+    nlp = spacy.load("training/en_rst_thin")
+    config = nlp.get_pipe("transformer").model.shims[0].cfg["config"]
+    assert [config["intermediate_size"], config["num_attention_heads"]] == [48, 1]
+    assert nlp(toy.TEXTS[0])._.rst_tree
 
 
 def test_mega_dt_teaches_structure_and_leaves_the_relation_head_alone(run_pretrain, tmp_path):

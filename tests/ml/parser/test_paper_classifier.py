@@ -27,13 +27,13 @@ def paper_pipeline(encoder, *overlays):
     return nlp
 
 
-def sequence_for(encoder, sizes, focus, gap=" "):
+def sequence_for(encoder, sizes, focus, gap=" ", **lengths):
     """The encoder's input, as pieces, over EDUs of `sizes` one-piece words; and those words."""
     tokenizer = PieceTokenizer(fetch_description(str(encoder), None)["tokenizer"])
     texts = [CYCLE[i % len(CYCLE)] for i in range(sum(sizes))]
     words = Words.of(spacy.blank("en")(gap.join(texts)))
     units = Units.of(words, numpy.cumsum([0, *sizes[:-1]]), words.paragraph_starts)
-    ids = SpanTexts([units], tokenizer).sequence(numpy.array(focus))
+    ids = SpanTexts([units], tokenizer, **lengths).sequence(numpy.array(focus))
     return [tokenizer.tokenizer.id_to_token(i) for i in ids], texts
 
 
@@ -88,3 +88,11 @@ def test_each_ablation_removes_its_part(toy_encoder):
     assert not untrained.equal(pretrained)
     with pytest.raises(RstError, match="no input"):
         network("no_roberta", "no_features")
+
+
+def test_the_cpu_size_reads_shorter_spans_of_any_length(toy_encoder):
+    parser = paper_pipeline(toy_encoder, "cpu").get_pipe("rst_parser")
+    assert list(parser.model.shims[0].network.span_lengths) == [14, 14, 8]
+    pieces, words = sequence_for(toy_encoder, [9, 1, 2], [0, 1, 2, 0, 1], lengths=(3, 2, 1))
+    expected = [words[0], *words[7:9], "[SEP]", words[9], "[MASK]", "[SEP]", words[11], "[SEP]"]
+    assert pieces[1:] == expected
