@@ -13,7 +13,7 @@ from spacy_rst.evaluation.parseval import constituents, non_space_extent
 from spacy_rst.tree.node import UNATTACHED
 from spacy_rst.tree.partial import without_doubts
 
-THRESHOLDS = (0, 0.2, 0.3, 0.5, 0.7, 0.9)
+THRESHOLDS = (0, 0.1, 0.2, 0.3, 0.5, 0.7)
 
 if __name__ == "__main__":
     nlp, golds = spacy_rst.load(*sys.argv[2:3]), spacy_rst.read(sys.argv[1])

@@ -22,6 +22,7 @@ from ..doc.words import write_sentence_starts
 from ..errors import RstError
 from ..formats.jsonl import has_sentences
 from ..formats.table import OUTPUT_FORMATS
+from ..formats.treebanks.annotated import kept_as_signals
 from ..rendering.terminal import draw_tree
 from ..text.display import printable
 from ..text.english import require_english
@@ -109,7 +110,10 @@ class Job:
         """Clear the Doc for the model, and return a Result with only `dropped` and `kept` set."""
         dropped = self._clear(doc)
         if self.format != READABLE:
-            dropped += OUTPUT_FORMATS[self.format].dropped(doc)
+            format = OUTPUT_FORMATS[self.format]
+            # The Doc may lack a tree as yet, whose signals will hold the connectives.
+            held = CONNECTIVES.title if format.also_keeps is kept_as_signals else None
+            dropped += [name for name in format.dropped(doc) if name != held]
         labels = {
             "sentences": has_sentences(doc),
             "EDUs": EDUS.get(doc),

@@ -62,8 +62,8 @@ def convert(
         failures.add(item.problem)
         return Result(item.target, problem=item.problem)
 
-    reader = Reader(None, encoding, jsonl, originals=originals and Originals(originals, encoding))
-    items = destination.assign(files, reader)
+    texts = Originals(originals, encoding) if originals else None
+    items = destination.assign(files, Reader(None, encoding, jsonl, originals=texts))
     destination.write(map(converted, items), failures)
     warn_dropped(dropped)
     failures.exit_if_any()

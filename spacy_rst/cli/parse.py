@@ -83,8 +83,8 @@ def parse(
         min_score=min_score,
     )
     files = find_files(inputs, destination.path)
-    reader = replace(parsing.reader, originals=originals and Originals(originals, parsing.encoding))
-    batches = in_batches(destination.assign(files, reader))
+    texts = Originals(originals, parsing.encoding) if originals else None
+    batches = in_batches(destination.assign(files, replace(parsing.reader, originals=texts)))
     failures = Failures()
     tracked = partial(_with_progress, files=files, destination=destination, failures=failures)
 

@@ -143,7 +143,8 @@ def _check_one_each(drafts: Mapping[Path, list[Path]]) -> None:
     for export, found in drafts.items():
         names = possible_names(IMPORTED.split(export.stem)[0])
         # Without a draft, two projects' exports are told by their last word and their text.
-        for claim in found or [names[0], (names[-1], hash(_text(export) or export))]:
+        claims: list[object] = [*found] or [names[0], (names[-1], hash(_text(export) or export))]
+        for claim in claims:
             if (other := claimed.setdefault((export.parent, claim), export)) != export:
                 raise RstError(
                     f"{other} and {export} are exports of one document, and it is unclear which "

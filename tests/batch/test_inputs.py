@@ -231,8 +231,9 @@ def test_a_treebank_keeps_its_edus_and_loses_its_tree_and_signals(command):
     result = command("gold.rs4", "-o", "new.rs4")
     assert result.status == 0
     assert result.err.splitlines() == [
-        "Warning: Dropped in this conversion: signals, connectives.",
-        "Note: the input's own labels are kept: EDUs. To predict them afresh, add --overwrite.",
+        "Warning: Dropped in this conversion: signals.",
+        "Note: the input's own labels are kept: EDUs, connectives. To predict them afresh, add "
+        "--overwrite.",
     ]
     tree = "[N:span We] [S:causal-cause left because it rained.]"
     assert brackets_of(read("new.rs4")[0]._.rst_tree) == tree

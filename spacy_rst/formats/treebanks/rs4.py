@@ -14,7 +14,7 @@ from ..source import Source
 from .annotated import AnnotationReader, Tokens, read_connectives
 from .inventory import header_signal_types
 from .links import NUMBER
-from .spacing import tokens_of
+from .spacing import has_no_words, tokens_of
 from .units import Unit
 
 
@@ -69,7 +69,8 @@ def read_annotations(
         owner = edges_by_id.get(name) or node_of(carriers.get(name))
         reader.add_signal(f"line {signal.sourceline}", owner, fields)
     reader.store()
-    read_connectives(doc)
+    if token_sizes or not has_no_words(doc):
+        read_connectives(doc)
     if all(map(NUMBER.fullmatch, contents)):
         numbers = [int(name) for name in contents]
         if numbers != list(range(1, len(numbers) + 1)):

@@ -8,6 +8,7 @@ from ..source import Source
 from .annotated import Tokens, read_connectives
 from .links import NUMBER, Edge, Link, links_of, read_annotations, roots_of
 from .segments import Segment, segments_of
+from .spacing import has_no_words
 from .units import assemble, note_unread
 
 ID, TEXT, ORDER, FEATURES, HEAD, RELATION, EDGES, SIGNALS = 0, 1, 2, 5, 6, 7, 8, 9
@@ -29,7 +30,8 @@ def read(source: Source) -> list[Doc]:
     doc = assemble(segments, roots_of(links, segments, source), source)
     filled = {name: links[name] for name, text in zip(links, texts, strict=True) if text.strip()}
     read_annotations(filled, Tokens.between_spaces(doc), source)
-    read_connectives(doc)
+    if not has_no_words(doc):
+        read_connectives(doc)
     if any(row[FEATURES] not in ("", "_") for row in rows.values()):
         note_unread(doc, "EDU features")
     return [doc]

@@ -93,6 +93,12 @@ def tokens_of(doc: Doc, sizes: list[int] | None) -> Tokens:
     return Tokens(doc, [places[a] for a, _ in edges], [places[b - 1] + 1 for _, b in edges])
 
 
+def has_no_words(doc: Doc) -> bool:
+    """Tell whether a Doc's text lacks spaces between words, so that its tokens are phrases."""
+    share = _share_apart([edu.text for edu in get_edus(doc)])
+    return share is not None and share < TOKENISED
+
+
 def bare(text: str) -> str:
     """Return a text without all that writing it, or rstWeb, may add or remove."""
     return "".join(text.replace(REAL, "").split())

@@ -111,6 +111,11 @@ def test_a_file_without_markers_says_nothing_of_connectives():
     assert CONNECTIVES.get(loads(xml.replace('type="dm"', 'type="lexical"'), "rs4")[0]) is None
 
 
+def test_a_signal_over_a_whole_phrase_is_no_connective():
+    rsd = dumps(listed("下雨了。|{然而}他去了。"), "rsd")
+    assert CONNECTIVES.get(loads(rsd, "rsd")[0]) is None
+
+
 CHAIN = "[N:list a] [N:list [N:list [N:list b] [N:list c]] [N:list [N:list and d] [N:list e]]]"
 
 
