@@ -17,7 +17,7 @@ import spacy_rst
 from spacy_rst.formats.treebanks.annotated import Tokens
 from spacy_rst.training.corpora.gum import MASKED_GENRE, split_names
 
-COMPARED = (1, 2, 11, 12, 13, 14)  # the columns of .rels for units, direction, type and labels
+COMPARED = (1, 2, 11, 12, 13)  # the columns of .rels for units, direction, type and relation
 
 
 def annotations(doc: Doc, tokens: Tokens) -> Counter[object]:

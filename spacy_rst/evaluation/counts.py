@@ -128,7 +128,7 @@ def _relations(entries: list[Entry]) -> Iterator[tuple[Entry, str, str]]:
     """
     for parent in (entry for entry in entries if entry.children and not _is_joint_root(entry)):
         for child in parent.children:
-            if child.node.role == "satellite":
+            if child.node.role == "satellite" and child.node.relation != UNATTACHED:
                 yield child, _name(child), "SN" if child.first < parent.nuclei[0].first else "NS"
         if len(parent.nuclei) > 1:
             yield from ((parent, name, "NN") for name in dict.fromkeys(map(_name, parent.nuclei)))
@@ -149,11 +149,18 @@ def _problems(doc: Doc, entries: list[Entry]) -> Iterator[Json]:
             detail = f"{len(trees)} trees: {', '.join(tree.numbers for tree in trees)}"
             yield _problem("several roots", trees[0], trees[-1], detail)
         for edu in (root for root in roots if not root.children):
-            span = edu.node.span
-            quoted = span[:QUOTED].text + " …" * (len(span) > QUOTED)
-            yield _problem("unattached EDU", edu, edu, quoted)
+            yield _unattached(edu)
+    for entry in entries:
+        if entry.node.role == "satellite" and entry.node.relation == UNATTACHED:
+            yield _unattached(entry)
     for entry, detail in _undeclared(doc, entries):
         yield _problem("undeclared relation", entry, entry, detail)
+
+
+def _unattached(entry: Entry) -> Json:
+    span = entry.node.span
+    quoted = span[:QUOTED].text + " …" * (len(span) > QUOTED)
+    return _problem("unattached span" if entry.children else "unattached EDU", entry, entry, quoted)
 
 
 def _undeclared(doc: Doc, entries: list[Entry]) -> Iterator[tuple[Entry, str]]:

@@ -16,7 +16,7 @@ from spacy.tokens import Doc, DocBin
 from wasabi import table
 
 from ..batch.output_file import locked
-from ..doc.annotations import CONNECTIVES, EDUS, TREE, get_meta
+from ..doc.annotations import CONNECTIVES, EDUS, SENSES, TREE, get_connectives, get_meta, set_senses
 from ..errors import RstError
 from ..evaluation.pipelines import scores_on
 from ..formats.files import check_encoding, list_files
@@ -190,7 +190,7 @@ def _write_corpus(
             require_english(doc.text)
         except RstError as error:
             raise RstError(f"{folder}, {get_meta(doc)['id']}: {error}") from None
-    if not frozen and not any(CONNECTIVES.get(doc) for doc in splits["train"]):
+    if not frozen and not any(SENSES.get(doc) for doc in splits["train"]):
         _label_connectives(nlp, splits["train"])
     shutil.rmtree(work, ignore_errors=True)
     write_splits(splits, work)
@@ -214,13 +214,19 @@ def _with_dev(docs: list[Doc]) -> dict[str, list[Doc]]:
 
 
 def _label_connectives(nlp: Language, docs: list[Doc]) -> None:
-    """Give the documents the connectives that the starting model finds in them.
+    """Give the documents the starting model's senses, and its connectives if none of them has any.
 
-    Tree files without `dm` signals mark none, and a tagger with nothing to learn from would fall
-    out of step with the encoder as that changes.
+    Tree files mark no senses, and no connectives unless they have `dm` signals. A tagger with
+    nothing to learn from would fall out of step with the encoder as that changes.
     """
-    for doc, parsed in zip(docs, nlp.pipe(doc.copy() for doc in docs), strict=True):
-        CONNECTIVES.copy(parsed, doc)
+    is_marked, copies = any(map(CONNECTIVES.get, docs)), [doc.copy() for doc in docs]
+    for copy in copies:
+        CONNECTIVES.set(copy, None)
+    for doc, parsed in zip(docs, nlp.pipe(copies), strict=True):
+        if not is_marked:
+            CONNECTIVES.copy(parsed, doc)
+        senses = {span.start: span.label_ for span in get_connectives(parsed)}
+        set_senses(doc, [senses.get(span.start, "") for span in get_connectives(doc)])
 
 
 def _default_steps(train: Path, batch_size: int) -> int:

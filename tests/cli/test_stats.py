@@ -63,6 +63,18 @@ def test_what_an_annotator_should_look_at(tmp_path, report):
     assert (result["max_depth"], list(result["relations"])) == (1, ["cause", "cuase"])
 
 
+def test_the_loose_half_of_a_split_edu_is_a_problem_and_no_relation(tmp_path, report):
+    body = UNFINISHED.split("<body>")[0] + (
+        '<body><segment id="1">We left</segment><segment id="2">in haste</segment>'
+        '<segment id="3" parent="1" relname="Cause">as it rained.</segment></body></rst>'
+    )
+    (tmp_path / "split.rs3").write_text(body)
+    result = report(tmp_path)
+    problems = [tuple(problem.values()) for problem in result["problems"]]
+    assert problems == [("split", "unattached EDU", [2, 2], "in haste")]
+    assert list(result["relations"]) == ["cause"]
+
+
 def test_tables_and_csv_despite_a_broken_file(treebank, tmp_path, capsys):
     (treebank / "broken.rs3").write_text("<rst>")
     with pytest.raises(typer.Exit):

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import warnings
 
 import pytest
 import spacy
@@ -15,6 +16,8 @@ from spacy_rst.cli.steps.fit_senses import fit_senses
 from spacy_rst.evaluation.scorers import score_connectives
 from spacy_rst.formats.treebanks.disrpt.pdtb import explicit_connectives
 from spacy_rst.text.structure import Edit
+from spacy_rst.training.adaptation import _label_connectives
+from spacy_rst.training.corpora.detokenization import detokenized
 from spacy_rst.training.corpora.rewriting import rewritten
 from spacy_rst.training.runs import fine_tune, train_from_scratch
 
@@ -158,3 +161,25 @@ def test_fitting_on_frozen_vectors_adds_senses_and_changes_nothing_else(toy_mode
     before, after = (list(spacy.load(m).pipe(toy.TEXTS)) for m in (toy_model, model))
     assert senses_in(after) == SENSES
     assert list(map(toy.outline, after)) == list(map(toy.outline, before))
+
+
+def test_a_conllu_file_with_pdtb_marks_has_senses_and_is_copied_as_it_is(tmp_path):
+    words = ["We", "left", "since", "it", "rained"]
+    marks = ["_", "_", "PDTB=Explicit:Contingency.Cause.Reason:since:3:1-2:4-5", "_", "_"]
+    rows = (
+        f"{n}\t{w}" + "\t_" * 7 + f"\t{m}\n" for n, w, m in zip("12345", words, marks, strict=True)
+    )
+    (tmp_path / "a.conllu").write_text(text := f"# newdoc id = a\n{''.join(rows)}\n")
+    docs = spacy_rst.read(tmp_path / "a.conllu")
+    assert senses_in(docs) == {"since": SENSES["because"]}
+    with warnings.catch_warnings(action="error"):
+        assert spacy_rst.dumps(docs, "conllu") == text
+
+
+@pytest.mark.parametrize("has_connectives", [True, False])
+def test_the_train_command_keeps_teaching_a_models_own_senses(sensed_model, has_connectives):
+    docs = toy.gold_docs()
+    for doc in docs * (not has_connectives):
+        doc._.connectives = None
+    _label_connectives(spacy.load(sensed_model), docs)
+    assert senses_in(detokenized(doc, toy.ENGLISH) for doc in docs) == SENSES

@@ -18,6 +18,7 @@ from ...doc.annotations import (
     get_connectives,
     get_edus,
     get_tree,
+    set_senses,
 )
 from ...formats.treebanks.segments import tokenized
 from ...text.languages import IDEOGRAPHIC
@@ -64,12 +65,14 @@ def detokenized(doc: Doc, nlp: Language, *, largest_tree: bool = False) -> Doc:
         extents = ((before[p.start_char - first], before[p.end_char - first]) for p in inside)
         return [edge for a, b in extents if a < b for edge in (non_space[a], non_space[b - 1] + 1)]
 
-    edus, connectives = moved(units), moved(get_connectives(doc))
+    marked = [connective for connective in get_connectives(doc) if moved([connective])]
+    edus, connectives = moved(units), moved(marked)
     sentences = moved(doc.sents)[::2] if doc.has_annotation("SENT_START") else []
     written = tokenized(text, nlp, edus + connectives, sentences)
     EDUS.set(written, edus or None)
     TREE.set(written, to_flat(root) if root else None)
     CONNECTIVES.set(written, None if CONNECTIVES.get(doc) is None else connectives)
+    set_senses(written, [connective.label_ for connective in marked])
     copy_document_layers(doc, written)
     return written
 

@@ -1,11 +1,32 @@
 """GUM's `PDTB=` attribute in MISC, which gives each explicit connective its tokens and sense."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
+
+from spacy.tokens import Doc, Span
+
+from ....doc.annotations import set_connectives
+from .rows import MISC, Row
 
 KEY = "PDTB"
 RANGE = r"\d{1,9}(?:-\d{1,9})?"
 EXPLICIT = re.compile(rf"(?:{KEY}=|;)Explicit:([^:]*):[^:]*:({RANGE}(?:,{RANGE})*):")
+
+
+def read(doc: Doc, rows: Mapping[int, Sequence[Row]]) -> None:
+    """Set a Doc's connectives and their senses, if any of its rows has `PDTB=`.
+
+    rows: the rows of each token, by its index.
+    """
+    words = [(token, row) for token in rows for row in rows[token]]
+    if not any(row.misc_value(KEY) for _, row in words):
+        return
+    spans: list[Span] = []
+    for (first, end), sense in explicit_connectives(row.columns[MISC] for _, row in words).items():
+        # Two words may be one token, and the numbers may be those of a longer document.
+        if end <= len(words) and not (spans and words[first][0] < spans[-1].end):
+            spans.append(Span(doc, words[first][0], words[end - 1][0] + 1, sense))
+    set_connectives(doc, spans)
 
 
 def explicit_connectives(cells: Iterable[str]) -> dict[tuple[int, int], str]:

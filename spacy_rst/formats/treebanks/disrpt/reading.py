@@ -12,8 +12,9 @@ from spacy.vocab import Vocab
 from ....doc.annotations import set_connectives, set_edus, update_meta
 from ....doc.internal_layers import LINES, Lines
 from ...source import Source
+from ..annotated import read_connectives
 from ..segments import non_space_length
-from . import discourse
+from . import discourse, pdtb
 from .labels import INSIDE, LABEL_KEYS, OUTSIDE
 from .rows import (
     DEPREL,
@@ -70,12 +71,18 @@ def read(source: Source) -> list[Doc]:
 
 
 def surface_doc(document: Document, source: Source, vocab: Vocab) -> tuple[Doc, dict[int, Word]]:
-    """Return a document's Doc, with any tree from `Discourse=`, and its words by token index."""
+    """Return a document's Doc, with any tree from `Discourse=`, and its words by token index.
+
+    The connectives are those of DISRPT's labels, or else of `PDTB=`, or else the tree's markers.
+    """
     sentences = [words_of(rows, surface=True) for rows in document.sentences()]
     for sentence in sentences:
         _space_as_in_comment(sentence)
     doc, words = doc_of(sentences, document.spellings, source, vocab)
-    discourse.read(doc, {token: word.rows for token, word in words.items()}, source)
+    discourse.read(doc, rows := {token: word.rows for token, word in words.items()}, source)
+    if "connectives" not in document.spellings:
+        read_connectives(doc)
+        pdtb.read(doc, rows)
     return doc, words
 
 

@@ -11,12 +11,12 @@ from typing import Any
 
 from spacy.tokens import Doc, Token
 
-from ....doc.annotations import TREE, get_meta
+from ....doc.annotations import SENSES, TREE, get_meta
 from ....doc.erst import SECONDARY_EDGES, SIGNALS
 from ....doc.internal_layers import LINES
 from ....doc.record import Layer
 from ....doc.words import Words
-from . import discourse
+from . import discourse, pdtb
 from .labels import LABELS, OUTSIDE, continued, labels_of, with_label
 from .original import Original
 from .rows import DEPREL, HEAD, ID, LEMMA, MISC, NEW_DOCUMENT, NO_SPACE, Row
@@ -41,13 +41,15 @@ def serialize(docs: Iterable[Doc], extension: str) -> Iterator[bytes]:
 def also_kept(doc: Doc, extension: str) -> list[Layer[Any]]:
     """Return the layers that the writer keeps only because of the file that the Doc came from.
 
-    A file that had `Discourse=` gets its tree back, and a .tok file its own lines.
+    A file that had `Discourse=` gets its tree back, one that had `PDTB=` its senses, and a .tok
+    file its own lines.
     """
     lines = LINES.get(doc)
     if lines and extension == "tok":
         return [LINES] * (lines["extension"] == "tok")
     has_tree = lines and re.search(rf"[\t|]{discourse.KEY}=", lines["text"])
-    return [TREE, SIGNALS, SECONDARY_EDGES] if has_tree else []
+    has_senses = lines and re.search(rf"[\t|]{pdtb.KEY}=", lines["text"])
+    return [TREE, SIGNALS, SECONDARY_EDGES] * bool(has_tree) + [SENSES] * bool(has_senses)
 
 
 def _strip_for_tok(original: Original) -> None:
@@ -78,6 +80,9 @@ def _set_labels(doc: Doc, original: Original, extension: str) -> None:
     new_layers, old_layers = labels_of(doc), labels_of(original.doc)
     if _set_discourse(doc, original) and is_copy and "edus" not in spellings:
         new_layers.pop("edus", None)  # `Discourse=` marks the EDUs already
+    is_unchanged = new_layers.get("connectives") == old_layers.get("connectives")
+    if is_unchanged and is_copy and "connectives" not in spellings:
+        new_layers.pop("connectives", None)  # and it, or `PDTB=`, marks these
     for layer in reversed(LABELS):
         labels = new_layers.get(layer, {})
         old_labels = old_layers.get(layer, {}) if layer in spellings else {}
