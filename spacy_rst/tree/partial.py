@@ -3,6 +3,9 @@
 Parts that lie side by side are the "unattached" nuclei of the root. A part that lies inside another
 subtree is an "unattached" satellite of a neighbour, which is called its anchor. The node above the
 two has the anchor's role and relation, so every head and label of the subtree stays as it was.
+
+An anchor that is the only member of a multinuclear group has that group's relation in place of
+"span". Its loose part is the group's missing member.
 """
 
 from dataclasses import replace
@@ -17,9 +20,27 @@ def is_open(node: Node) -> bool:
 
 def anchor_of(node: Node) -> Node:
     """Return the node without the loose parts that lie beside it, which is most often itself."""
-    while is_open(node) and len(nuclei := nuclei_of(node)) == 1:
+    while is_open(node) and len(nuclei := nuclei_of(node)) == 1 and not awaited_relation(node):
         node = nuclei[0]
     return node
+
+
+def awaited_relation(node: Node) -> str | None:
+    """Return the relation of a multinuclear group that has one member and a loose part."""
+    if is_open(node) and len(nuclei := nuclei_of(node)) == 1:
+        return None if nuclei[0].relation in (SPAN, UNATTACHED) else nuclei[0].relation
+    return None
+
+
+def with_groups_completed(root: Node) -> Node:
+    """Return a tree in which each multinuclear group of one member has taken in its loose part."""
+
+    def completed(node: Node, children: list[Node]) -> Node:
+        if relation := awaited_relation(node):
+            children = [replace(child, role="nucleus", relation=relation) for child in children]
+        return replace(node, children=tuple(children))
+
+    return fold(root, completed)
 
 
 def is_finished(root: Node | None) -> bool:

@@ -52,15 +52,15 @@ def decisions(session, among):
         return own(element).union(*map(whole, session.dependents(element)))
 
     def head(element):
-        nuclei = session.nuclei(element)
-        return min(map(head, nuclei)) if nuclei else numbers[element.get("id")]
+        nuclei = list(filter(whole, session.nuclei(element)))
+        return min(map(head, nuclei)) if nuclei else numbers.get(element.get("id"), -1)
 
     elements, relations = session.elements, set()
     for element in elements.values():
         if element.get("relname", "span") != "span":
             parent = elements[element.get("parent")]
             is_nucleus = element in session.nuclei(parent)
-            if not is_nucleus or len(session.nuclei(parent)) > 1:
+            if not is_nucleus or len(session.nuclei(parent)) > 1:  # see `lone_member` for the rest
                 sides = whole(element), own(parent), head(element), head(parent)
                 relations.add((element.get("relname"), is_nucleus, *sides))
     edges = {
@@ -72,6 +72,7 @@ def decisions(session, among):
         (edges.get(source) or head(elements[source]), signal.get("subtype"), signal.get("tokens"))
         for signal in session.xml.iter("signal")
         for source in [signal.get("source")]
+        if source in edges or own(elements[source])
     }
     return relations, signals, set(edges.values())
 
@@ -116,11 +117,11 @@ def test_every_decision_that_is_left_in_the_file_is_in_the_result(finish, doc, d
     assert [s.text for s in result.segments] == [s.text for s in session.segments]
     assert len(trees_of(result)) == 1
     for edus in trees_of(session):  # a node may grow by loose parts, and by nothing else
-        relations = {each for each in decisions(session, edus)[0] if each[2]}
-        assert relations <= decisions(result, edus)[0]
-    everything = set(range(len(session.segments)))
-    (_, signals, edges), (_, *kept) = decisions(session, everything), decisions(result, everything)
-    assert [signals, edges] == kept
+        (relations, signals, edges), kept = decisions(session, edus), decisions(result, edus)
+        assert {each for each in relations if each[2]} <= kept[0]
+        assert signals <= kept[1]
+        assert edges == kept[2]
+    assert sorted(session.signalled()) == sorted(result.signalled())
 
 
 def split_list():
@@ -233,3 +234,37 @@ def test_doubtful_nodes_are_undone_and_an_annotators_stay(scores, expected):
     root, left, right = scores
     TREE.set(doc, {**TREE.get(doc), "scores": [root, left, None, None, right, None, None]})
     assert brackets_of(without_doubts(doc._.rst_tree, 0.5)) == expected.replace("?", "unattached")
+
+
+def lone_member(detached):
+    """A pair of alternatives, of which one has been detached. The other has a signal."""
+    doc = doc_from(
+        "[N:span We had a plan .] [S:mode-means [N:joint-disjunction We sang] "
+        "[N:joint-disjunction then danced .]] [S:causal-result All clapped .]"
+    )
+    [kept] = (n for n in doc._.rst_tree.children[1].children if detached not in n.span.text)
+    doc._.signals = [Signal("own", "mark", [kept.span[:1]], node=kept)]
+    session = Session(dumps(doc, "rs4"))
+    session.detach(session.segment(detached))
+    session.detach(session.segment("All"))
+    return session
+
+
+@pytest.mark.parametrize("detached", ["We sang", "then"])
+def test_a_multinuclear_group_of_one_member_keeps_its_relation(finish, detached):
+    converted = dumps(loads(lone_member(detached).text(), "rs4")[0], "rs4")
+    assert converted.count('relname="joint-disjunction"') == 1
+    assert Session(converted).segment(detached).get("parent") is None
+    doc = finish(converted)
+    assert (
+        "[S:mode-means [N:joint-disjunction We sang] [N:joint-disjunction then danced .]]"
+        in brackets_of(doc._.rst_tree)
+    )
+    assert doc._.signals[0].node.relation == "joint-disjunction"
+
+
+def test_a_group_of_one_member_with_nothing_loose_beside_it_is_reported():
+    session = lone_member("then")
+    session.segment("then").attrib.update({"parent": "1", "relname": "mode-manner"})
+    with pytest.warns(UserWarning, match="Dropped.*multinuclear groups with one member"):
+        dumps(loads(session.text(), "rs4")[0], "rs4")

@@ -19,6 +19,7 @@ from ...doc.annotations import RELATIONS, get_tree
 from ...doc.erst import Extent, extent_of
 from ...tree.inventory import Inventory
 from ...tree.node import SPAN, UNATTACHED, Node, fold, separate_roots, without_nodes
+from ...tree.partial import awaited_relation
 from ..source import Source
 from . import rs4
 from .inventory import header_relations, written_names
@@ -241,6 +242,8 @@ def _subtrees(
             else:
                 dependent.role = "satellite"
                 subtrees[name].children.append(dependent)
+        if element.kind == "multinuc" and len(content.children) == 1:
+            content.lacks_member = "multinuc" in types.get(content.children[0].relation.lower(), ())
     if guessed:
         first = subtrees[guessed[0]]
         source.warn(
@@ -306,6 +309,8 @@ def _add_groups(body: etree._Element, root: Node, inventory: Inventory) -> dict[
         for child, part, name in zip(node.children, parts, written_names(node), strict=True):
             if (child.role, name) != ("satellite", UNATTACHED):  # that stays without a parent
                 by_role[child.role].append((part, name))
+        if relation := awaited_relation(node):
+            return group("multinuc", [(by_role["nucleus"][0][0], relation)])
         nuclei, satellites = by_role["nucleus"], by_role["satellite"]
         nucleus = group("multinuc", nuclei) if len(nuclei) > 1 else nuclei[0][0]
         if len(nuclei) > 2 and len({name for _, name in nuclei}) > 1:

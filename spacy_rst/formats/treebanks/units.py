@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import accumulate, takewhile
+from itertools import accumulate, pairwise, product, takewhile
 
 from spacy.tokens import Doc, Span
 
@@ -25,6 +25,7 @@ class Unit:
 
     place: where the file has it, for messages.
     segment: its text, if it is a leaf.
+    lacks_member: whether it is a multinuclear group of one nucleus.
     first, last, size: the indices of its first and last EDU, and how many EDUs it holds. `add_tree`
         fills them in.
     """
@@ -34,6 +35,7 @@ class Unit:
     relation: str = SPAN
     children: list["Unit"] = field(default_factory=list)
     segment: Segment | None = None
+    lacks_member: bool = False
     first: int = 0
     last: int = 0
     size: int = 0
@@ -69,11 +71,17 @@ def add_tree(doc: Doc, segments: Sequence[Segment], roots: Sequence[Unit], sourc
         root.role, root.relation = "nucleus", UNATTACHED
     top = Unit("the root", children=list(roots))
     _measure(top, numbers)
-    if top.size != 1 and all(root.size <= 1 for root in roots):
-        return
     if len(top.children) > 1:
-        top.children = _Forest(top.children, get_edus(doc)).outer_roots()
+        opens = _sentence_openings(get_edus(doc))
+        top.children = _with_members_found(top.children, opens)
+        if all(root.size == 1 for root in top.children):
+            return
+        top.children = _Forest(top.children, opens).outer_roots()
         _measure(top, numbers)
+    elif not top.children:
+        return
+    if any(unit.lacks_member and len(unit.children) == 1 for unit in _walk(top)):
+        note_unread(doc, "the relations of multinuclear groups with one member")
     for unit in reversed(_walk(top)):
         _simplify(unit)
     gapped = [unit for unit in _walk(top) if not unit.is_contiguous]
@@ -136,9 +144,13 @@ def _measure(top: Unit, numbers: Mapping[int, int]) -> None:
             unit.first = unit.last = numbers[id(unit.segment)]
             unit.size = 1
         elif children:
-            unit.first = min(child.first for child in children)
-            unit.last = max(child.last for child in children)
-            unit.size = sum(child.size for child in children)
+            _span_children(unit)
+
+
+def _span_children(unit: Unit) -> None:
+    unit.first = min(child.first for child in unit.children)
+    unit.last = max(child.last for child in unit.children)
+    unit.size = sum(child.size for child in unit.children)
 
 
 def _simplify(unit: Unit) -> None:
@@ -147,8 +159,35 @@ def _simplify(unit: Unit) -> None:
     nuclei = [child for child in children if child.role == "nucleus"] or children[:1]
     if len(children) == 1:
         unit.place, unit.children = children[0].place, children[0].children
-    elif len(nuclei) == 1:
+    elif len(nuclei) == 1 and not unit.lacks_member:
         nuclei[0].role, nuclei[0].relation = "nucleus", SPAN
+
+
+def _sentence_openings(edus: Sequence[Span]) -> list[bool]:
+    """Return for each EDU, and for the end of the text, whether a sentence starts there."""
+    pairs = pairwise(edus)
+    inner = (ends_sentence(a) or "\n" in a.doc[a.end : b.start].text for a, b in pairs)
+    return [True, *inner, True]
+
+
+def _with_members_found(roots: list[Unit], opens: list[bool]) -> list[Unit]:
+    """Anchor an adjacent root to each multinuclear group of one member, and return the rest.
+
+    That root is most often the member that was detached. One in the same sentence goes first.
+    """
+    for in_sentence, is_after in product((True, False), repeat=2):
+        free = {root.first if is_after else root.last + 1: root for root in roots}
+        for edge in sorted(free, reverse=is_after):  # so that a root has grown before it is taken
+            for unit in reversed(_walk(free[edge])):
+                if unit.lacks_member and len(unit.children) == 1:
+                    at = unit.children[0].last + 1 if is_after else unit.children[0].first
+                    if at in free and not (in_sentence and opens[at]):
+                        free[at].role = "satellite"
+                        unit.children.append(free.pop(at))
+                if unit.children:
+                    _span_children(unit)
+        roots = list(free.values())
+    return roots
 
 
 class _Forest:
@@ -158,7 +197,8 @@ class _Forest:
     half without a parent.
     """
 
-    def __init__(self, roots: Sequence[Unit], edus: Sequence[Span]) -> None:
+    def __init__(self, roots: Sequence[Unit], opens: list[bool]) -> None:
+        self.opens = opens
         self.parents: dict[Unit, Unit] = {}
         self.leaves: dict[int, Unit] = {}
         self.roots: dict[int, Unit] = {}  # by each of their EDUs
@@ -167,10 +207,6 @@ class _Forest:
                 self.parents.update(dict.fromkeys(unit.children, unit))
                 if not unit.children:
                     self.leaves[unit.first], self.roots[unit.first] = unit, root
-        self.opens = [True]  # whether each EDU, and the end of the text, starts a sentence
-        for edu, after in zip(edus, [*edus[1:], None], strict=True):
-            is_last = after is None or "\n" in edu.doc[edu.end : after.start].text
-            self.opens.append(is_last or ends_sentence(edu))
 
     def outer_roots(self) -> list[Unit]:
         """Give an anchor to each root that lies inside another tree, and return the rest."""

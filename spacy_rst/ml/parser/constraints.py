@@ -17,7 +17,7 @@ from ...text.mail import DATED, is_attribution
 from ...text.structure import Prefix
 from ...tree.flat import FlatTree, from_flat, to_flat
 from ...tree.node import UNATTACHED, Node, fold, nuclei_of
-from ...tree.partial import is_open
+from ...tree.partial import is_open, with_groups_completed
 from .layout_brackets import body_of, brackets_around, brackets_over, joined
 from .lead_ins import dangling_brackets
 from .transitions import Action, Bracket
@@ -149,9 +149,10 @@ class Constraints:
 def finished_subtrees(root: Node | None) -> list[Node]:
     """Return the subtrees that lie side by side in a partial tree, as its "unattached" nuclei.
 
-    A tree with no such nucleus at its root is returned whole.
+    A tree with no such nucleus at its root is returned whole. A multinuclear group of one member
+    gets its loose part as another.
     """
-    subtrees, pending = [], [root] if root else []
+    subtrees, pending = [], [with_groups_completed(root)] if root else []
     while pending:
         node = pending.pop()
         if any(child.relation == UNATTACHED for child in nuclei_of(node)):
