@@ -55,10 +55,11 @@ class FilePredictions:
     def align_with(self, gold: Document) -> Alignment:
         """Align a gold document with the document of the same name or id.
 
-        Raises RstError if there is none or several, if it is already paired, or if its text
-        differs.
+        Raises RstError if there is none or several, if it is already paired, if it is an
+        uncorrected draft, or if its text differs.
         """
         counterpart = self._find_by_name(gold)
+        _check_corrected(counterpart)
         # Align before marking it as taken: if the texts differ, it may belong to a gold document
         # of the same name in another subfolder.
         alignment = align(gold.doc, counterpart.doc, typos=self._typos)
@@ -164,6 +165,7 @@ class Pairs:
         paired = False
         for document in self.gold:
             try:
+                _check_corrected(document)
                 check_annotated(document.doc)
                 alignment = self._source.align_with(document)
             except RstError as problem:
@@ -211,6 +213,15 @@ def _keys(document: Document) -> list[tuple[str, str]]:
             *(("imported", name) for name in names),
         ]
     return [(kind, unicodedata.normalize("NFC", name)) for kind, name in keys]
+
+
+def _check_corrected(document: Document) -> None:
+    """Raise RstError for a draft, whose tree is a model's and would pass for an annotator's."""
+    if document.is_draft:
+        raise RstError(
+            f"{document.file} has no export from rstWeb, as the drafts beside it have, so it "
+            "counts as uncorrected. If it is finished, move it to a folder without drafts."
+        )
 
 
 def check_annotated(gold: Doc) -> None:

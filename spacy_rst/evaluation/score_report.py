@@ -5,6 +5,7 @@ from statistics import fmean
 from typing import Any
 
 from ..doc.record import Json
+from ..tree.node import UNATTACHED
 from .classes import Classes
 from .levels import known_levels, notes_on_levels
 from .parseval import MEASURES, ClassOf, Tally, TreeScores
@@ -45,6 +46,7 @@ def score_report(boards: Sequence[Scoreboard], rule: Rule, skipped: int) -> Json
         "notes": [
             *_notes_on_intervals([*scores.values(), *at_levels], len(boards)),
             *(notes_on_levels(layouts) if layouts else ()),
+            *_notes_on_joins(trees),
         ],
         "bootstrap": {"confidence": CONFIDENCE, "resamples": RESAMPLES, "seed": SEED},
         **nested(scores),
@@ -147,6 +149,14 @@ def _difference(ours: Sequence[Tally], theirs: Sequence[Tally]) -> Json:
         "interval": interval(rows),
         "p_value": p_value(rows),
     }
+
+
+def _notes_on_joins(trees: TreeScores) -> Iterator[str]:
+    if joins := trees.by_label()[UNATTACHED].gold:
+        yield (
+            "Gold nodes that only join unattached parts, and are scored like any others: "
+            f"{joins:,} of {trees.tally('parseval', 'span').gold:,}."
+        )
 
 
 def _notes_on_intervals(scores: Sequence[Json], documents: int) -> Iterator[str]:

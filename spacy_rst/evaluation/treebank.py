@@ -11,6 +11,7 @@ from spacy.tokens import Doc
 
 from ..doc.annotations import get_meta
 from ..errors import RstError
+from ..formats.exports import is_export, uncorrected_drafts
 from ..formats.failures import Failures
 from ..formats.files import check_encoding, list_files, read_treebank_file
 from ..formats.source import shown
@@ -24,10 +25,11 @@ class Document:
     """One document of a treebank.
 
     name: the file's path below the folder, without its extension, and with the id if the file holds
-        several documents.
+        several documents. rstWeb's export has the name of its document in place of its own.
     identifier: the id in the Doc's metadata.
     untagged: the name without an ending that all the files share, such as "_ann".
     fills_file: whether it is its file's only document.
+    is_draft: whether it has no export from rstWeb, although other files in its folder have.
     """
 
     doc: Doc
@@ -36,6 +38,7 @@ class Document:
     identifier: str
     untagged: str
     fills_file: bool
+    is_draft: bool
 
     @property
     def place(self) -> str:
@@ -59,6 +62,7 @@ class Treebank:
         self.lang = lang
         self._nlp = blank(lang) if lang else None
         self.files = list_files(root)
+        self._drafts = uncorrected_drafts(self.files)
         self._tag = _shared_tag(self.files)
         self._unreadable: set[Path] = set()  # a second pass does not report these again
         self.failures = Failures()
@@ -77,7 +81,10 @@ class Treebank:
                 identifier = str(get_meta(doc)["id"])
                 within = identifier if file == self.root else f"{stem}/{identifier}"
                 name = stem if alone else within
-                yield Document(doc, file, name, identifier, name.removesuffix(self._tag), alone)
+                if is_export(file):
+                    name = self.path_of(file).with_name(identifier).as_posix()
+                untagged = name.removesuffix(self._tag)
+                yield Document(doc, file, name, identifier, untagged, alone, file in self._drafts)
 
     def path_of(self, file: Path) -> Path:
         """Return a file's path below the folder, in characters that can be written as text."""

@@ -61,6 +61,16 @@ def without_drafts(files: Sequence[Path]) -> list[Path]:
     return kept
 
 
+def uncorrected_drafts(files: Sequence[Path]) -> set[Path]:
+    """Return the files that have no export, in folders where other drafts have theirs."""
+    trees = [file for file in files if file.suffix.lower() in XML_SUFFIXES]
+    rest = {file for file in trees if not is_export(file)}
+    folders = {file.parent for file in rest}
+    drafts = (draft for file in trees if file.parent in folders for draft in drafts_beside(file))
+    in_work = {draft.parent for draft in drafts if draft.suffix.lower() in XML_SUFFIXES}
+    return {file for file in rest if file.parent in in_work}
+
+
 def warn_if_corrected(file: Path) -> None:
     """Warn if the user has named a draft, although its export lies beside it."""
     if file.suffix.lower() in XML_SUFFIXES and file.is_file():
@@ -83,12 +93,17 @@ def drafts_beside(file: Path) -> list[Path]:
 def document_name(file: Path) -> str:
     """Return the name of a file's document, which is the file's stem unless it is an export.
 
-    An export has the name of the draft beside it, or else its own without the user's part.
+    An export has the name of the draft beside it, or else its own without the user's part. That
+    part stays where it alone tells two files apart, as in "story.txt_1" and "story.txt_2".
     """
     if not is_export(file):
         return file.stem
-    drafts = [draft for draft in drafts_beside(file) if not is_export(draft)]
-    return drafts[0].stem if drafts else IMPORTED.split(file.stem)[0]
+    if drafts := [draft for draft in drafts_beside(file) if not is_export(draft)]:
+        return drafts[0].stem
+    name = _imported_name(file)
+    similar = _folder(file.parent)[1].get(name_key(name), ())
+    has_twin = any(other.stem != file.stem and _imported_name(other) == name for other in similar)
+    return file.stem if has_twin else name
 
 
 def possible_names(name: str) -> list[str]:
@@ -117,19 +132,23 @@ def _drafts(export: Path, index: Index) -> list[Path]:
     if not named:
         return []
     text, texts = _text(export), {file: _text(file) for file in named}
-    whole_name = name_key(IMPORTED.split(export.stem)[0])
+    whole_name = name_key(_imported_name(export))
     earlier = [file for file in named if is_export(file) and texts[file] == text]
     named = [file for file in named if file not in earlier]
     # A file that cannot be read may be the draft, and so may one that has the export's whole name.
     drafts = (
         [file for file in named if text and texts[file] == text]
-        or [file for file in named if not (text and texts[file]) or are_alike(text, texts[file])]
+        or [file for file in named if _may_be_alike(text, texts[file])]
         or [file for file in named if name_key(file.stem) == whole_name]
     )
     if len(names := {file.stem: file for file in drafts if not is_export(file)}) > 1:
         first, second, *_ = names.values()
         raise RstError(f"It is unclear whether {export} corrects {first} or {second}. Move one.")
     return sorted(drafts + earlier, key=lambda file: DRAFT_SUFFIXES.index(file.suffix.lower()))
+
+
+def _imported_name(export: Path) -> str:
+    return IMPORTED.split(export.stem)[0]
 
 
 def _draft_names(export: Path) -> list[str]:
@@ -141,15 +160,20 @@ def _check_one_each(drafts: Mapping[Path, list[Path]]) -> None:
     """Raise RstError if two of the exports, given with their drafts, are rivals in one folder."""
     claimed: dict[object, Path] = {}
     for export, found in drafts.items():
-        names = possible_names(IMPORTED.split(export.stem)[0])
+        names = possible_names(_imported_name(export))
         # Without a draft, two projects' exports are told by their last word and their text.
         claims: list[object] = [*found] or [names[0], (names[-1], hash(_text(export) or export))]
         for claim in claims:
-            if (other := claimed.setdefault((export.parent, claim), export)) != export:
+            other = claimed.setdefault((export.parent, claim), export)
+            if other != export and (found or _may_be_alike(_text(other), _text(export))):
                 raise RstError(
                     f"{other} and {export} are exports of one document, and it is unclear which "
                     "is meant. Give each annotator a folder, and keep only the latest export."
                 )
+
+
+def _may_be_alike(text: str, other: str) -> bool:
+    return not (text and other) or are_alike(text, other)
 
 
 def _text(file: Path) -> str:

@@ -149,3 +149,39 @@ def test_a_rels_table_is_never_read_as_prose(run, command):
     assert status == 1
     assert "We left" not in out
     assert "DISRPT relations (.rels)" in err
+
+
+@pytest.mark.parametrize("command", ["compare", "evaluate"])
+@pytest.mark.parametrize("done", [(), ("ann",), ("bob",)])
+def test_a_draft_that_is_not_yet_corrected_is_not_scored(run, command, done):
+    for user in ("ann", "bob"):
+        export(draft(f"{user}/x.rs4"), user)
+        later = draft(f"{user}/y.rs4", "the day of the fair")
+        if user in done:
+            export(later, user)
+    status, out, err = run(f"{command} ann bob --json")
+    assert (status, json.loads(out)["documents"]) == (1, 1)
+    assert "y.rs4 has no export" in err
+
+
+def test_reports_call_an_export_by_its_documents_name(run):
+    for user in ("ann", "bob"):
+        export(draft(f"{user}/news/v1.2 (b).rs4"), user)
+    [row] = json.loads(run("compare ann bob --json")[1])["by_document"]
+    assert row["document"] == "news/v1.2 (b)"
+
+
+def test_different_texts_that_are_named_like_exports_are_all_read(run):
+    draft("parts/story.txt_1.rs3")
+    draft("parts/story.txt_2.rs3", "the day of the fair")
+    assert run("convert parts out -f rs4")[0] == 0
+    assert sorted(file.stem for file in Path("out").iterdir()) == ["story.txt_1", "story.txt_2"]
+
+
+def test_a_paragraph_comes_back_although_its_first_word_was_corrected(run):
+    word = "the long and grey Monday after the fair"
+    exported = export(draft("ann/x.rs4", word), "ann")
+    exported.write_text(exported.read_text().replace("It rained", "Rain fell"))
+    assert run("convert ann out.json")[0] == 0
+    expected = TEXT.format(word).replace("It rained", "Rain fell")
+    assert json.loads(Path("out.json").read_text())["text"] == expected

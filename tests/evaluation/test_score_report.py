@@ -142,3 +142,9 @@ def test_scores_by_disrpts_labels():
         report = evaluate(gold, predicted, classes="disrpt")
     assert (report["classes"], report["parseval"]["full_class"]["f1"]) == ("disrpt", 1)
     assert list(report["by_class"]) == ["grund", "same-unit", "temporal"]
+
+
+def test_a_note_counts_the_joins_of_an_unfinished_gold_tree():
+    partial = "[N:unattached a] [N:unattached [N:list b] [N:list c]]"
+    assert evaluate(docs([partial]), docs([RIGHT]))["notes"][-1].endswith("others: 1 of 2.")
+    assert "unattached" not in str(evaluate(docs([RIGHT]), docs([partial]))["notes"])

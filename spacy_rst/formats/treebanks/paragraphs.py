@@ -11,6 +11,7 @@ from .spacing import REAL, bare
 
 CONTEXT = 12  # how many characters on either side of a break must be the same in both texts
 REACH = 2_000  # how far from its expected place a break is looked for
+NEAR = 100  # and how far if the text is the same on only one side of it
 PARAGRAPH_BREAK = re.compile(r"\n\s*\n")
 
 
@@ -23,15 +24,16 @@ def paragraphs_of(segments: Sequence[Segment]) -> list[str]:
 def restore_paragraphs(segments: Sequence[Segment], source: Source) -> None:
     """Give the segments, in place, the paragraph breaks of `source.original`.
 
-    A break is left out, with a warning, where the text around it has been changed.
+    A break is left out, with a warning, where the text around it has been changed. Between two
+    segments, one unchanged side is enough.
     """
     if len(source.original) < 2:
         return
     texts = [bare(segment.text) for segment in segments]
-    breaks = sorted(set(_breaks_in("".join(texts), source.original)))
+    starts = list(accumulate(map(len, texts), initial=0))
+    breaks = sorted(set(_breaks_in("".join(texts), starts[1:-1], source.original)))
     if lost := len(source.original) - 1 - len(breaks):
         source.warn("contents", f"the text has changed at {lost} of its original paragraph breaks.")
-    starts = accumulate(map(len, texts), initial=0)
     for segment, text, start in zip(segments, texts, starts, strict=False):
         if own := breaks[bisect_left(breaks, start) : bisect_left(breaks, start + len(text))]:
             places = [match.start() for match in re.finditer(rf"[^\s{REAL}]", segment.text)]
@@ -40,8 +42,11 @@ def restore_paragraphs(segments: Sequence[Segment], source: Source) -> None:
             segment.text = BLANK_LINE.join(segment.text[a:b].rstrip() for a, b in parts)
 
 
-def _breaks_in(text: str, paragraphs: Sequence[str]) -> Iterator[int]:
-    """Yield where each paragraph but the first starts in a text that may differ a little."""
+def _breaks_in(text: str, edges: list[int], paragraphs: Sequence[str]) -> Iterator[int]:
+    """Yield where each paragraph but the first starts in a text that may differ a little.
+
+    edges: the places between the text's segments.
+    """
     original, drift = "".join(paragraphs), 0
     for at in accumulate(map(len, paragraphs[:-1])):
         before, after = original[max(0, at - CONTEXT) : at], original[at : at + CONTEXT]
@@ -50,6 +55,10 @@ def _breaks_in(text: str, paragraphs: Sequence[str]) -> Iterator[int]:
         behind = text.rfind(
             before + after, max(0, expected - REACH), expected + len(before + after)
         )
-        if found := [place for place in (ahead, behind) if place >= 0]:
-            drift = min(found, key=lambda place: abs(place - expected)) + len(before) - at
+        near = edges[bisect_left(edges, at + drift - NEAR) : bisect_left(edges, at + drift + NEAR)]
+        found = [place + len(before) for place in (ahead, behind) if place >= 0] or [
+            edge for edge in near if text.endswith(before, 0, edge) or text.startswith(after, edge)
+        ]
+        if found:
+            drift = min(found, key=lambda place: abs(place - len(before) - expected)) - at
             yield at + drift
