@@ -49,7 +49,8 @@ def also_kept(doc: Doc, extension: str) -> list[Layer[Any]]:
         return [LINES] * (lines["extension"] == "tok")
     has_tree = lines and re.search(rf"[\t|]{discourse.KEY}=", lines["text"])
     has_senses = lines and re.search(rf"[\t|]{pdtb.KEY}=", lines["text"])
-    return [TREE, SIGNALS, SECONDARY_EDGES] * bool(has_tree) + [SENSES] * bool(has_senses)
+    kept: list[Layer[Any]] = [TREE, SIGNALS, SECONDARY_EDGES] if has_tree else []
+    return [*kept, SENSES] if has_senses else kept
 
 
 def _strip_for_tok(original: Original) -> None:
