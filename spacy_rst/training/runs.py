@@ -65,14 +65,16 @@ def train_new_heads(config: Config, model: Path, output: Path, vectors: Path | N
 
 
 def _freeze_encoder(nlp: Language) -> list[str]:
-    """Make the pipeline's config train the heads alone, and return the frozen components' names.
+    """Make the pipeline's config train the heads alone, and return the encoders' names.
 
+    A head that the config has frozen stays so.
     Raises RstError if the pipeline has no encoder of ours.
     """
     if not (names := encoder_names(nlp)):
         raise RstError("This model has no spacy_rst.Encoder to freeze. Train all of it instead.")
     config = nlp.config
-    config["training"] |= {"frozen_components": names, "annotating_components": names}
+    frozen = list(dict.fromkeys([*names, *config["training"]["frozen_components"]]))
+    config["training"] |= {"frozen_components": frozen, "annotating_components": names}
     config["corpora"]["train"]["vary"] = False  # or each variant of a text would be encoded too
     return names
 
