@@ -19,10 +19,14 @@ INTEGER = re.compile(r"-?[0-9]{1,12}")
 
 
 class Link(NamedTuple):
-    """A relationship of a part: its kind, such as "styles", and the part that it leads to."""
+    """A relationship of a part: its kind, such as "styles", and the part that it leads to.
+
+    target: as it is written, which for a hyperlink is its address.
+    """
 
     kind: str
     part: str
+    target: str = ""
 
 
 def walk(root: Node, visit: Callable[[Node], Iterable[Node]]) -> None:
@@ -88,7 +92,7 @@ def links_of(archive: Archive, part: str) -> dict[str, Link]:
         target = link.get("Target", "").replace("\\", "/")
         path = posixpath.normpath(posixpath.join("/", folder, target)).lstrip("/")
         path = path if path in archive.names else unquote(path)
-        links[link.get("Id", "")] = Link(posixpath.basename(link.get("Type", "")), path)
+        links[link.get("Id", "")] = Link(posixpath.basename(link.get("Type", "")), path, target)
     return links
 
 

@@ -4,16 +4,16 @@ The text is plain: it holds what a reader sees and no markup, and is never parse
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from ...doc.record import Json
 from ...text.structure import kind_and_level, label_at
 from ..jsonl import FORMAT, VERSIONS
+from .letter_styles import INVISIBLE, Style, marks_of
 
 VERBATIM = {"code", "formula", "table"}  # their spaces, tabs and line breaks are kept
 DEEPEST_HEADING, DEEPEST_LIST = 6, 99
-INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u2060\ud800-\udfff\ufeff]")
 SCRIPTED = "0123456789+-−–=()"
 SUPERSCRIPTS = dict(zip(SCRIPTED + "n", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁼⁽⁾ⁿ", strict=True))
 SUBSCRIPTS = dict(zip(SCRIPTED, "₀₁₂₃₄₅₆₇₈₉₊₋₋₋₌₍₎", strict=True))
@@ -32,6 +32,7 @@ class Element(NamedTuple):
     page: the number of its page or slide, from 1, if the file has pages.
     continues: whether it is the rest of the element before it, after a page break. Its text is then
         added to that block as it is, so it starts with a space unless a word was broken.
+    styles: the links and emphasis of its last letters, as letter_styles.py explains.
     """
 
     kind: str
@@ -39,6 +40,7 @@ class Element(NamedTuple):
     level: int = 0
     page: int | None = None
     continues: bool = False
+    styles: Sequence[Style] = ()
 
 
 def record_of(elements: Iterable[Element]) -> Json:
@@ -49,6 +51,7 @@ def record_of(elements: Iterable[Element]) -> Json:
     pieces: list[str] = []
     blocks: list[Json] = []
     pages: list[Json] = []
+    formatting: list[Json] = []
     end = 0
     for element in sorted(elements, key=lambda element: element.kind == "note"):
         if not (text := _tidied(element)):
@@ -61,9 +64,11 @@ def record_of(elements: Iterable[Element]) -> Json:
         if is_new:
             blocks.append({"start": start, "label": _label(element)})
         blocks[-1]["end"] = end
+        formatting += marks_of(text, element.styles, start) if any(element.styles) else ()
         if element.page and (not pages or pages[-1]["page"] != element.page):
             pages.append({"start": start, "page": element.page})
     layers = {"paragraphs": "blank_lines", "blocks": blocks, "pages": pages}
+    layers |= {"formatting": formatting} if formatting else {}
     return VERSIONS.stamped({"format": FORMAT, "text": "".join(pieces), **layers})
 
 

@@ -47,4 +47,5 @@ def page_elements(root: Tag, looks: Looks, notes: Notes, is_on_site: bool) -> It
         else:
             yield element
     for note in taken:
-        yield from (Element("note", block.text.lstrip("^ ")) for block in blocks_of(note, looks))
+        for block in blocks_of(note, looks):
+            yield Element("note", block.text.lstrip("^ "), styles=block.styles)

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from turbohtml import Element as Tag
 from turbohtml import Node, Text
 
 from .elements import Element
 from .html_styles import HEADINGS, Look, Looks
+from .letter_styles import HEADER, Style, letters_in, padded, style_of
 from .word_symbols import numeral
 
 KINDS = {
@@ -16,6 +18,7 @@ KINDS = {
     "blockquote": "quote",
     "math": "formula",
 }
+BOLD, ITALIC, CODE = {"b", "strong"}, {"i", "em", "cite"}, {"code", "kbd", "samp", "tt"}
 LISTS = {"ul", "ol", "menu", "dir"}
 GAPS = {"": "", "space": " ", "line": "\r"}  # "\r" starts a line, but never makes a blank one
 LINE_START = re.compile(r"\n?\r+\n?")
@@ -55,6 +58,8 @@ class _Writer:
         self.blocks: list[Element] = []
         self._looks = looks
         self._pieces: list[str] = []
+        self._styles: list[Style] = []  # of the letters in `_pieces`
+        self._within: list[Style] = [()]  # the style in each open element
         self._open: list[tuple[Tag | None, str, int]] = [(None, "paragraph", 0)]  # kind and level
         self._markers: dict[Tag, str] = {}
         # These two apply to the next block only, which is the first of its item or heading.
@@ -64,8 +69,10 @@ class _Writer:
     def write(self, text: Text) -> None:
         keeps_lines = self._open[-1][1] == "code" or self._look(text.parent).keeps_lines
         self._pieces.append(text.data if keeps_lines else SPACE.sub(" ", text.data))
+        self._styles += self._within[-1:] * letters_in(text.data)
 
     def enter(self, tag: Tag) -> None:
+        self._within.append(tuple(dict(self._within[-1] + _style(tag)).items()))
         _, kind, level = self._open[-1]
         gap = self._look(tag).gap
         if tag.tag == "br":
@@ -85,6 +92,7 @@ class _Writer:
                 self._marker = self._markers.get(tag, "")
 
     def leave(self, tag: Tag) -> None:
+        self._within.pop()
         if self._open[-1][0] != tag:
             self._pieces.append(GAPS.get(self._look(tag).gap, "\r"))
             return
@@ -98,14 +106,19 @@ class _Writer:
     def write_table(self, table: Tag, rows: list[list[Tag]]) -> None:
         level = self._open[-1][2]
         for caption in table.iter_elements("caption"):
-            self.blocks.append(Element("caption", self._one_line(caption), level))
-        lines = ("\t".join(map(self._one_line, row)) for row in rows)
-        self.blocks.append(Element("table", "\n".join(filter(str.strip, lines)), level))
+            text, styles = self._one_line(caption)
+            self.blocks.append(Element("caption", text, level, styles=styles))
+        cells = [[self._one_line(cell) for cell in row] for row in rows]
+        lines = ("\t".join(text for text, _ in row) for row in cells)
+        styles = [style for row in cells for _, own in row for style in own]
+        self.blocks.append(
+            Element("table", "\n".join(filter(str.strip, lines)), level, styles=styles)
+        )
 
     def flush(self) -> None:
         """End the current block. Outside code, a blank line parts two blocks."""
         text = "".join(self._pieces)
-        self._pieces.clear()
+        styles, self._pieces, self._styles = iter(self._styles), [], []
         _, kind, level = self._open[-1]
         parts = [LINE_START.sub("\n", text)] if kind == "code" else BLANK_LINE.split(text)
         for part in (part.replace("\r", "\n") for part in parts if part.strip()):
@@ -119,14 +132,28 @@ class _Writer:
                 self.blocks.append(Element("heading", " ".join(title.split()), self._heading))
             else:
                 self.blocks.append(Element(kind if self._marker is None else "item", marked, level))
+            own = list(islice(styles, letters_in(part)))
+            self.blocks[-1] = self.blocks[-1]._replace(styles=() if kind == "code" else own)
             self._marker, self._heading = None, 0
 
     def _look(self, node: Node | None) -> Look:
         return self._looks.get(node, Look())
 
-    def _one_line(self, cell: Tag) -> str:
-        """Return a cell's text. No table of data holds another, so this goes one level down."""
-        return " ".join(" ".join(block.text for block in blocks_of(cell, self._looks)).split())
+    def _one_line(self, cell: Tag) -> tuple[str, list[Style]]:
+        """Return a cell's text and styles. No table of data holds another, so this ends there."""
+        blocks = blocks_of(cell, self._looks)
+        styles = [style for block in blocks for style in padded(block.text, block.styles)]
+        return " ".join(" ".join(block.text for block in blocks).split()), styles
+
+
+def _style(tag: Tag) -> Style:
+    """Return what an element adds to the style of the letters in it."""
+    if tag.tag == "th":
+        return HEADER
+    if tag.tag in CODE:
+        return (("code", ""),)
+    address = tag.attr("href") or "" if tag.tag == "a" else ""
+    return style_of(is_bold=tag.tag in BOLD, is_italic=tag.tag in ITALIC, address=address)
 
 
 def _heading_level(tag: Tag) -> int:

@@ -132,7 +132,7 @@ def _plain_body(part: EmailMessage, text: str) -> Iterator[Element]:
             else:
                 pieces.append(f"{line}\n")
         for element in plain_elements("".join(pieces)):
-            yield Element("quote", element.text) if depth else element
+            yield Element("quote", element.text, styles=element.styles) if depth else element
 
 
 def _with_quotes(body: list[Element]) -> Iterator[Element]:

@@ -9,6 +9,7 @@ from ..source import Source
 from .archive import ENCRYPTED, Archive, wrong_kind
 from .archive_xml import Node, attribute, children, find, integer, name_of, walk
 from .elements import Element
+from .letter_styles import style_of
 from .odt_styles import Styles
 from .word_equations import mathml_text
 from .word_processing import Role, Story, role_of
@@ -63,7 +64,7 @@ class _Reader:
         self.list: _List | None = None
         self.counters: dict[tuple[str, str], ListCounter] = {}  # by a list's id, and by its style
         self.headings = ListCounter()
-        self.repeated = 0
+        self.repeated = self.note_count = 0
         regions = children(find(body, "tracked-changes"))
         self.deletions = {attribute(at, "id") for at in regions if find(at, "deletion") is not None}
         self.deleting: set[str] = set()
@@ -122,13 +123,21 @@ class _Reader:
                 else integer(position)
             )
             setting = "raised" if shift > 0 else "lowered" if shift else ""
-            self.story.add(in_font(text, self.look.get("font-name", "").rstrip("1")), setting)
+            style = style_of(
+                is_bold=self.look.get("font-weight") in ("bold", "600", "700", "800", "900"),
+                is_italic=self.look.get("font-style") in ("italic", "oblique"),
+                address=self.look.get("href", ""),
+            )
+            text = in_font(text, self.look.get("font-name", "").rstrip("1"))
+            self.story.add(text, setting, style)
 
     def _span(self, node: Node, look: dict[str, str]) -> Iterator[Node]:
         """Add the text in a paragraph, a span or a field, which inherits `look`."""
         outer = self.look
         style = attribute(node, "style-name") if name_of(node) in ("span", "a") else ""
         self.look = look | self.styles.get("text", style).properties if style else look
+        if name_of(node) == "a":
+            self.look = self.look | {"href": attribute(node, "href")}
         self._add(SPACES.sub(" ", node.text or ""))
         for child in node:
             yield child
@@ -199,7 +208,9 @@ class _Reader:
         yield from node
         self.story, self.look, self.list = outer
         if is_note:
-            self.notes += story.as_notes()
+            self.note_count += 1
+            self.story.mark_note(self.note_count)
+            self.notes += story.as_notes(self.note_count)
         else:
             self.story.add_aside(story.finish())
 

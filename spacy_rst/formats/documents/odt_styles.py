@@ -8,7 +8,8 @@ from .word_symbols import LEVELS, Level
 
 DEEPEST_STYLE = 20  # how many styles a style inherits from. It also ends a circle of styles.
 OF_STYLE = ("default-outline-level", "list-style-name")
-OF_TEXT = ("display", "text-line-through-style", "text-position", "font-name")
+OF_TEXT: tuple[str, ...] = ("display", "text-line-through-style", "text-position", "font-name")
+OF_TEXT += ("font-weight", "font-style")
 NUMBERS = {"a": "lowerLetter", "A": "upperLetter", "i": "lowerRoman", "I": "upperRoman", "": "none"}
 NUMBERS |= {"а": "russianLower", "А": "russianUpper", "一": "chineseCounting", "0": "decimalZero"}
 NUMBERS |= {"①": "decimalEnclosedCircle"}

@@ -22,6 +22,7 @@ from .archive_xml import (
     walk,
 )
 from .elements import Element
+from .letter_styles import style_of
 from .word_equations import omml_text
 from .word_processing import Story
 from .word_symbols import LEVELS, PRIVATE, Level, bullet, in_font, numeral
@@ -167,9 +168,11 @@ def _add_run(story: Story, run: Node) -> None:
                 in_font(sign, symbols) if ord(sign) >= PRIVATE else sign for sign in text
             )
         shift = integer(attribute(look, "baseline"))
-        story.add(
-            text.replace("_x000B_", "\n"), "raised" if shift > 0 else "lowered" if shift else ""
+        setting = "raised" if shift > 0 else "lowered" if shift else ""
+        style = style_of(
+            is_bold=attribute(look, "b") in TRUE, is_italic=attribute(look, "i") in TRUE
         )
+        story.add(text.replace("_x000B_", "\n"), setting, style)
 
 
 def _layout(archive: Archive, part: str) -> _Layout:

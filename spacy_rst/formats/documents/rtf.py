@@ -10,6 +10,7 @@ from lxml import etree
 from ..source import Source
 from .archive_xml import Node
 from .elements import Element
+from .letter_styles import address_in, style_of
 from .rtf_syntax import CHARSETS, Token, decoded, tokens
 from .word_equations import omml_text
 from .word_processing import Story, role_of, setting_of
@@ -44,7 +45,7 @@ CHARACTERS = {
     **{"zwj": "\u200d", "zwnj": "\u200c"},
 }
 SWITCHES = {"v": "is_hidden", "deleted": "is_deleted", "mvf": "is_deleted"}
-SWITCHES |= {"strike": "is_struck", "striked": "is_struck"}
+SWITCHES |= {"strike": "is_struck", "striked": "is_struck", "b": "is_bold", "i": "is_italic"}
 NUMBERED = {
     "uc": "fallback_length",
     "ls": "list_number",
@@ -71,6 +72,7 @@ CODE_PAGES = {"ansi": 1252, "mac": 10000, "pc": 437, "pca": 850}
 PARAGRAPH_ENDS = {"par", "sect", "\n", "\r"}
 DEEPEST = 100  # how far notes, text boxes and the parts of an equation may be nested
 LONGEST_NAME = 100
+LONGEST_INSTRUCTION = 2100  # of a field, which is enough for a web address
 
 
 def elements(source: Source) -> list[Element]:
@@ -103,6 +105,9 @@ class _State(NamedTuple):
     is_hidden: bool = False
     is_deleted: bool = False
     is_struck: bool = False
+    is_bold: bool = False
+    is_italic: bool = False
+    address: str = ""  # of the open hyperlink
     setting: str = ""
     shift: int = 0  # in half points
     font: int | None = None
@@ -138,6 +143,7 @@ class _Reader:
         self.entry = _Entry()  # the font or style that is being defined
         self.markers: dict[Story, str] = {}
         self.instruction = ""
+        self.note_count = 0
         self.is_header_row = self.follows_mark = self.drops_mark = False
 
     def read(self, token: Token) -> None:
@@ -215,7 +221,9 @@ class _Reader:
         if inner.story is not outer.story:
             self.drops_mark = False
             if inner.destination == "note":
-                self.notes += inner.story.as_notes()
+                self.note_count += 1
+                outer.story.mark_note(self.note_count)
+                self.notes += inner.story.as_notes(self.note_count)
             else:
                 outer.story.add_aside(inner.story.finish())
         elif inner.equation is not None and outer.equation is None:
@@ -308,6 +316,7 @@ class _Reader:
             case "field":
                 self.instruction = ""
             case "fldrslt":
+                self._set(address=address_in(self.instruction))
                 if sign := symbol_in(self.instruction):
                     self._add(sign)
                     self._set(destination="unseen")
@@ -326,7 +335,7 @@ class _Reader:
         if state.destination in ("fonts", "styles"):
             self.entry.name = (self.entry.name + text)[:LONGEST_NAME]
         elif state.destination == "instruction":
-            self.instruction = (self.instruction + text)[:LONGEST_NAME]
+            self.instruction = (self.instruction + text)[:LONGEST_INSTRUCTION]
         elif text and state.is_shown:
             text = in_font(text, _name(self._font()))
             setting = state.setting or setting_of(0 if state.drop_cap else state.shift)
@@ -336,7 +345,10 @@ class _Reader:
                 marker = self.markers.get(state.story, "") + text
                 self.markers[state.story] = marker[:LONGEST_MARKER]
             elif not (self.drops_mark and setting == "raised"):
-                state.story.add(text, setting)
+                style = style_of(
+                    is_bold=state.is_bold, is_italic=state.is_italic, address=state.address
+                )
+                state.story.add(text, setting, style)
                 self.follows_mark = self.drops_mark = False
 
     def _end_paragraph(self, table_depth: int) -> None:

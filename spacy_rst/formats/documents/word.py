@@ -22,6 +22,7 @@ from .archive_xml import (
     walk,
 )
 from .elements import Element
+from .letter_styles import address_in, style_of
 from .word_equations import omml_text
 from .word_processing import Role, Story
 from .word_styles import Look, Numbering, Properties, Styles, properties_of
@@ -31,7 +32,6 @@ UNSEEN = {"del", "moveFrom", "rt"}  # "rt" is the reading that ruby prints above
 WRAPPERS = {
     "ins",
     "moveTo",
-    "hyperlink",
     "sdt",
     "sdtContent",
     "smartTag",
@@ -45,7 +45,7 @@ UNREAD = {
     "subDoc": "its subdocuments are not read. Give them as files of their own.",
     "OLEObject": "embedded objects, such as spreadsheets and old equations, are not read.",
 }
-LONGEST_INSTRUCTION = 100  # only the start of a field's instruction is needed
+LONGEST_INSTRUCTION = 2100  # of a field, which is enough for a web address
 LONGEST_MARK = 3  # longer text in the style of a note's mark was given that style by mistake
 
 
@@ -85,9 +85,11 @@ class _Reader:
         self.story = Story()
         self.paragraph: Properties = {}
         self.look = Look()
+        self.address = ""  # of the open hyperlink
         self.fields: list[_Field] = []
         self.unclosed: set[Node] = set()
         self.references: list[tuple[str, str]] = []  # the kind and the id of each note
+        self.numbers: dict[tuple[str, str], int] = {}  # of the notes, in the order of their marks
         self.run_in: tuple[Role, str, int] | None = None
         self.is_contents = False
         self.unread: set[str] = set()
@@ -95,12 +97,15 @@ class _Reader:
     def elements(self) -> list[Element]:
         found = self._read(self.root).finish()
         notes: dict[tuple[str, str], Node] = {}
+        links = {}
         for kind in dict.fromkeys(kind for kind, _ in self.references):
             root = self.archive.xml_or_warn(self._part_of(f"{kind}s"), f"the text of the {kind}s")
             notes |= {(kind, attribute(note, "id")): note for note in children(root, kind)}
+            links[kind] = links_of(self.archive, self._part_of(f"{kind}s"))
         for reference in self.references:
             if reference in notes:
-                found += self._read(notes.pop(reference)).as_notes()
+                self.links = links[reference[0]]
+                found += self._read(notes.pop(reference)).as_notes(self.numbers[reference])
         for name in sorted(self.unread):
             self.archive.source.warn("contents", UNREAD[name])
         return found
@@ -132,6 +137,8 @@ class _Reader:
                 return self._row(node)
             case "tc" if self.story.tables:
                 return self._cell(node)
+            case "hyperlink":
+                return self._hyperlink(node)
             case _ if name in WRAPPERS:  # even within an instruction, since it may end in one
                 return node
             case "AlternateContent":
@@ -157,7 +164,9 @@ class _Reader:
             case _ if name in CHARACTERS:
                 self.story.add(CHARACTERS[name])
             case "footnoteReference" | "endnoteReference":
-                self.references.append((name.removesuffix("Reference"), attribute(node, "id")))
+                key = name.removesuffix("Reference"), attribute(node, "id")
+                self.references.append(key)
+                self.story.mark_note(self.numbers.setdefault(key, len(self.numbers) + 1))
                 if attribute(node, "customMarkFollows") in TRUE:
                     self.look = self.look._replace(is_mark=True)
             case "oMath" | "oMathPara":
@@ -187,7 +196,11 @@ class _Reader:
         field = self.fields[-1].name if self.fields else ""
         is_mark = self.look.is_mark or (field == "NOTEREF" and self.look.setting == "raised")
         if not (is_mark and 0 < len(text.strip()) <= LONGEST_MARK):
-            self.story.add(text, self.look.setting)
+            address = self.address or (address_in(self.fields[-1].instruction) if field else "")
+            style = style_of(
+                is_bold=self.look.is_bold, is_italic=self.look.is_italic, address=address
+            )
+            self.story.add(text, self.look.setting, style)
             self.is_contents |= bool(self.fields) and self.fields[0].name == "TOC"
 
     def _paragraph(self, node: Node) -> Iterator[Node]:
@@ -213,6 +226,13 @@ class _Reader:
         self.look = self.styles.look(self.paragraph, properties_of(find(node, "rPr")))
         yield from node
         self.look = outer
+
+    def _hyperlink(self, node: Node) -> Iterator[Node]:
+        outer, link = self.address, self.links.get(attribute(node, "id"))
+        anchor = attribute(node, "anchor")
+        self.address = f"{link.target}{'#' * bool(anchor)}{anchor}" if link else ""
+        yield from node
+        self.address = outer
 
     def _field_sign(self, sign: Node) -> None:
         kind = attribute(sign, "fldCharType")

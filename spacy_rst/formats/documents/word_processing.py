@@ -7,10 +7,11 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
-from itertools import groupby
+from itertools import groupby, islice
 from typing import NamedTuple
 
 from .elements import Element, subscript, superscript
+from .letter_styles import HEADER, Style, letters_in, padded
 
 HEADING_STYLE = re.compile(
     r"(?:heading|überschrift|titre|t[ií]tulo|titolo|kop|rubrik|nagłówek|"
@@ -55,6 +56,12 @@ class Role(NamedTuple):
 PLAIN = Role()
 
 
+class _Run(NamedTuple):
+    setting: str
+    text: str
+    styles: list[Style]  # one for each letter
+
+
 class Cell(NamedTuple):
     """The blocks in a table's cell, and the number of columns that it spans."""
 
@@ -79,17 +86,22 @@ class Story:
         self.tables: list[Table] = []  # those that are open, from the outermost
         self.has_text = False  # whether the open paragraph has any
         self._blocks: list[Element] = []
-        self._runs: list[tuple[str, str]] = []
+        self._runs: list[_Run] = []
         self._asides: list[Element] = []
 
-    def add(self, text: str, setting: str = "") -> None:
+    def add(self, text: str, setting: str = "", style: Style = ()) -> None:
         """Add text to the open paragraph.
 
         setting: "raised", "lowered", "math", or "display" for a formula on a line of its own.
         """
         if text:
-            self._runs.append((setting, text))
+            self._runs.append(_Run(setting, text, [style] * letters_in(text)))
             self.has_text = self.has_text or not text.isspace()
+
+    def mark_note(self, number: int) -> None:
+        """Record that the mark of a note follows the last letter of the open paragraph."""
+        if run := next((run for run in reversed(self._runs) if run.styles), None):
+            run.styles[-1] += (("note_mark", str(number)),)
 
     def drop_mark(self) -> None:
         """Take back the raised text that was added last, since it is the mark of a note."""
@@ -107,16 +119,18 @@ class Story:
         depth: its depth in lists.
         """
         blocks = self.tables[-1].cell if self.tables else self._blocks
-        is_math = all(setting == "math" or text.isspace() for setting, text in self._runs)
+        is_math = all(setting == "math" or text.isspace() for setting, text, _ in self._runs)
         for is_display, runs in groupby(self._runs, lambda run: run[0] == "display"):
-            text = "".join(_set(list(runs)))
+            settled = list(_set(list(runs)))
+            text = "".join(run.text for run in settled)
+            styles = (style for run in settled for style in run.styles)
             if is_display or (is_math and self.has_text and role == PLAIN and not marker):
                 blocks.append(Element("formula", text, depth))
             elif role == PLAIN and not marker:
                 parts = filter(str.strip, BLANK_LINE.split(text))
-                blocks += (_block(part, role, "", depth) for part in parts)
+                blocks += (_styled(_block(part, role, "", depth), part, styles) for part in parts)
             elif text.strip() or role.kind == "code":
-                blocks.append(_block(text, role, marker, depth))
+                blocks.append(_styled(_block(text, role, marker, depth), text, styles))
                 marker = ""
         blocks += self._asides
         self._runs, self._asides, self.has_text = [], [], False
@@ -150,7 +164,13 @@ class Story:
             blocks += (block for row in table.rows for cell in row for block in cell.blocks)
         else:
             rows = ("\t".join(map(_cell_text, row)) for row in table.rows)
-            blocks.append(Element("table", "\n".join(rows)))
+            styles = [
+                style + HEADER * (table.has_header and not index)
+                for index, row in enumerate(table.rows)
+                for block in (block for cell in row for block in cell.blocks)
+                for style in padded(block.text, block.styles)
+            ]
+            blocks.append(Element("table", "\n".join(rows), styles=styles))
 
     def finish(self) -> list[Element]:
         """End whatever is open, and return the story's elements."""
@@ -165,9 +185,16 @@ class Story:
                 elements += blocks
         return elements
 
-    def as_notes(self) -> list[Element]:
-        """End whatever is open, and return the story's elements as notes."""
-        return [Element("note", element.text) for element in self.finish()]
+    def as_notes(self, number: int | None = None) -> list[Element]:
+        """End whatever is open, and return the story's elements as notes.
+
+        number: the one that `mark_note` was given for this note.
+        """
+        notes = [Element("note", one.text, styles=one.styles) for one in self.finish()]
+        if number and notes and (styles := padded(notes[0].text, notes[0].styles)):
+            styles[0] += (("note", str(number)),)
+            notes[0] = notes[0]._replace(styles=styles)
+        return notes
 
 
 @lru_cache(maxsize=256)
@@ -194,11 +221,20 @@ def setting_of(shift: int) -> str:
     return "" if abs(shift) < LEAST_SHIFT else "raised" if shift > 0 else "lowered"
 
 
-def _set(runs: list[tuple[str, str]]) -> Iterator[str]:
-    """Yield the text of the runs. An exponent is often split over several, so they are joined."""
-    for setting, group in groupby(runs, lambda run: run[0]):
-        text = "".join(text for _, text in group)
-        yield SCRIPTS[setting](text) if setting in SCRIPTS and len(text) <= LONGEST_SCRIPT else text
+def _set(runs: list[_Run]) -> Iterator[_Run]:
+    """Yield the runs as they are set. An exponent is often split over several, which are joined."""
+    for setting, grouped in groupby(runs, lambda run: run.setting):
+        group = list(grouped)
+        text = "".join(run.text for run in group)
+        styles = [style for run in group for style in run.styles]
+        if setting in SCRIPTS and len(text) <= LONGEST_SCRIPT:
+            text = SCRIPTS[setting](text)
+        yield _Run(setting, text, padded(text, styles))
+
+
+def _styled(block: Element, text: str, styles: Iterator[Style]) -> Element:
+    """Give a block the next of the styles, one for each letter of the text that it was made of."""
+    return block._replace(styles=list(islice(styles, letters_in(text))))
 
 
 def _block(text: str, role: Role, marker: str, depth: int) -> Element:

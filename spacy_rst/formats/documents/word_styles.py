@@ -10,7 +10,7 @@ from .word_symbols import LEVELS, Level, ListCounter
 
 Properties = dict[str, str]
 DEEPEST_STYLE = 20  # how many styles a style inherits from. It also ends a circle of styles.
-TOGGLES = ("vanish", "strike", "dstrike")
+TOGGLES = ("b", "i", "vanish", "strike", "dstrike")
 WANTED = {*TOGGLES, "del", "moveFrom", "vertAlign", "position", "outlineLvl", "numId", "ilvl"}
 WANTED |= {"pStyle", "rStyle"}
 MARK_STYLE = re.compile(r"(?i)(foot|end)note ?(reference|anchor|characters)")
@@ -33,6 +33,8 @@ class Look(NamedTuple):
     is_mark: bool = False
     setting: str = ""
     font: str = ""
+    is_bold: bool = False
+    is_italic: bool = False
 
 
 def properties_of(*holders: Node | None) -> Properties:
@@ -91,7 +93,7 @@ class Styles:
         outer = self[paragraph.get("pStyle", self.default)].properties
         inner, names = self[run.get("rStyle", "")]
         # A character style that repeats a toggle of the paragraph's style switches it off again.
-        is_hidden, *struck = (
+        is_bold, is_italic, is_hidden, *struck = (
             run[name] in TRUE
             if name in run
             else (outer.get(name) in TRUE) != (inner.get(name) in TRUE)
@@ -102,7 +104,8 @@ class Styles:
         if "dropCap" not in paragraph:  # Word lowers a drop cap, which is no index
             setting = setting or setting_of(integer(given.get("position", "")))
         is_mark = bool(names and MARK_STYLE.fullmatch(names[0]))
-        return Look(is_hidden, any(struck), is_mark, setting or "", given.get("font", "")[:100])
+        font = given.get("font", "")[:100]
+        return Look(is_hidden, any(struck), is_mark, setting or "", font, is_bold, is_italic)
 
 
 class Numbering:
