@@ -10,6 +10,7 @@ from spacy.tokens import Span
 
 from ..doc.annotations import get_edus, get_tree
 from ..tree.node import Node, label_of
+from ..tree.partial import is_open
 from .alignment import AlignedDoc, Alignment, Extent
 
 Kind = Literal["text", "boundary", "span", "nuclearity", "relation"]
@@ -52,7 +53,8 @@ class Difference:
 def find_differences(alignment: Alignment) -> list[Difference]:
     """Return the differences between two aligned Docs, in text order, larger places first.
 
-    EDUs and trees are compared only if both Docs have them. The case of labels is ignored.
+    EDUs and trees are compared only if both Docs have them. The case of labels is ignored. A
+    node that only holds unattached parts together is no span.
     """
     a, b = _Analysis(alignment.a), _Analysis(alignment.b)
     differences = list(_edits(alignment, a, b))
@@ -77,12 +79,13 @@ class _Analysis:
         self.edus: list[Span] = get_edus(aligned.doc)
         self.boundaries = aligned.edu_starts()
         root = get_tree(aligned.doc)
-        self.has_tree = root is not None
         self.nodes: dict[Extent, Node] = {
             aligned.extent(node.span): node
             for node in (root.binarize().walk() if root else ())
-            if node.children
+            if node.children and not is_open(node)
         }
+        # EDUs that are all unattached are no tree.
+        self.has_tree = root is not None and bool(self.nodes or not root.children)
         self._edu_tokens = [edu.start for edu in self.edus]
 
     def side(self, extent: Extent, *, present: bool = True) -> Side:
