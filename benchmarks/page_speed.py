@@ -7,6 +7,7 @@ import shutil
 import sys
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from playwright.sync_api import sync_playwright
@@ -16,7 +17,7 @@ PAINTED = "new Promise(done => requestAnimationFrame(() => setTimeout(done)))"
 
 
 def main(file: Path) -> None:
-    """Time opening the page's list of documents, opening one of them, and the first search."""
+    """Time opening a page of GUM's documents, opening one of them, and two searches."""
     with sync_playwright() as playwright:
         chromium = shutil.which("chromium") or shutil.which("google-chrome")
         browser = playwright.chromium.launch(executable_path=chromium, args=QUIET.split())
@@ -41,11 +42,14 @@ def main(file: Path) -> None:
             cpu, whole, wall = (now - then for now, then in zip(clocks(), before, strict=True))
             print(f"{name}: CPU {cpu:.2f} s (whole browser {whole:.2f} s), {wall:.2f} s in all")
 
+        print(f"size: {file.stat().st_size / 1e6:.1f} MB")
         page.wait_for_timeout(20_000)  # Chromium is busy for a while after it starts
         measure("open the list", lambda: page.goto(file.resolve().as_uri()), ".point:not(:empty)")
         measure("open a document", lambda: page.click("ol > li:last-child > a"), ".clause")
         page.go_back()
         measure("first search", lambda: page.fill("#query", "because"), ".hits")
+        concessions = partial(page.select_option, "#relation", "adversative-concession")
+        measure("search a relation", concessions, ".hits .part")
 
 
 if __name__ == "__main__":

@@ -14,16 +14,16 @@ from spacy.tokens import Doc
 from ..doc.outline import DOUBTFUL_BELOW
 from ..doc.record import Json
 from ..text.display import printable
-from ..tree.glosses import glosses
-from ..tree.inventory import GUM
-from ..tree.node import SPAN
+from ..tree.glosses import glosses, sense_glosses
+from ..tree.inventory import GUM, Inventory
 from .page_records import compared_records, page_record
 
-STYLES = ["base", "card", "reading", "outline", "diagram", "corpus", "comparison"]
+STYLES = "base card reading layout margin outline diagram corpus comparison"
 # These files are joined into one script, in this order.
 SCRIPTS = """
-    dom glosses analysis passages text choice card controls folding reading outline
-    zoom diagram-layout diagram-drawing diagram search corpus comparison title main
+    dom glosses analysis passages text choice card controls place folding layout margin reading
+    outline zoom diagram-layout diagram-drawing diagram words search hits csv corpus differences
+    comparison title main
 """
 
 
@@ -83,8 +83,9 @@ def _page(
         "sides": sides,
         "doubtful_below": round(100 * DOUBTFUL_BELOW),
         "documents": [_entry(document) for document in documents],
-        "relations": _relation_counts(records),
+        "relations": _relations(records),
         "glosses": glosses(),
+        "senses": sense_glosses(),
         "glossary": sorted(GUM.names),
         "unreadable": [
             {"name": printable(name), "cause": printable(cause)} for name, cause in unreadable
@@ -93,7 +94,7 @@ def _page(
     data = [_data('id="contents"', contents), *(_data('class="document"', r) for r in records)]
     return Template(_asset("page.html")).substitute(
         title=escape(printable(title)),
-        style="\n".join(_asset(f"{name}.css") for name in STYLES),
+        style="\n".join(_asset(f"{name}.css") for name in STYLES.split()),
         script="\n".join(_asset(f"{name}.js") for name in SCRIPTS.split()),
         data="\n".join(data),
     )
@@ -107,13 +108,26 @@ def _entry(document: _Document) -> Json:
         "model": document.model and printable(document.model),
         "edus": len(first["edus"]),
         "differences": len(first["differences"]) if "differences" in first else None,
+        "has_trees": [record["has_tree"] for record in document.records],
     }
 
 
-def _relation_counts(records: list[Json]) -> list[tuple[str, int]]:
-    items = (item for record in records for item in record["tree"] + record["secondary_edges"])
-    counts = Counter(item.get("relation", SPAN) for item in items)
-    return sorted((name, count) for name, count in counts.items() if name != SPAN)
+def _relations(records: list[Json]) -> list[Json]:
+    """Return each relation's name and class, and how often the trees and secondary edges use it."""
+    counts: Counter[str] = Counter()
+    for record in records:
+        counts.update({name: len(nodes) for name, nodes in record["relations"].items()})
+    edges = Counter(e["relation"].lower() for record in records for e in record["secondary_edges"])
+    inventory = Inventory.of(counts | edges)
+    return [
+        {
+            "name": name,
+            "group": inventory.class_of(name),
+            "count": counts[name],
+            "edges": edges[name],
+        }
+        for name in sorted(counts | edges)
+    ]
 
 
 def _natural_order(name: str) -> list[tuple[int, str]]:

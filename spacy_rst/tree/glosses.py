@@ -17,14 +17,19 @@ NUCLEARITIES = {
 
 @cache
 def glosses() -> dict[str, dict[str, str]]:
-    """Return two texts for each relation that has them, by its name in lower case.
+    """Return the texts for each relation that has them, by its name in lower case.
 
-    "does" says what the satellite does for its nucleus, and "gloss" defines the relation.
+    "does" says what the satellite does for its nucleus, and "gloss" defines the relation. If a
+    note on the relation would tell a reader something, "marks" names what its connective marks.
     """
     rows = json.loads(files(__package__).joinpath("glosses.json").read_text("utf-8"))
-    return {
-        name: {"does": row["does"], "gloss": row["gloss"]} for row in rows for name in row["names"]
-    }
+    return {name: row for row in rows for name in row.pop("names")}
+
+
+@cache
+def sense_glosses() -> dict[str, str]:
+    """Return what a connective does, in plain words, for the senses of the PDTB at each level."""
+    return dict(json.loads(files(__package__).joinpath("senses.json").read_text("utf-8")))
 
 
 def extend_spacy_glossary() -> None:

@@ -8,9 +8,8 @@ const HEADS_KEPT = 3;
  */
 function analyse(record) {
   const { edus, tree, signals, secondary_edges: edges } = inUtf16(record);
-  const hasTree = tree.length > 0;
-  const nodes = hasTree ? tree : edus.map((_, edu) => ({ edu, role: "root" }));
-  const doc = { ...record, nodes, hasTree };
+  const nodes = record.has_tree ? tree : edus.map((_, edu) => ({ edu, role: "root" }));
+  const doc = { ...record, nodes };
   nodes.forEach((node, index) => {
     const parent = nodes[node.parent];
     Object.assign(node, { doc, index, parent, children: [], depth: parent ? parent.depth + 1 : 0 });
@@ -29,10 +28,10 @@ function analyse(record) {
   }));
   for (const signal of signals)
     (doc.edges[signal.edge] ?? nodes[signal.node]?.link)?.signals.push(signal);
-  doc.links = [...nodes.flatMap((node) => node.link ?? []), ...doc.edges];
   doc.depth = nodes.reduce((depth, node) => Math.max(depth, node.depth), 0);
   doc.scored = nodes.some((node) => node.children.length && node.score != null);
   placeEdus(doc);
+  placeConnectives(doc);
   doc.central = centralSentences(doc);
   return doc;
 }
@@ -66,14 +65,29 @@ function summarise(node, edus) {
   }
 }
 
-/** A link leads from its `node` to all the `others`, of which `partner` is the nearest. */
+/** Gives each EDU its `connectives`, and each of those the `link` that it signals, if any. */
+function placeConnectives({ edus, connectives, nodes }) {
+  for (const edu of edus) edu.connectives = [];
+  for (const one of connectives) edus[indexAt(edus, one.start)]?.connectives.push(one);
+  for (const { link } of connectives.length ? nodes : [])
+    for (const { type, tokens } of link?.signals ?? [])
+      for (const token of isConnective(type) ? tokens : [])
+        for (const connective of foundIn(token, connectives)) connective.link = link;
+}
+
+/**
+ * A link leads from its `node` to all the `others`, of which `partner` is the nearest. That of a
+ * part which is not attached yet is "loose", and leads nowhere.
+ */
 function linkChildren({ children, nuclei, score }) {
   let before;
   for (const node of children) {
     const isNucleus = node.role === "nucleus";
     const partner = before ?? nuclei[Number(isNucleus)];
     const kind = isNucleus ? "equal" : "satellite";
-    if (partner)
+    if (node.relation === "unattached")
+      node.link = { node, relation: node.relation, kind: "loose", signals: [] };
+    else if (partner)
       node.link = {
         node,
         partner,
@@ -94,6 +108,18 @@ function linksAbove(node) {
   return links;
 }
 
+const isInSentence = ({ node: { doc, parent }, partner }) =>
+  Boolean(partner && parent) && doc.edus[parent.first].sentence === doc.edus[parent.last].sentence;
+
+/** The link to show for a clause. A model is surest within a sentence, so its links there lead. */
+function linkOfClause({ node }) {
+  const nearest = node.link ?? linksAbove(node)[0];
+  const beside = !node.link && node.parent?.children.find((child) => child.link)?.link;
+  return node.doc.is_predicted && beside && isInSentence(beside)
+    ? beside
+    : (nearest ?? (node.alone ??= { node }));
+}
+
 const numbersOf = (node) => range(node.first, node.last);
 const holds = (outer, inner) => outer.first <= inner.first && inner.last <= outer.last;
 
@@ -102,7 +128,10 @@ function decisions(top) {
   const linkOf = ({ children, nuclei }) =>
     (children.find((child) => child.role === "satellite") ?? nuclei[1]).link;
   const joins = top.doc.nodes.filter((node) => node.children.length && holds(top, node));
-  return joins.sort((a, b) => a.children[1].first - b.children[1].first).map(linkOf);
+  return joins
+    .sort((a, b) => a.children[1].first - b.children[1].first)
+    .map(linkOf)
+    .filter((link) => link.partner);
 }
 
 /**

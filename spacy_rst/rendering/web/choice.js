@@ -2,6 +2,7 @@
 
 const choice = {
   pinned: null,
+  clause: null, // the EDU by which that was chosen, if it was
   shown: null, // the pinned link, or one that the mouse is passing over
   opener: null, // the element that pinned it
   idle: null, // what the card holds while nothing is chosen
@@ -19,32 +20,34 @@ function lightable(element, span) {
 
 /** Attributes by which pointing at an element shows a link, and pressing or focusing it pins it.
  * Enter also leads into the card. */
-function choosing(link) {
+function choosing(link, clause) {
   return {
     onpointermove: (event) =>
       event.pointerType === "mouse" && choice.shown !== link && showLink(link),
     onpointerleave: () => choice.shown !== choice.pinned && showLink(choice.pinned),
-    onfocus: ({ target }) => target.matches(":focus-visible") && pinFrom(target, link),
-    onclick: ({ currentTarget }) => pinFrom(currentTarget, link),
+    onfocus: ({ target }) => target.matches(":focus-visible") && pinFrom(target, link, clause),
+    onclick: ({ currentTarget }) => pinFrom(currentTarget, link, clause),
     onkeydown: (event) => {
-      if (!["Enter", " "].includes(event.key)) return;
+      if (!["Enter", " "].includes(event.key) || event.target !== event.currentTarget) return;
       event.preventDefault();
-      pinFrom(event.target, link);
+      pinFrom(event.target, link, clause);
       focusCard();
     },
   };
 }
 
-function pinFrom(element, link) {
+function pinFrom(element, link, clause) {
   choice.opener = element;
-  pin(link);
+  pin(link, clause);
   element.scrollIntoView({ block: "nearest" }); // from under the card
 }
 
-function pin(link) {
+function pin(link, clause) {
   for (const tag of choice.pinned?.tags ?? []) tag.ariaCurrent = null;
   for (const tag of link?.tags ?? []) tag.ariaCurrent = "true";
-  choice.pinned = link;
+  if (link !== choice.pinned) showHeld(null);
+  Object.assign(choice, { pinned: link, clause });
+  address.note(addressOfChoice(link, clause));
   showLink(link);
 }
 

@@ -1,17 +1,16 @@
 // Two outlines of one text side by side, with their differences marked.
 
-const DIFFERENCES = new Map([
-  ["relation", "The same span has another relation."],
-  ["nuclearity", "The same span has another main part."],
-  ["span", "Only one tree makes a span of these clauses."],
-  ["boundary", "Only one side starts a clause here."],
-  ["text", "The wording differs."],
-]);
-
 function comparisonView(docs, state) {
-  const outlines = docs.map(outlineRows);
   const all = docs[0].differences.map((_, index) => difference(docs, index));
   const kinds = Map.groupBy(all, (one) => one.kind);
+  const outlines = docs.map((doc) => outlineRows(doc, (node) => hiddenDifferences(node, shown)));
+  const view = {
+    elementOf: (node) => outlines[node.doc.side].elementOf(node),
+    unfoldTo(node, link) {
+      const nodes = link.sides?.flatMap((side) => side.carrier ?? []) ?? [node];
+      for (const one of nodes) outlines[one.doc.side].unfoldTo(one);
+    },
+  };
   const content = h("div.comparison", {}, bands(docs, outlines));
   const kind = h(
     "select",
@@ -30,18 +29,14 @@ function comparisonView(docs, state) {
     "difference",
     (count) => counted(count, "difference"),
     shown,
-    (one) => {
-      for (const { carrier } of one.sides)
-        outlines[carrier.doc.side].refold((folded) => unfoldAbove(carrier, folded));
-      pin(one);
-      one.tags[0].scrollIntoView({ block: "center" });
-    },
+    (one) => centre(choose(view, one)),
   );
   for (const one of all) {
     one.tags = one.sides
-      .filter((side) => side.present)
+      .filter((side) => side.present && side.carrier)
       .map(({ carrier }) => {
-        const tag = h("button.differs", { dir: "ltr", ...choosing(one) }, `≠ ${one.kind}`);
+        const attributes = { dir: "ltr", "data-kind": one.kind, ...choosing(one) };
+        const tag = h("button.differs", attributes, `≠ ${one.kind}`);
         outlines[carrier.doc.side].rows[carrier.index].heading.append(tag);
         return tag;
       });
@@ -50,13 +45,19 @@ function comparisonView(docs, state) {
     for (const one of all)
       for (const tag of one.tags) tag.hidden = Boolean(kind.value) && one.kind !== kind.value;
     steps.update();
+    for (const sign of content.querySelectorAll(".hides")) sign.update();
   };
   kind.onchange = () => {
     address.note({ kind: kind.value });
     filter();
   };
   filter();
+  for (const outline of outlines) outline.restore();
   return {
+    ...view,
+    differences: all,
+    source: h("p.source", {}, missingTrees(docs)),
+    tools: [kinds.size > 0 && differenceLegend(kinds)],
     bar: [
       h(
         "label.kind",
@@ -72,8 +73,51 @@ function comparisonView(docs, state) {
       ),
     ],
     content,
-    reveal: (link) => outlines[link.node.doc.side].reveal(link),
   };
+}
+
+function missingTrees(docs) {
+  const lacking = docs.filter((doc) => !doc.has_tree);
+  const lacks = (doc) => [
+    h("strong", {}, h("bdi", {}, contents.sides[doc.side])),
+    doc.edus.length ? " has no tree. " : " has no clauses and no tree. ",
+  ];
+  const compared = docs.every((doc) => doc.edus.length)
+    ? "Only the clauses and the wording are compared."
+    : "Only the wording is compared.";
+  return lacking.length > 0 && [lacking.map(lacks), compared];
+}
+
+const differenceLegend = (kinds) =>
+  h(
+    "ul.kinds",
+    { "aria-label": "Kinds of difference" },
+    [...DIFFERENCES]
+      .filter(([kind]) => kinds.has(kind))
+      .map(([kind, meaning]) =>
+        h(
+          "li",
+          {},
+          h("span", { "data-kind": kind }, `≠ ${kind}`),
+          " ",
+          h("span.wide", {}, meaning),
+        ),
+      ),
+  );
+
+/** The sign on a folded span that counts, by kind, those of the `shown` differences that it hides. */
+function hiddenDifferences(node, shown) {
+  const isHidden = ({ sides }) => {
+    const { carrier, present } = sides[node.doc.side];
+    return present && carrier && carrier !== node && holds(node, carrier);
+  };
+  const sign = h("span.hides", { dir: "ltr" });
+  sign.update = () => {
+    const kinds = Map.groupBy(shown().filter(isHidden), (one) => one.kind);
+    const count = (kind) => h("span", { "data-kind": kind }, `${kinds.get(kind).length} ≠ ${kind}`);
+    return fill(sign, [...DIFFERENCES.keys()].filter((kind) => kinds.has(kind)).map(count));
+  };
+  return sign.update();
 }
 
 /** Rows of two cells. A new one starts wherever both sides start an EDU, so the texts stay level. */
@@ -99,74 +143,4 @@ function bands(docs, outlines) {
       ),
     ),
   );
-}
-
-function difference(docs, index) {
-  const sides = docs.map((doc) => placed(doc, doc.differences[index]));
-  const { kind } = sides[0];
-  return {
-    kind,
-    sides,
-    lights: sides.map((side) => side.light),
-    card: () => differenceCard(kind, sides),
-  };
-}
-
-/** A side with the `carrier` whose row bears its mark, the `link` that it is about, and its `light`. */
-function placed(doc, side) {
-  const span = { doc, first: Math.max(side.edus[0] - 1, 0), last: Math.max(side.edus[1] - 1, 0) };
-  const second =
-    side.split != null &&
-    doc.edus.slice(span.first, span.last + 1).find((edu) => edu.start >= side.split);
-  if (!second || side.kind === "boundary") {
-    return {
-      ...side,
-      doc,
-      carrier: (second || doc.edus[span.first])?.node,
-      light: { node: span, kind: "difference" },
-    };
-  }
-  // Differences are between binary trees, so the span may be only a part of one node here.
-  const widest = (edu, last) => {
-    let { node } = edu;
-    while (node.parent?.first === edu.index && node.parent.last <= last) node = node.parent;
-    return node;
-  };
-  const half =
-    side.nuclearity === "SN"
-      ? widest(doc.edus[span.first], second.index - 1)
-      : widest(second, span.last);
-  const whole = widest(doc.edus[span.first], span.last);
-  const carrier = side.kind === "span" && whole.last === span.last ? whole : half;
-  return {
-    ...side,
-    doc,
-    carrier,
-    link: half.link,
-    light: half.link ?? { node: span, kind: "difference" },
-  };
-}
-
-function differenceCard(kind, sides) {
-  const says = ({ doc, start, end, split, present, link, light }) => {
-    const words = (from, to) =>
-      h("span.words", inLanguageOf(doc), styledText(doc, { start: from, end: to }));
-    if (link) return [pairOf(link), h("p.name", {}, h("bdi", {}, link.relation))];
-    if (kind === "span")
-      return h("p", {}, `Clauses ${numbersOf(light.node)} are not one span here.`);
-    const extents =
-      kind === "boundary" && present
-        ? [
-            [start, split],
-            [split, end],
-          ]
-        : [[start, end]];
-    return extents.map((extent) => h("div.side", { "data-lit": "difference" }, words(...extent)));
-  };
-  return [
-    h("p.verdict", {}, h("strong", {}, `≠ ${kind}`), " ", DIFFERENCES.get(kind)),
-    sides.map((side) =>
-      h("div.says", {}, h("h2", {}, h("bdi", {}, contents.sides[side.doc.side])), says(side)),
-    ),
-  ];
 }

@@ -9,9 +9,6 @@ const address = {
     history.replaceState(history.state, "", address.of({ ...address.read(), ...changes })),
 };
 
-/** Clears the parts of the address that point into a tree. */
-const NO_PLACE = { at: null, edge: null, side: null, top: null };
-
 /** A link that changes part of the address. It looks again when used: a slider may have moved. */
 function linkTo(changes, attributes, ...content) {
   const href = () => address.of({ ...address.read(), ...changes });
@@ -59,7 +56,7 @@ function stepper(noun, countText, list, visit) {
   const count = h("span", { role: "status" });
   const step = (way) => {
     const items = list();
-    const at = items.indexOf(current);
+    const at = items.indexOf(items.includes(choice.pinned) ? choice.pinned : current);
     current = items.at(at < 0 ? Math.min(way, 0) : (at + way) % items.length);
     update();
     visit(current);
@@ -83,10 +80,10 @@ function stepper(noun, countText, list, visit) {
   return Object.assign(doubting(h("div.stepper", {}, count, buttons), update), { update });
 }
 
-function doubtStepper(top, reveal) {
+function doubtStepper(top, visit) {
   const all = decisions(top);
   const doubtful = () => all.filter((link) => isDoubtful(link.score));
   return (
-    top.doc.scored && stepper("doubtful decision", (count) => `${count} doubtful`, doubtful, reveal)
+    top.doc.scored && stepper("doubtful decision", (count) => `${count} doubtful`, doubtful, visit)
   );
 }

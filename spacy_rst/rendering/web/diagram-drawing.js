@@ -3,15 +3,15 @@
 function drawDiagram(top, folded, redraw) {
   const nodes = unhidden(top, folded);
   const places = layOut(nodes, folded);
-  const [handles, labels, paths, elements] = [new Map(), new Map(), [], []];
+  const [handles, paths, elements] = [new Map(), [], []];
   const put = (element, left, y, width) => {
     element.style.cssText = `margin-inline-start:${left}px;margin-top:${y}px;width:${width}px`;
     elements.push(element);
   };
   const stroke = (kind, d, score) => paths.push(markedIfDoubtful(h(`path.${kind}`, { d }), score));
   const label = (link, { x, y }) => {
-    labels.set(link, relationLabel(link, h("bdi.name", {}, link.relation)));
-    put(h("div.label", {}, labels.get(link)), x - COLUMN / 2, y, COLUMN);
+    const button = relationLabel(link, h("bdi.name", {}, link.relation));
+    put(h("div.label", {}, button), x - COLUMN / 2, y, COLUMN);
   };
   const arrow = (link, from, to) => {
     const { line, head, label: place } = arc(from, to, link.kind);
@@ -25,11 +25,13 @@ function drawDiagram(top, folded, redraw) {
     const above = places.get(parent);
     if (above && node.role === "nucleus")
       stroke(
-        link ? "equal" : "stem",
+        link?.kind ?? "stem",
         `M${above.x} ${above.y}L${place.x} ${place.y - NUMBERS}`,
         link?.score,
       );
     if (above && link?.kind === "satellite") arrow(link, place, places.get(link.partner));
+    if (above && link?.kind === "loose")
+      label(link, { x: place.x, y: place.y - NUMBERS - LABEL - 4 });
     if (above && link?.kind === "equal") {
       const [first, ...rest] = parent.nuclei;
       const needsOwn = first.link.signals.length > 0 || first.relation !== rest[0].relation;
@@ -54,7 +56,6 @@ function drawDiagram(top, folded, redraw) {
     elements: [h("svg", { "aria-hidden": "true", width, height: 1 }, paths), elements],
     width,
     handles,
-    labels,
   };
 }
 

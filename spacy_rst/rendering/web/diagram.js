@@ -1,7 +1,7 @@
 // The classic RST diagram, which folds, zooms and goes into a subtree.
 
 function diagramView(doc, state) {
-  if (!doc.hasTree) return outlineView(doc, state);
+  if (!doc.has_tree) return outlineView(doc, state);
   const top = doc.nodes[Number(state.top)] ?? doc.nodes[0];
   const canvas = h("div.canvas", { dir: doc.direction });
   const frame = h(
@@ -11,26 +11,41 @@ function diagramView(doc, state) {
   );
   const { controls, fitReadably } = zoomable(frame, canvas);
   const columns = () => Math.max(3, Math.floor(innerWidth / COLUMN / READABLE_ZOOM) - 1);
-  let folded = overview(top, columns());
+  const memory = foldMemory(doc);
+  let folded = new Set(memory.read() ?? overview(top, columns()));
   let drawn;
+
+  function elementOf(node) {
+    if (!holds(top, node)) return null;
+    while (!drawn.handles.has(node)) node = node.parent;
+    return choice.lit.find((box) => box.span === node) ?? drawn.handles.get(node);
+  }
+
+  const chosenElement = () => chosenNode() && elementOf(chosenNode());
 
   /** Keeps the span that was pressed under the pointer, and the focus on it. */
   function redraw(change, pressed) {
     const before = pressed && drawn.handles.get(pressed).getBoundingClientRect();
+    const follows = drawn && (!pressed || (chosenElement() && isInSight(chosenElement())));
     change?.();
+    memory.note(folded);
     choice.lit = [];
     drawn = drawDiagram(top, folded, redraw);
     fill(canvas, drawn.elements).style.width = `${drawn.width}px`;
     showLink(choice.pinned);
-    if (!pressed) return;
-    const handle = drawn.handles.get(pressed);
-    frame.scrollLeft += handle.getBoundingClientRect().left - before.left;
-    handle.focus();
+    showHeld(chosenElement(), chosenElement());
+    if (pressed) {
+      const handle = drawn.handles.get(pressed);
+      frame.scrollLeft += handle.getBoundingClientRect().left - before.left;
+      handle.focus();
+    }
+    if (follows) keepInSight(chosenElement());
   }
 
   function showOverview() {
     redraw(() => (folded = overview(top, columns())));
     fitReadably();
+    keepInSight(chosenElement());
   }
 
   const folds = [
@@ -43,12 +58,8 @@ function diagramView(doc, state) {
     content: [top.parent ? trail(top) : diagramHint(doc), frame],
     shown: fitReadably,
     within: top,
-    reveal(link) {
-      redraw(() => unfoldAbove(link.node, folded));
-      pin(link);
-      const place = drawn.labels.get(link) ?? drawn.handles.get(link.node);
-      place?.scrollIntoView({ block: "center", inline: "center" });
-    },
+    elementOf,
+    unfoldTo: (node) => redraw(() => unfoldAbove(node, folded)),
   };
 }
 
@@ -58,8 +69,7 @@ function diagramHint({ signals }) {
   return h("p.trail", {}, how, signals.length > 0 && " ⚑ counts a relation’s signals.");
 }
 
-const linkInto = (node, ...rest) =>
-  linkTo({ ...NO_PLACE, top: node.parent && node.index }, ...rest);
+const linkInto = (node, ...rest) => linkTo({ top: node.parent && node.index }, ...rest);
 
 function trail(top) {
   return h(

@@ -9,7 +9,28 @@ function wordsFor(relation) {
   return { does: `is linked as “${relation}” to`, gloss: "" };
 }
 
-const hedged = (does) => does.replace(/^(is )?/, "$1perhaps ");
+const LIKELY = 0.5; // the least score of a decision that is more often right than wrong
+const SURE = 0.75;
+
+/** Only an annotator's link is a fact, or one within a sentence that the model is sure of. */
+function hedgeOf(link, doubtBelow = choice.doubtBelow) {
+  if (link.score == null) return "";
+  if (link.score < Math.max(doubtBelow / 100, LIKELY)) return "perhaps";
+  return link.score >= SURE && isInSentence(link) ? "" : "probably";
+}
+
+/** What a link's node does for its partner, with as much doubt as is due. */
+function doesWords(link) {
+  const [{ does }, hedge] = [wordsFor(link.relation), hedgeOf(link)];
+  return hedge ? does.replace(/^(is )?/, `$1${hedge} `) : does;
+}
+
+/** What a connective of this sense does, by the deepest level of the sense that is known. */
+function senseWords(sense) {
+  const levels = sense.toLowerCase().replace(/\+\w+/g, "").split(".");
+  const names = levels.map((_, at) => levels.slice(0, at + 1).join("."));
+  return contents.senses[names.findLast((name) => Object.hasOwn(contents.senses, name))];
+}
 
 const TERMS = {
   nucleus: "The main part of a pair. The text would still make sense with this part alone.",
@@ -19,6 +40,7 @@ const TERMS = {
   clause:
     "The smallest piece of the analysis. Linguists call it an elementary discourse unit, or EDU.",
   signal: "Words that give a relation away, such as the connective “because”.",
+  sense: "What a connective does where it stands: “since” can give a reason or a time.",
   "secondary edge": "An extra relation that does not fit into the tree.",
 };
 

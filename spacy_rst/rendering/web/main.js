@@ -23,9 +23,11 @@ function show() {
   const isAlone = contents.documents.length === 1 && !contents.unreadable.length;
   const state = { ...(isAlone && { doc: 1 }), ...address.read() };
   const entry = !["list", "help"].includes(state.view) && contents.documents[state.doc - 1];
+  listPlace = remembered().listPlace ?? listPlace;
   Object.assign(choice, {
     lit: [],
     pinned: null,
+    clause: null,
     doubtBelow: Number(state.doubt ?? contents.doubtful_below) || 0,
   });
   const view = entry ? documentView(entry, state) : otherView(state);
@@ -41,9 +43,24 @@ function show() {
   );
   choice.idle = view.idle;
   showLink(null);
+  measureHeader();
   view.shown?.();
-  scrollTo(0, history.state?.scrolled ?? 0);
-  if (view.sought && !history.state) view.reveal(view.sought);
+  returnToPlace(view);
+}
+
+/** What is chosen stays in sight. Without that, the reader's last view says where to start. */
+function returnToPlace(view) {
+  const scrolled = view.scrolled ?? remembered().scrolled;
+  const chosen = view.link && choose(view, view.link, view.clause);
+  scrollTo(0, scrolled ?? 0);
+  if (chosen) keepInSight(chosen);
+  else if (view.near) view.elementOf(view.near.node)?.scrollIntoView({ inline: "center" });
+  if (view.near) address.note({ near: null });
+  notePlace();
+}
+
+function measureHeader() {
+  document.documentElement.style.setProperty("--header", `${byId("header").offsetHeight}px`);
 }
 
 function otherView(state) {
@@ -55,51 +72,61 @@ function documentView(entry, state) {
   const sides = sidesOf(entry);
   const doc = sides[Number(state.side)] ?? sides[0];
   const node = doc.nodes[Number(state.at)];
-  const sought = doc.edges[Number(state.edge)] ?? (node && (linksAbove(node)[0] ?? { node }));
-  if (sides.some(({ edus }) => !edus.length))
+  const place = {
+    link: doc.edges[Number(state.edge)] ?? (node && (linksAbove(node)[0] ?? { node })),
+    clause: doc.edus[Number(state.clause)],
+    near: doc.edus[Number(state.near)],
+  };
+  if (sides.every(({ edus }) => !edus.length))
     return { content: h("p.notice", {}, "This document has no EDUs.") };
-  if (contents.sides) return { ...comparisonView(sides, state), name: "comparison", sought };
+  if (contents.sides) {
+    const view = comparisonView(sides, state);
+    const link = view.differences[Number(state.difference)] ?? place.link;
+    return { ...view, ...place, link, name: "comparison" };
+  }
   const name = VIEWS.has(state.view) ? state.view : "text";
   const view = VIEWS.get(name)(doc, state);
-  const tabs = [...VIEWS.keys()].map((other) =>
-    linkTo(
-      { ...NO_PLACE, view: other },
-      { "aria-current": other === name && "page" },
+  const tabs = [...VIEWS.keys()].map((other) => {
+    const changes = { view: other, top: null };
+    const onclick = ({ currentTarget: tab }) => {
+      const near = choice.pinned || other === name ? null : clauseInSight();
+      tab.href = address.of({ ...address.read(), ...changes, near });
+    };
+    return linkTo(
+      changes,
+      { "aria-current": other === name && "page", onclick },
       capitalised(other),
-    ),
-  );
+    );
+  });
   const bar = [
     h("nav.tabs", { "aria-label": "Views" }, tabs),
-    doubtStepper(view.within ?? doc.nodes[0], view.reveal),
+    doubtStepper(view.within ?? doc.nodes[0], (link) => centre(choose(view, link))),
   ];
-  return { ...view, name, bar, sought, source: h("p.source", {}, sourceOf(entry, doc)) };
+  return { ...view, ...place, name, bar, source: h("p.source", {}, sourceOf(entry, doc)) };
 }
 
 function sourceOf({ model }, doc) {
-  if (!doc.hasTree)
+  if (!doc.has_tree)
     return ["These EDUs have no tree. ", h("code", {}, "spacy-rst parse"), " adds one."];
-  if (!model && !doc.scored) return "The tree is shown as its file has it.";
+  if (!doc.is_predicted) return "The tree is shown as its file has it.";
   const parser = model
     ? ["the model ", h("strong", {}, model)]
     : "a model that the file does not name";
-  return ["Parsed by ", parser, ". It makes mistakes, most of all between paragraphs."];
+  return ["Parsed by ", parser, ". Links between sentences are only suggestions."];
 }
 
 // The browser would restore the scroll before the view is drawn.
 history.scrollRestoration = "manual";
-const noteScroll = () => history.replaceState({ scrolled: scrollY }, "");
-addEventListener("click", (event) => event.target.closest("a") && noteScroll(), true);
-addEventListener("scrollend", noteScroll);
+addEventListener("click", (event) => event.target.closest("a") && notePlace(), true);
+addEventListener("scrollend", notePlace);
 addEventListener("hashchange", () => {
   const nameOf = (link) => link.ariaLabel ?? link.textContent;
   const pressed = document.activeElement.closest("header a");
   show();
   const links = pressed ? [...byId("header").querySelectorAll("a")] : [];
   const same = links.find((link) => nameOf(link) === nameOf(pressed));
-  (same ?? byId("main")).focus({ preventScroll: true });
+  (same ?? document.querySelector(".followed") ?? byId("main")).focus({ preventScroll: true });
 });
 addEventListener("keydown", (event) => event.key === "Escape" && unpin());
-new ResizeObserver(() =>
-  document.documentElement.style.setProperty("--header", `${byId("header").offsetHeight}px`),
-).observe(byId("header"));
+new ResizeObserver(measureHeader).observe(byId("header"));
 show();

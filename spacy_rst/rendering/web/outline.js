@@ -9,26 +9,29 @@ function outlineView(doc, state) {
       for (const node of doc.nodes)
         if (node.depth >= level && node.children.length) folded.add(node);
     });
-  foldBelow(levels);
+  if (!outline.restore()) foldBelow(levels);
   return {
+    ...outline,
     tools: [
       doc.depth > 0 &&
         slider("levels", "Levels", { value: levels, max: doc.depth }, (level) =>
-          keepingPlace(outline.rows, () => foldBelow(level)),
+          keepingPlace(outline, () => foldBelow(level)),
         ),
       doubtSlider(doc),
     ],
     content: h("div.outline", { dir: doc.direction, style: `--levels:${doc.depth}` }, outline.rows),
-    reveal: outline.reveal,
   };
 }
 
-function outlineRows(doc) {
+/** `signOf` may give a further sign for a folded span. */
+function outlineRows(doc, signOf) {
+  const memory = foldMemory(doc);
   const folded = new Set();
   const edgesFrom = Map.groupBy(doc.edges, (edge) => edge.node);
   const rows = doc.nodes.map(row);
 
   function row(node) {
+    const edu = doc.edus[node.edu];
     const toggle = () => refold(() => toggleFold(node, folded), node);
     const handle = node.children.length
       ? h("button.fold", {
@@ -42,14 +45,12 @@ function outlineRows(doc) {
       "div.labels",
       {},
       node.children.length > 0 && h("bdi.numbers", { dir: "ltr" }, numbersOf(node)),
-      node.children.length > 0 &&
-        !node.link &&
-        h("span.role", {}, node.parent ? "main part" : "whole text"),
+      node.children.length > 0 && !node.link && roleLabel(node),
       links.map(rowLabel),
     );
     const text = h(
       "div.text",
-      {},
+      node.children.length ? {} : { onclick: () => pin(linkOfClause(edu), edu) },
       !node.children.length && h("span.words", inLanguageOf(doc), styledText(doc, node)),
     );
     const element = h(
@@ -62,16 +63,21 @@ function outlineRows(doc) {
   }
 
   function refold(change, pressed) {
+    const chosen = chosenNode();
+    const follows = pressed && chosen?.doc === doc && isInSight(elementOf(chosen));
     change(folded);
+    memory.note(folded);
     for (const element of rows) {
       const node = element.span;
       element.hidden =
         Boolean(node.parent) && (folded.has(node.parent) || rows[node.parent.index].hidden);
       if (!element.hidden && node.children.length) showFold(element, folded.has(node));
     }
+    if (chosen?.doc === doc) showHeld(elementOf(chosen), elementOf(chosen).text);
     if (!pressed) return;
     rows[pressed.index].handle.focus({ preventScroll: true });
     rows[pressed.index].scrollIntoView({ block: "nearest" });
+    if (follows) keepInSight(elementOf(chosen));
   }
 
   function showFold({ span: node, handle, text }, isFolded) {
@@ -82,41 +88,53 @@ function outlineRows(doc) {
       text,
       isFolded && [
         foldedText(node),
-        h("div.signs", {}, moreButton(node, openAll), hiddenDoubt(node)),
+        h("div.signs", {}, moreButton(node, openAll), hiddenDoubt(node), signOf?.(node)),
       ],
     );
   }
 
-  function reveal(link) {
-    refold(() => unfoldAbove(link.node, folded));
-    pin(link);
-    rows[link.node.index].scrollIntoView({ block: "center" });
+  function elementOf(node) {
+    while (rows[node.index].hidden) node = node.parent;
+    return rows[node.index];
   }
 
-  return { rows, refold, reveal };
+  /** Folds the spans that were folded before a reload, and tells whether that is known. */
+  function restore() {
+    const before = memory.read();
+    if (before) refold(() => before.forEach((node) => folded.add(node)));
+    return Boolean(before);
+  }
+
+  const unfoldTo = (node) => refold(() => unfoldAbove(node, folded));
+  return { rows, refold, restore, elementOf, unfoldTo };
+}
+
+function roleLabel({ parent }) {
+  const link = parent?.children.find((child) => child.link)?.link;
+  return doubting(h("span.role"), (label) => {
+    label.textContent = parent ? `${link ? hedgeOf(link) : ""} main part`.trim() : "whole text";
+  });
 }
 
 /** It names the span that it leads to, which need not be the next one. */
 function rowLabel(link) {
   const { node, partner, kind, relation } = link;
+  if (!partner) return relationLabel(link, "not attached");
   const arrow = kind === "equal" ? "↕" : partner.first < node.first ? "↑" : "↓";
-  const does = `${kind === "secondary" ? "also " : ""}${wordsFor(relation).does}`;
-  return relationLabel(
-    link,
-    h("span.does", {}, `${arrow} ${does} ${numbersOf(partner)}`),
-    " ",
-    h("bdi.name", {}, relation),
-  );
+  const also = kind === "secondary" ? "also " : "";
+  const does = doubting(h("span.does"), (label) => {
+    label.textContent = `${arrow} ${also}${doesWords(link)} ${numbersOf(partner)}`;
+  });
+  return relationLabel(link, does, " ", h("bdi.name", {}, relation));
 }
 
-/** Runs `change`, and keeps the first row in sight, or the span that now hides it, where it was. */
-function keepingPlace(rows, change) {
+/** Runs `change`. The chosen row, or else the first in sight, or the span that hides it, stays put. */
+function keepingPlace({ rows, elementOf }, change) {
   const top = (row) => row.getBoundingClientRect().top;
-  const below = byId("header").offsetHeight + (document.querySelector(".tools")?.offsetHeight ?? 0);
-  let anchor = scrollY > 0 && rows.find((row) => !row.hidden && top(row) >= below);
+  const chosen = chosenNode();
+  const anchor = chosen ? elementOf(chosen) : scrollY > 0 && rows.find(isInSight);
   const before = anchor && top(anchor);
   change();
-  if (!anchor) return;
-  while (anchor.hidden) anchor = rows[anchor.span.parent.index];
-  scrollBy(0, top(anchor) - before);
+  if (anchor) scrollBy(0, top(elementOf(chosen ?? anchor.span)) - before);
+  if (chosen) keepInSight(elementOf(chosen));
 }

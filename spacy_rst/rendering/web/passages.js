@@ -12,29 +12,48 @@ function placeEdus(doc) {
   for (const node of doc.nodes)
     for (const child of node.children.slice(1)) doc.edus[child.first].split = node;
   groupSentences(doc);
+  const [only] = doc.boxes;
   const lacksParagraphs =
-    doc.blocks.length === 1 && (!doc.has_sentences || doc.edus.length > LONGEST_PARAGRAPH);
-  if (doc.hasTree && lacksParagraphs && doc.blocks[0].label === "paragraph") {
-    doc.blocks = parts(doc);
-    doc.isDivided = doc.blocks.length > 1;
+    doc.boxes.length === 1 && (!doc.has_sentences || doc.edus.length > LONGEST_PARAGRAPH);
+  if (doc.has_tree && doc.is_plain && lacksParagraphs && only.kind === "paragraph") {
+    doc.boxes = parts(doc);
+    doc.isDivided = doc.boxes.length > 1;
   }
-  doc.blocks.forEach((block, index) => Object.assign(block, { index, edus: [] }));
-  let at = 0;
+  doc.blocks = blocksOf(doc);
   for (const edu of doc.edus) {
-    while (doc.blocks[at + 1]?.start <= edu.start) at++;
-    edu.block = doc.blocks[at];
-    edu.block.edus.push(edu);
+    edu.block = doc.blocks[indexAt(doc.blocks, edu.start)] ?? { edus: [] };
+    if (edu.start < edu.end) edu.block.edus.push(edu);
   }
-  for (const title of titles) {
+  for (const title of doc.is_plain ? titles : []) {
     const { block } = doc.edus[title.first];
-    if (block.label === "paragraph" && block.start === title.start && block.end === title.end)
-      block.label = title.first ? "heading_2" : "heading_1";
+    if (block.kind === "paragraph" && block.start === title.start && block.end === title.end)
+      block.kind = title.first ? "heading_2" : "heading_1";
   }
+  const isProse = ({ kind, holder }) => kind === "paragraph" && holder?.kind !== "note";
+  doc.blocks.filter(isProse).forEach((block, index) => (block.number = index + 1));
+}
+
+/** The boxes that hold text, with each table as one. A box gains its `holder`, and its `table`. */
+function blocksOf({ boxes }) {
+  const blocks = new Set();
+  for (const box of boxes) {
+    box.holder = boxes[box.parent];
+    box.table = box.holder?.table ?? (box.kind === "table" ? box : null);
+    if (box.start == null) continue;
+    const block = box.table ?? box;
+    blocks.add(Object.assign(block, { start: block.start ?? box.start, end: box.end, edus: [] }));
+  }
+  return [...blocks];
 }
 
 /** Some treebanks leave the title out of the tree. */
-const isTitle = ({ relation, first, last }) =>
-  relation === "organization-heading" ? last - first < 3 : relation === "unattached" && last === 0;
+const isTitle = ({ relation, first, last, link }) =>
+  relation === "organization-heading"
+    ? last - first < 3 && (link?.score ?? 1) >= LIKELY
+    : relation === "unattached" && last === 0 && isLoneRoot(link.node.parent);
+
+/** Tells whether a root holds one tree beside its first clause, and no other loose parts. */
+const isLoneRoot = ({ parent, nuclei }) => !parent && nuclei.length === 2;
 
 function groupSentences({ text, edus, has_sentences }) {
   // Most treebank files mark no sentences. Titles and date lines have no full stop to go by.
@@ -65,15 +84,16 @@ function parts({ edus }) {
         end = at;
       if (isForced) break;
     }
-    found.push({ start: edus[first].start, end: edus[end - 1].end, label: "paragraph" });
+    found.push({ start: edus[first].start, end: edus[end - 1].end, kind: "paragraph" });
   }
   return found;
 }
 
 /** The sentences that hold the most nuclear EDUs, the most central first. Only prose counts. */
-function centralSentences({ hasTree, edus, nodes }) {
-  if (!hasTree) return [];
-  const isProse = ({ block }) => /^(paragraph|item|quote)/.test(block.label);
+function centralSentences({ has_tree, edus, nodes }) {
+  const roots = nodes.filter(({ link, role }) => link?.kind === "loose" && role === "nucleus");
+  if (!has_tree || (roots.length && !isTitle(roots[0]))) return []; // nothing joins several trees
+  const isProse = ({ block, start, end }) => block.number && start < end;
   const first = nodes[0].heads.find(isProse) ?? []; // of equals, the text leads with this one
   const ranked = [first, edus.filter(isProse).sort((a, b) => a.rank - b.rank)].flat();
   const sentences = [...new Set(ranked.map((edu) => edu.sentence))];

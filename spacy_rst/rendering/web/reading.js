@@ -1,27 +1,38 @@
-// The text as it was written, with its central sentences marked and each block's job in the margin.
+// The text as it was written, in which each clause can be chosen.
 
 const INVITATION = "Point at, tap or tab to any clause to see what it does for another.";
 
-function readingView(doc) {
-  const clauses = doc.edus.map(() => []); // an EDU that crosses blocks has a piece in each
-  let next = 0;
-  const passages = doc.blocks.map((block) => {
-    const pieces = [];
+function readingView(doc, state) {
+  const showsCentral = !doc.is_predicted || Boolean(state.central);
+  const options = { found: state.q ? occurrences(doc, wordsOf(state.q)) : [], isLive: true };
+  const pieces = doc.edus.map(() => []); // an EDU that crosses blocks or cells has one in each
+  const content = (block) => {
+    const parts = [];
     let at = block.start;
-    while (doc.edus[next]?.end <= block.start) next++;
-    for (let index = next; doc.edus[index]?.start < block.end; index++) {
+    for (let index = indexAt(doc.edus, at); doc.edus[index]?.start < block.end; index++) {
       const edu = doc.edus[index];
       const extent = { start: Math.max(edu.start, at), end: Math.min(edu.end, block.end) };
-      const element = clause(doc, edu, extent);
-      pieces.push(styledText(doc, { start: at, end: extent.start }), element);
-      clauses[index].push(element);
+      if (extent.start >= extent.end) continue;
+      const passage = block.table ?? block;
+      const element = clause(edu, styledText(doc, extent, options), {
+        isCentral: showsCentral && doc.central.includes(edu.sentence),
+        takesFocus: pieces[index].at(-1)?.passage !== passage,
+        isLast: extent.end === edu.end,
+      });
+      parts.push(styledText(doc, { start: at, end: extent.start }, options), element);
+      pieces[index].push(Object.assign(element, { passage }));
       at = extent.end;
     }
-    return passage(doc, block, [pieces, styledText(doc, { start: at, end: block.end })]);
-  });
+    return [parts, styledText(doc, { start: at, end: block.end }, options)];
+  };
   const remarks = [
-    doc.hasTree &&
-      h("p.remark.hint", {}, h("mark", {}, "Central sentences"), " are marked. ", INVITATION),
+    doc.has_tree &&
+      h(
+        "p.remark.hint",
+        {},
+        showsCentral && doc.central.length > 0 && [centralKey(doc), " "],
+        INVITATION,
+      ),
     doc.isDivided &&
       h(
         "p.remark",
@@ -29,90 +40,59 @@ function readingView(doc) {
         "This text has no paragraph breaks. It is divided where its tree divides it.",
       ),
   ];
+  const text = laidOut(doc, content, (block) => marginOf(doc, block, showsCentral));
   return {
-    tools: [doubtSlider(doc)],
-    content: h("article.reading", {}, remarks, passages),
-    idle: legend(doc),
-    reveal(link) {
-      pin(link);
-      clauses[link.node.heads[0].index].find(Boolean)?.scrollIntoView({ block: "center" });
-    },
+    tools: [doc.is_predicted && doc.central.length > 0 && centralSwitch(state), doubtSlider(doc)],
+    content: h("article.reading", {}, remarks, text),
+    idle: legend(doc, showsCentral),
+    elementOf: ({ heads: [{ index }] }) =>
+      (pieces.slice(index).find((own) => own.length) ?? pieces.findLast((own) => own.length))?.[0],
   };
 }
 
-function clause(doc, edu, extent) {
-  const links = linksAbove(edu.node);
-  const attributes = { role: "button", tabindex: 0, ...choosing(links[0] ?? { node: edu.node }) };
+function clause(edu, words, { isCentral, takesFocus, isLast }) {
   const element = h(
-    doc.central.includes(edu.sentence) ? "mark.clause" : "span.clause",
-    attributes,
-    styledText(doc, extent),
+    isCentral ? "mark.clause" : "span.clause",
+    choosing(linkOfClause(edu), edu),
+    words,
   );
-  if (!element.textContent.trim()) return "";
-  return markedIfDoubtful(lightable(element, edu.node), edu.node.link?.score);
+  if (takesFocus) {
+    // A button may not hold a link.
+    element.role = element.querySelector("a, button") ? "group" : "button";
+    element.tabIndex = 0;
+  }
+  const { link } = edu.node;
+  // Of two equal parts, the second bears the sign.
+  const bearsSign = isLast && link && isInSentence(link) && link.node !== link.others[0];
+  const score = bearsSign ? link.score : null;
+  return markedIfDoubtful(lightable(element, edu.node), score);
 }
 
-function passage(doc, block, content) {
-  const job = doc.hasTree && block.edus.length > 0 && jobOf(block);
-  const [, kind, level = 0] = block.label.match(/^(.*?)(?:_(\d+))?$/);
-  const tag =
-    {
-      heading: `h${Math.min(Number(level) + 1, 6)}`,
-      quote: "blockquote",
-      code: "pre",
-      table: "pre",
-      front_matter: "pre",
-    }[kind] ?? "p";
-  const marker =
-    kind === "item" &&
-    isMarkup(doc, block.start) &&
-    (doc.text.slice(block.start, block.end).match(/^\s*(\d+[.)])/)?.[1] ?? "•");
-  const attributes = {
-    ...inLanguageOf(doc),
-    "data-marker": marker,
-    style: kind !== "heading" && `--indent:${Math.min(level, 6)}`,
+function centralSwitch(state) {
+  const onchange = ({ target }) => {
+    address.note({ central: target.checked ? 1 : null });
+    notePlace();
+    show();
+    byId("central").focus({ preventScroll: true });
   };
-  return h(
-    `div.passage.${kind}`,
-    {},
-    h("div.margin", {}, h("span.number", {}, `¶${block.index + 1}`), job && note(job)),
-    h(`${tag}.words`, attributes, content),
-  );
-}
-
-/** The link by which a block's most central clause leads out of the block, if it has one. */
-function jobOf(block) {
-  const head = block.edus.reduce((best, edu) => (edu.rank < best.rank ? edu : best));
-  const links = linksAbove(head.node).filter(({ relation }) => relation !== "unattached");
-  // The first of several equal parts does the job of them all.
-  const link = links.find(
-    ({ kind, node, partner }) =>
-      partner.heads[0].block !== block && (kind === "satellite" || partner.first < node.first),
-  );
-  const isCentral =
-    head.node.doc.central.includes(head.sentence) || (!link && !block.label.startsWith("heading"));
-  return { link, isMain: isCentral && links.every(({ kind }) => kind === "equal") };
-}
-
-function note({ link, isMain }) {
-  const main = isMain && h("strong.main", {}, "Main point");
-  if (!link) return main;
-  const { partner, relation, score } = link;
-  const { edus } = partner.doc;
-  const isWhole = relation === "organization-heading";
-  const [first, last] = isWhole
-    ? [edus[partner.first], edus[partner.last]]
-    : [partner.heads[0], partner.heads[0]];
-  const words = `${wordsFor(relation).does} ¶${range(first.block.index, last.block.index)}`;
-  const button = doubting(h("button.note", choosing(link)), (element) => {
-    element.classList.toggle("doubtful", isDoubtful(score));
-    element.textContent = capitalised(isDoubtful(score) ? hedged(words) : words);
+  const box = h("input", {
+    id: "central",
+    type: "checkbox",
+    checked: Boolean(state.central),
+    onchange,
   });
-  return [main, button];
+  return h("label.switch", {}, box, "Guess the central sentences");
 }
 
-function legend(doc) {
-  if (!doc.hasTree) return null;
+const centralKey = (doc) => [
+  h("mark", {}, "Central sentences"),
+  doc.is_predicted
+    ? " are the model’s guess at what the rest supports. It is often wrong."
+    : " are what the rest of the text supports.",
+];
+
+function legend(doc, showsCentral) {
+  if (!doc.has_tree) return null;
   const key = (sample, meaning) => h("li", {}, sample, " ", meaning);
   return h(
     "div.legend",
@@ -122,7 +102,9 @@ function legend(doc) {
     h(
       "ul",
       {},
-      key(h("mark", {}, "Central sentences"), "are what the rest of the text supports."),
+      showsCentral && doc.central.length > 0 && h("li", {}, centralKey(doc)),
+      doc.connectives.length + doc.signals.length > 0 &&
+        key(h("span.connective", {}, "Signals."), TERMS.signal),
       key(h("span", { "data-lit": "nucleus" }, "Nucleus."), TERMS.nucleus),
       key(h("span", { "data-lit": "satellite" }, "Satellite."), TERMS.satellite),
       doc.scored &&
@@ -134,8 +116,6 @@ function legend(doc) {
           h("span.doubt", {}, "?"),
           ".",
         ]),
-      doc.connectives.length + doc.signals.length > 0 &&
-        key(h("span.connective", {}, "Signals."), TERMS.signal),
     ),
   );
 }

@@ -4,10 +4,17 @@ function titleBar(name, entry, state) {
   const heading = h("h1", { title: name }, h("bdi", {}, name));
   if (state.view === "help") return h("div.title", {}, backLink(), heading);
   const isCorpus = contents.documents.length > 1;
+  const query = searchOf(state);
+  const wayOut =
+    query.q || query.relation
+      ? ["☰", "Hits"]
+      : isCorpus
+        ? ["☰", "All documents"]
+        : ["⌕", "Search"];
   return h(
     "div.title",
     {},
-    entry && (isCorpus ? iconLink("list", "☰", "All documents") : iconLink("list", "⌕", "Search")),
+    entry && iconLink("list", ...wayOut, query),
     heading,
     entry && isCorpus && neighbours(entry),
     iconLink("help", "?", "Glossary"),
@@ -15,9 +22,9 @@ function titleBar(name, entry, state) {
 }
 
 /** A narrow window shows only the icon. */
-function iconLink(view, icon, name) {
+function iconLink(view, icon, name, query) {
   const parts = [h(`span.icon.${view}`, {}, icon), h("span.wide", {}, name)];
-  return h("a", { href: address.of({ view }), "aria-label": name }, parts);
+  return h("a", { href: address.of({ view, ...query }), "aria-label": name }, parts);
 }
 
 function backLink() {
@@ -32,7 +39,11 @@ function backLink() {
 function neighbours({ number }) {
   const link = (doc, name, sign) => {
     if (!contents.documents[doc - 1]) return h("span.absent");
-    return linkTo({ ...NO_PLACE, doc, levels: null }, { "aria-label": name, title: name }, sign);
+    return linkTo(
+      { ...NO_CHOICE, doc, top: null, levels: null },
+      { "aria-label": name, title: name },
+      sign,
+    );
   };
   return h(
     "nav.neighbours",

@@ -3,14 +3,16 @@
 import shutil
 from dataclasses import replace
 from functools import cache
-from itertools import count
+from itertools import count, pairwise
 
 import pytest
+from spacy.lang.en import English
 from strategies import doc_from
 
+from spacy_rst.doc.blocks import mark_paragraphs
 from spacy_rst.doc.erst import SecondaryEdge, Signal
 from spacy_rst.rendering.page import render_page
-from spacy_rst.tree.node import fold, leaves
+from spacy_rst.tree.node import Node, fold, join, leaves
 
 QUIET = "--disable-gpu --disable-quic --disable-background-networking --disable-component-update"
 ESSAY = """
@@ -84,6 +86,24 @@ def essay():
         Signal("lexical", "indicative_word", [edus[5].span[1:2]], edge=edge),
     ]
     return doc
+
+
+@pytest.fixture(scope="package")
+def markdown():
+    """Makes a Doc of Markdown. Its EDUs, a list, start at its blocks and at each "because"."""
+    nlp = English()
+
+    def made(text):
+        doc = nlp(text)
+        mark_paragraphs(doc, "markdown")
+        starts = {block.start for block in doc._.blocks}
+        starts |= {token.i for token in doc if token.text == "because"}
+        edus = [doc[start:end] for start, end in pairwise([*sorted(starts), len(doc)])]
+        nodes = [Node(edu, (), "nucleus", "joint-list") for edu in edus]
+        doc._.rst_tree = join(nodes) if nodes[1:] else Node(edus[0])
+        return doc
+
+    return made
 
 
 def _extent(node):

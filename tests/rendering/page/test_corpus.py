@@ -20,7 +20,8 @@ def test_documents_are_numbered_in_natural_order_with_what_was_unreadable(show, 
         "train/doc2",
         "train/doc10",
     ]
-    expect(page.locator(".point").last).to_have_text("Build the tram .")
+    expect(page.locator(".point").last).to_have_text("Begins: Build the tram .")
+    expect(page.locator(".point").first).to_have_text("unit 0")
     expect(page.locator(".unreadable li")).to_have_text("train/bad.rs3 line 3: no root.")
 
 
@@ -42,12 +43,12 @@ def test_name_stays_in_view_and_back_returns_to_the_place(show, corpus):
 def test_search_by_text_and_relation_leads_to_the_place_and_back(show, corpus):
     page = show(corpus)
     status, query = page.get_by_role("status"), page.get_by_role("searchbox")
-    query.fill("RAINED  (h")
-    expect(page.locator(".hits mark")).to_have_text(["rained (h"])
+    query.fill("RAINED  (hard")
+    expect(page.locator(".hits mark")).to_have_text(["rained (hard"])
     query.fill("test/")
-    expect(status).to_have_text("1 document")
+    expect(status).to_have_text("No hits; 1 document found by name")
     query.fill("")
-    page.get_by_role("combobox").select_option("causal-cause")
+    page.locator("#relation").select_option("causal-cause")
     expect(status).to_have_text("2 hits in 2 documents")
     query.fill("roads")
     expect(status).to_have_text("1 hit in 1 document")

@@ -39,7 +39,7 @@ def test_keyboard_folds_goes_into_a_subtree_and_comes_back(show, essay):
     expect(page.locator(".box")).to_have_count(4)
     expect(page.locator(".trail strong")).to_have_text("Clauses 4–7")
     page.go_back()
-    expect(page.locator(".box")).to_have_count(7)
+    expect(page.locator(".box.folded")).to_have_count(1)
 
 
 def test_marks_follow_the_doubt_slider(show, essay):

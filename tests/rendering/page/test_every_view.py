@@ -26,7 +26,7 @@ def test_markup_stays_text(show):
     left_out = {"title": MARKUP, "unreadable": [(MARKUP, MARKUP)]}
     page = show(render_page([(MARKUP, doc)], parsed_by={MARKUP: MARKUP}, **left_out))
     assert page.title() == page.inner_text("ol a") == page.inner_text(".file") == MARKUP
-    page.get_by_role("combobox").select_option(MARKUP)
+    page.locator("#relation").select_option(MARKUP.lower())
     expect(page.locator(".hits a").last).to_contain_text(MARKUP)
     for view in VIEWS:
         go(page, f"doc=1&view={view}&at=2")
@@ -71,17 +71,40 @@ def test_metadata_is_left_out_of_the_page(essay):
     assert "not for the page" not in render_page([("a", essay)], title="t")
 
 
+MANUAL = """# Flags
+
+#### Deep
+
+See [the **map** because it helps](https://x.test), ~~not this~~.[^a] [![](a.png)](https://x.test)
+
+| | Use |
+|---|--:|
+| `--a-very-long-flag-that-makes-the-table-scroll-on-a-phone` | [docs](https://x.test) |
+
+1. One
+   - Two
+
+> Quoted
+
+[^a]: A note.
+"""
+
+
 @pytest.mark.parametrize(("scheme", "width"), [("light", 1280), ("dark", 320)])
-def test_no_serious_fault_of_accessibility_and_no_sideways_scroll(show, essay, scheme, width):
+def test_no_fault_of_accessibility_and_no_sideways_scroll(show, essay, markdown, scheme, width):
     axe = pytest.importorskip("axe_playwright_python.sync_playwright").Axe()
     other = doc_from(f"[N:span {essay[:4]}] [S:cause {essay[4:]}]")
-    corpus = render_page([("a", essay)], title="t", unreadable=[("b.rs3", "no root.")])
+    named = [("a", essay), ("b", markdown(MANUAL))]
+    corpus = render_page(named, title="t", unreadable=[("c.rs3", "no root.")])
     comparison = render_comparison([("a", essay, other)], title="t", sides=("A", "B"))
     views = [f"doc=1&view={view}&at=6&levels=2" for view in VIEWS]
-    for html, addresses in ((corpus, ["q=a", "doc=1", *views]), (comparison, ["at=6"])):
+    searches = ["q=the", "q=because&relation=class:causal"]
+    texts = ["doc=1&central=1&q=tram", "doc=2"]
+    for html, addresses in ((corpus, [*searches, *texts, *views]), (comparison, ["difference=0"])):
         page = show(html, width=width, scheme=scheme)
         for address in addresses:
             go(page, address)
-            found = axe.run(page).response["violations"]
-            assert [one for one in found if one["impact"] in ("serious", "critical")] == [], address
+            if html is comparison:
+                page.get_by_role("button", name="Clauses 4–7").click()
+            assert axe.run(page).response["violations"] == [], address
             assert page.evaluate("document.documentElement.scrollWidth") <= width, address

@@ -1,10 +1,11 @@
+from dataclasses import replace
+
 import pytest
-from spacy.lang.en import English
 from strategies import deep_doc, doc_from
 
-from spacy_rst.doc.blocks import mark_paragraphs
 from spacy_rst.rendering.page import render_page
 from spacy_rst.tree.inventory import GUM
+from spacy_rst.tree.node import fold
 
 expect = pytest.importorskip("playwright.sync_api").expect
 
@@ -13,15 +14,78 @@ def lit(page, role):
     return page.locator(f"main [data-lit={role}]").all_inner_texts()
 
 
-def test_text_comes_first_with_its_main_point_margin_and_model(show, essay):
+def notes(page):
+    return page.locator(".notes > :visible").all_inner_texts()
+
+
+def test_predicted_text_has_no_main_point_and_suggests_by_the_score(show, essay):
     page = show(render_page([("tram", essay)], title="t", parsed_by={"tram": "my_model"}))
     assert page.locator(".passage > p").all_inner_texts() == [b.text for b in essay._.blocks]
-    assert page.locator("mark.clause").first.inner_text() == "Build the tram ."
-    margins = page.locator(".margin > :not(.number)")
-    assert margins.all_inner_texts() == ["Main point", "Perhaps admits a point against ¶1"]
+    expect(page.locator("mark")).to_have_count(0)
+    assert notes(page) == [
+        "because roads are… marks cause and effect",
+        "Opponents say marks a view or a report",
+        "Perhaps admits a point against ¶1 30%",
+    ]
     expect(page.locator(".source")).to_contain_text("my_model")
-    page.locator("#doubt").fill("25")
-    expect(margins.last).to_have_text("Admits a point against ¶1")
+    page.get_by_text("Buses are late").click()
+    page.get_by_role("button", name="Wider relation").click()
+    expect(page.locator("#card .does")).to_have_text("probably gives evidence for")
+    expect(page.locator("#card")).to_contain_text("A suggestion: the model is 90% sure.")
+    page.get_by_label("Guess the central sentences").check()
+    assert page.locator("mark.clause").first.inner_text() == "Build the tram ."
+    assert notes(page)[0] == "Perhaps central"
+    assert "Main point" not in page.inner_text("body")
+
+
+def test_gold_tree_keeps_its_main_point(show, essay):
+    unscored = fold(essay._.rst_tree, lambda node, below: replace(node, children=below, score=None))
+    essay._.rst_tree = unscored
+    page = show(essay)
+    assert page.locator("mark.clause").first.inner_text() == "Build the tram ."
+    assert notes(page) == ["Main point", "Admits a point against ¶1"]
+
+
+@pytest.mark.parametrize(
+    ("sense", "words"),
+    [
+        ("", "marks cause and effect"),
+        ("contingency.cause.reason", "gives a reason"),
+        ("Contingency.Cause+Belief.Reason+Belief", "gives a reason"),
+        ("temporal.unheard-of", "relates two things in time"),
+        ("constructor", "marks cause and effect"),
+    ],
+)
+def test_connective_is_explained_by_its_sense_or_else_by_its_relation(show, essay, sense, words):
+    start = essay.text.index("because")
+    essay._.connectives = [essay.char_span(start, start + len("because"), sense)]
+    page = show(essay)
+    assert notes(page)[0] == f"because {words}"
+    page.locator(".note").first.click()
+    assert lit(page, "satellite") == ["because roads are full ."]
+    expect(page.locator("#card")).to_contain_text(sense)
+
+
+@pytest.mark.parametrize(("relation", "score"), [("joint-other", 0.9), ("causal-cause", 0.1)])
+def test_note_that_tells_nothing_or_is_a_wild_guess_is_left_out(show, relation, score):
+    roles = (f"N:{relation}",) * 2 if relation == "joint-other" else ("N:span", f"S:{relation}")
+    doc = doc_from(f"[{roles[0]} We left .] [{roles[1]} It rained .]")
+    doc._.rst_tree = replace(doc._.rst_tree, score=score)
+    doc._.blocks = [doc.char_span(0, 9, "paragraph"), doc.char_span(10, 21, "paragraph")]
+    assert notes(show(doc)) == []
+
+
+def test_loose_part_is_no_relation_in_any_view(show):
+    doc = doc_from("[N:span [N:span We left] [S:unattached hm]] [S:cause it rained]")
+    page = show(doc)
+    page.get_by_text("hm").click()
+    expect(page.locator("#card")).to_contain_text("not attached to the rest")
+    page.get_by_role("link", name="Outline").click()
+    expect(page.locator(".relation.loose")).to_have_text("not attached")
+    page.get_by_role("link", name="Diagram").click()
+    expect(page.locator("path.head")).to_have_count(1)
+    page.get_by_role("link", name="Search").click()
+    assert page.locator("#relation option").all_inner_texts() == ["Any relation", "cause (1)"]
 
 
 def test_pointing_at_a_clause_explains_it_and_lights_both_spans(show, essay):
@@ -45,7 +109,7 @@ def test_keyboard_reaches_a_clause_its_wider_relations_and_the_way_back(show, es
     assert lit(page, "satellite") == ["because roads are full ."]
     page.keyboard.press("Enter")
     page.keyboard.press("Enter")
-    expect(page.locator("#card .does")).to_have_text("gives evidence for")
+    expect(page.locator("#card .does")).to_have_text("probably gives evidence for")
     assert lit(page, "nucleus") == ["Build the tram ."]
     page.keyboard.press("Escape")
     expect(page.locator(":focus")).to_have_text("because roads are full .")
@@ -56,30 +120,9 @@ def test_tapped_clause_stays_clear_of_its_card(show, essay):
     page = show(essay, width=390, height=560)
     clause = page.locator(".clause").last
     clause.tap()
-    expect(page.locator("#card .doubt").last).to_have_text("Doubtful: the model is only 40% sure.")
+    expect(page.locator("#card .doubt").last).to_contain_text("the model is only 40% sure.")
     box = clause.bounding_box()
     assert box["y"] + box["height"] <= page.locator("#card").bounding_box()["y"]
-
-
-def test_markdown_reads_as_written_after_characters_beyond_utf16s_first_plane(show):
-    doc = English()(
-        "# 🚋 Trams\n\nSee [the **map**](http://x.test) or `ls` &amp; go.\n\n"
-        "2. One\n   - Two\n\n```sh\nride # now\n```\n"
-    )
-    mark_paragraphs(doc, "markdown")
-    doc._.edus = doc._.blocks
-    page = show(doc)
-    blocks = page.locator(".passage > .words").evaluate_all(
-        "all => all.map(e => [e.tagName, e.dataset.marker ?? '', e.innerText.trim()])"
-    )
-    assert blocks == [
-        ["H2", "", "🚋 Trams"],
-        ["P", "", "See the map or ls & go."],
-        ["P", "2.", "One"],
-        ["P", "•", "Two"],
-        ["PRE", "", "ride # now"],
-    ]
-    expect(page.locator(".source")).to_contain_text("These EDUs have no tree")
 
 
 def test_long_text_without_paragraphs_is_divided_and_loses_nothing(show):
