@@ -52,7 +52,7 @@ class RstParser(Component):
 
     The transition system follows Guz, Huber and Carenini (2020). One parser may know several
     inventories, that is the relation sets of several treebanks, each with its own output columns.
-    weighted_loss: train with the paper's weights for the actions, and parse by the likeliest one.
+    weighted_loss: train with the paper's weights for the actions.
         Without it, the parser reduces whenever the three reduces together outweigh a shift.
     exploration: the temperature of the derivation that training samples, or 0 for none.
     keep_tree: keep the subtrees that a Doc already has, and build only the rest.
@@ -277,7 +277,7 @@ class RstParser(Component):
         self, name: str, labels: Labels, classifier: Classifier, brackets: list[list[Bracket]]
     ) -> list[FlatTree]:
         """Decode a tree for each Doc of one inventory, within its brackets, and calibrate it."""
-        parses = decode(classifier, labels, pool_reduces=not self.weighted_loss, brackets=brackets)
+        parses = decode(classifier, labels, brackets=brackets)
         weights = self.calibration.get(name)
         return [calibrated(tree, weights) if weights else tree for tree in map(tree_of, parses)]
 

@@ -56,15 +56,15 @@ def decode(
     classifier: Classifier,
     labels: Labels,
     *,
-    pool_reduces: bool,
     brackets: Sequence[Sequence[Bracket]] = (),
 ) -> list[list[Transition]]:
     """Return the transitions that parse each document that the classifier has read.
 
     A transition's score is the probability of its action, times that of its label if it reduces.
+    The parser reduces whenever the three reduce actions together are at least as likely as shift.
+    Taking the likeliest single action would shift too often, since doubt about the nuclearity
+    splits the probability of reducing.
 
-    pool_reduces: reduce whenever the three reduce actions together are at least as likely as shift.
-        Otherwise the likeliest single action wins.
     brackets: for each document, the brackets that its tree must contain.
     """
     layout, decided = classifier.layout, Decisions()
@@ -76,7 +76,7 @@ def decode(
     for active in (drafts, parses):
         while waiting := [(parse, point) for parse in active if (point := parse.advance(decided))]:
             active, points = [parse for parse, _ in waiting], [point for _, point in waiting]
-            transitions = _decide(classifier, labels, pool_reduces, points)
+            transitions = _decide(classifier, labels, points)
             decided.update(zip(points, transitions, strict=True))
     return [parse.history for parse in parses]
 
@@ -93,12 +93,11 @@ def _drafts(
 
 
 def _decide(
-    classifier: Classifier, labels: Labels, pool_reduces: bool, points: list[DecisionPoint]
+    classifier: Classifier, labels: Labels, points: list[DecisionPoint]
 ) -> list[Transition]:
     probabilities, label_probabilities = action_probabilities(points, classifier, labels)
-    actions, rows = probabilities.argmax(axis=1), numpy.arange(len(points))
-    if pool_reduces:
-        actions = (probabilities[:, 1:].argmax(axis=1) + 1) * (probabilities[:, Action.SHIFT] < 0.5)
+    rows = numpy.arange(len(points))
+    actions = (probabilities[:, 1:].argmax(axis=1) + 1) * (probabilities[:, Action.SHIFT] < 0.5)
     relations = label_probabilities[rows, actions]
     scores = probabilities[rows, actions] * numpy.where(actions, relations.max(axis=1), 1)
     choices = actions, relations.argmax(axis=1), scores.round(SCORE_DIGITS)

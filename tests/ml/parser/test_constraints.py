@@ -43,7 +43,7 @@ def all_trees(size, brackets=()):
 def parsed(doc, kept=(), seed=0, labels=LABELS):
     constraints, edus = Constraints(doc, kept), doc._.edus
     classifier = Scripted([len(edus)], relations=[0] * len(labels.index), seed=seed)
-    (parse,) = decode(classifier, labels, pool_reduces=True, brackets=[constraints.brackets])
+    (parse,) = decode(classifier, labels, brackets=[constraints.brackets])
     return from_flat(constraints.with_kept(tree_of(parse)), edus)
 
 

@@ -13,8 +13,8 @@ from spacy_rst.ml.parser.transitions import Action, Bracket, tree_of
 LABELS = Labels(["NN:list", "NS:cause", "SN:condition"])
 
 
-def moves(classifier, labels=LABELS, pool_reduces=False):
-    (parse,) = decode(classifier, labels, pool_reduces=pool_reduces)
+def moves(classifier, labels=LABELS):
+    (parse,) = decode(classifier, labels)
     return " ".join(step.relation or "." for step in parse)
 
 
@@ -35,23 +35,22 @@ def test_a_nuclearity_with_no_relation_is_never_chosen():
 
 def test_pooled_reduces_outweigh_a_shift_that_beats_each_of_them():
     classifier = Scripted([3], actions=[log(p) for p in (0.4, 0.3, 0.2, 0.1)])
-    assert moves(classifier) == ". . . list list"
-    assert moves(classifier, pool_reduces=True) == ". . list . list"
+    assert moves(classifier) == ". . list . list"
 
 
 def test_a_score_is_the_probability_of_the_move_and_its_relation_among_the_legal_ones():
     classifier = Scripted([3], actions=[log(6), log(1), log(3), 0], relations=[0, log(4), 0])
-    (parse,) = decode(classifier, Labels(["NN:list", "NS:cause", "NS:means"]), pool_reduces=False)
+    (parse,) = decode(classifier, Labels(["NN:list", "NS:cause", "NS:means"]))
     assert [step.score for step in parse] == pytest.approx([1, 1, 0.6, 0.75 * 0.8, 0.75 * 0.8])
 
 
 @given(st.lists(st.integers(1, 8), min_size=1, max_size=4), st.integers(0, 99))
 def test_each_document_of_a_batch_gets_the_whole_tree_that_it_gets_alone(sizes, seed):
-    parses = decode(Scripted(sizes, seed=seed), LABELS, pool_reduces=True)
+    parses = decode(Scripted(sizes, seed=seed), LABELS)
     for size, parse in zip(sizes, parses, strict=True):
         assert [step.action for step in parse].count(Action.SHIFT) == size
         assert len(tree_of(parse)["arities"]) == 2 * size - 1
-        assert [parse] == decode(Scripted([size], seed=seed), LABELS, pool_reduces=True)
+        assert [parse] == decode(Scripted([size], seed=seed), LABELS)
 
 
 @given(
@@ -61,6 +60,6 @@ def test_speculative_decoding_saves_calls_and_changes_nothing(size, seed, cuts):
     brackets = [[], [Bracket(*pair) for pair in pairwise(sorted(cuts))]]
     alone, drafted = (Scripted([3, size], actions=[1, 0, 0, 0], seed=seed) for _ in range(2))
     drafted.batch_size = 8
-    parses = [decode(c, LABELS, pool_reduces=False, brackets=brackets) for c in (alone, drafted)]
+    parses = [decode(c, LABELS, brackets=brackets) for c in (alone, drafted)]
     assert parses[0] == parses[1]
     assert drafted.calls < alone.calls
