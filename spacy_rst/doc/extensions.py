@@ -10,7 +10,8 @@ from spacy.tokens import Doc, Span, Token
 from ..errors import RstError
 from . import blocks  # first, since JSON lists the layers in the order of their declaration
 
-from . import annotations, copies, erst, formatting, headings, navigation, pages  # isort: skip
+from . import annotations, copies, erst, headings, navigation, pages  # isort: skip
+from . import formatting  # noqa: F401, since it only declares its layer  # isort: skip
 
 # Each extension's class and name, its getter, and its setter if it can be set.
 EXTENSIONS: list[tuple[Any, str, Callable[[Any], Any], Callable[[Any, Any], None] | None]] = [

@@ -36,7 +36,7 @@ def page_differences(alignment: Alignment) -> list[Pair]:
     and that of the node to mark, as "node".
     """
     a, b = _Tree(alignment.a), _Tree(alignment.b)
-    found = [
+    found: list[Pair] = [
         (difference.kind, _place(difference.a), _place(difference.b))
         for difference in find_differences(alignment)
         if difference.kind in ("text", "boundary")

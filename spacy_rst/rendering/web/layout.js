@@ -1,9 +1,10 @@
 // The document's boxes as elements: headings, lists, quotations, tables, code and notes.
 
 const TAGS = { code: "pre", formula: "pre", front_matter: "pre", paragraph: "p", caption: "p" };
+const LONG_CELL = 40; // characters. A longer cell stays wide, even if its table must then scroll.
 
-/** `wordsOf` gives a block's content, and `marginOf` what stands beside one of `doc.blocks`. */
-function laidOut(doc, wordsOf, marginOf) {
+/** `contentOf` gives a block's content, and `marginOf` what stands beside one of `doc.blocks`. */
+function laidOut(doc, contentOf, marginOf) {
   const top = [];
   const elements = new Map();
   const headings = []; // the levels of the open sections
@@ -11,7 +12,7 @@ function laidOut(doc, wordsOf, marginOf) {
   for (const box of doc.boxes) {
     const isBlock = box.start != null && box.kind !== "table";
     const element = isBlock
-      ? fill(blockElement(doc, box, headings), wordsOf(box))
+      ? fill(blockElement(doc, box, headings), contentOf(box))
       : holderElement(doc, box, filled.has(box));
     elements.set(box, element);
     const whole = box.edus ? passage(doc, box, element, marginOf(box)) : element;
@@ -21,10 +22,10 @@ function laidOut(doc, wordsOf, marginOf) {
   return top;
 }
 
-function blockElement(doc, { kind }, headings) {
+function blockElement(doc, { kind, start, end, table }, headings) {
   const level = Number(kind.match(/^heading_(\d)/)?.[1]);
   if (!level)
-    return h(`${TAGS[kind]}.words.${kind}`, {
+    return h(`${TAGS[kind]}.words.${kind}.${table && end - start > LONG_CELL ? "long" : ""}`, {
       ...inLanguageOf(doc),
       ...(kind === "code" && { dir: "ltr" }),
     });
