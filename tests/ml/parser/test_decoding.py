@@ -58,7 +58,7 @@ def test_each_document_of_a_batch_gets_the_whole_tree_that_it_gets_alone(sizes, 
 )
 def test_speculative_decoding_saves_calls_and_changes_nothing(size, seed, cuts):
     brackets = [[], [Bracket(*pair) for pair in pairwise(sorted(cuts))]]
-    alone, drafted = (Scripted([3, size], actions=[1, 0, 0, 0], seed=seed) for _ in range(2))
+    alone, drafted = (Scripted([3, size], actions=[1.5, 0, 0, 0], seed=seed) for _ in range(2))
     drafted.batch_size = 8
     parses = [decode(c, LABELS, brackets=brackets) for c in (alone, drafted)]
     assert parses[0] == parses[1]
