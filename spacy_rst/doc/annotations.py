@@ -126,6 +126,13 @@ def set_flat_tree(doc: Doc, tree: FlatTree) -> None:
     TREE.set(doc, tree)
 
 
+def is_predicted(doc: Doc) -> bool:
+    """Tell whether a model made any of the Doc's tree: it has scores, or its file said so."""
+    tree = TREE.get(doc)
+    scores = tree["scores"] if tree else ()
+    return bool(PREDICTED.get(doc)) or any(score is not None for score in scores)
+
+
 def _span_to_json(span: Span) -> Json:
     sense = {"sense": span.label_} if span.label else {}
     return {**extent_to_json(span), "text": span.text, **sense}
@@ -177,6 +184,10 @@ TREE: Layer[FlatTree] = Layer(
     formats=("json", "rs3", "rs4", "dis", "rsd", "prompt"),
     stands_on=(EDUS,),
     json=JsonForm(lambda doc: (root := get_tree(doc)) and tree_to_json(root), _read_tree),
+)
+# The tree was read from a file that holds no scores, but says that a model made it.
+PREDICTED: Layer[bool] = Layer(
+    "predicted", formats=("json", "rs3", "rs4"), stands_on=(TREE,), unpack=bool
 )
 TREE_INDEX = DocCache(_index_tree, [EDUS, TREE])
 # The stored EDUs and tree from which each of those indexes was made.

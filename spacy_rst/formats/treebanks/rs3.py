@@ -15,7 +15,7 @@ from itertools import count
 from lxml import etree
 from spacy.tokens import Doc
 
-from ...doc.annotations import RELATIONS, get_tree
+from ...doc.annotations import PREDICTED, RELATIONS, get_tree, is_predicted
 from ...doc.erst import Extent, extent_of
 from ...tree.inventory import Inventory
 from ...tree.node import SPAN, UNATTACHED, Node, fold, separate_roots, without_nodes
@@ -37,6 +37,8 @@ OUTSIDE_SEGMENTS = etree.XPath(
     "//*[local-name()='body']//text()[normalize-space()][not(ancestor::*[local-name()='segment'])]"
 )
 NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+# This comment stands before <rst>. An annotation tool's export does not have it.
+PREDICTED_NOTE = " spacy-rst: a model made this tree. Delete this line when it is corrected. "
 
 
 @dataclass
@@ -77,6 +79,8 @@ def read(source: Source) -> list[Doc]:
     contents = {name: whole.children[0] for name, whole in subtrees.items()}
     roots = [subtrees[name] for name, element in elements.items() if not element.parent]
     doc = assemble(segments, roots, source)
+    notes = (comment.text for comment in xml.itersiblings(etree.Comment, preceding=True))
+    PREDICTED.set(doc, True if PREDICTED_NOTE in notes and get_tree(doc) else None)
     satellite, multinuclear = (
         [name for name in types if name and kind in types[name]] for kind in ("rst", "multinuc")
     )
@@ -120,7 +124,9 @@ def write(doc: Doc, *, annotated: bool = False) -> bytes:
         rs4.restore_ids(body, doc, ids)
         rs4.add_annotations(xml, tokens, ids, _xml_safe)
     etree.indent(xml, "\t")
-    return etree.tostring(xml, encoding="UTF-8", xml_declaration=True) + b"\n"
+    note = f"<!--{PREDICTED_NOTE}-->\n" if is_predicted(doc) else ""
+    content = etree.tostring(xml, encoding="unicode")
+    return f"<?xml version='1.0' encoding='UTF-8'?>\n{note}{content}\n".encode()
 
 
 def _parsed(source: Source) -> etree._Element:
@@ -143,7 +149,6 @@ def _parsed(source: Source) -> etree._Element:
             encoding="utf-8" if source.encoding else None,
             resolve_entities=False,
             no_network=True,
-            remove_comments=True,
             remove_pis=True,
         )
         try:
@@ -155,6 +160,7 @@ def _parsed(source: Source) -> etree._Element:
         if fault.type_name == "ERR_INVALID_ENCODING":
             raise source.encoding_error(f"line {fault.line}")
         raise source.error(f"line {fault.line}", f"this is not well-formed XML: {fault.message}.")
+    etree.strip_tags(xml, etree.Comment)
     dtd = xml.getroottree().docinfo.internalDTD
     if (dtd is not None and dtd.entities()) or next(xml.iter(etree.Entity), None) is not None:
         raise source.error("DOCTYPE", "XML entities are not expanded. Write their text in place.")

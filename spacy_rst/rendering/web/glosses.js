@@ -12,8 +12,12 @@ function wordsFor(relation) {
 const LIKELY = 0.5; // the least score of a decision that is more often right than wrong
 const SURE = 0.75;
 
+/** Tells whether a link is of a prediction that was saved without its scores. */
+const isUnscoredGuess = ({ node: { doc } }) => doc.is_predicted && !doc.scored;
+
 /** Only an annotator's link is a fact, or one within a sentence that the model is sure of. */
 function hedgeOf(link, doubtBelow = choice.doubtBelow) {
+  if (isUnscoredGuess(link)) return isInSentence(link) ? "probably" : "perhaps";
   if (link.score == null) return "";
   if (link.score < Math.max(doubtBelow / 100, LIKELY)) return "perhaps";
   return link.score >= SURE && isInSentence(link) ? "" : "probably";

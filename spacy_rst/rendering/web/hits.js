@@ -23,6 +23,7 @@ function relationHit({ doc, name, link, parts, satellite, signals, found }) {
     link.kind === "secondary" && "secondary edge",
     contents.sides?.[doc.side],
     link.score != null && `the model is ${percent(link.score)} sure`,
+    isUnscoredGuess(link) && "a model’s guess",
     signalled.length > 0 &&
       `signalled by “${signalled.map((one) => signalWords(doc, one)).join("”, “")}”`,
     parts.length > kept.size && `${parts.length} parts in all`,

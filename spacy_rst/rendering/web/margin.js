@@ -43,7 +43,7 @@ function jobOf(block) {
 function jobNote(link) {
   const { partner, relation, score } = link;
   const { number } = partner.heads[0].block;
-  if (!number || !wordsFor(relation).marks) return null;
+  if (!number || !wordsFor(relation).marks || isUnscoredGuess(link)) return null;
   const least = /elaboration/i.test(relation) ? 1 : WORTH_SUGGESTING; // a model's stock guess
   return doubting(h("button.note.job", choosing(link)), (note) => {
     note.hidden = isDoubtful(score) && score < least;

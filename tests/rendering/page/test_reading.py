@@ -3,6 +3,7 @@ from dataclasses import replace
 import pytest
 from strategies import deep_doc, doc_from
 
+from spacy_rst import dumps, loads
 from spacy_rst.rendering.page import render_page
 from spacy_rst.tree.inventory import GUM
 from spacy_rst.tree.node import fold
@@ -36,6 +37,22 @@ def test_predicted_text_has_no_main_point_and_suggests_by_the_score(show, essay)
     assert page.locator("mark.clause").first.inner_text() == "Build the tram ."
     assert notes(page)[0] == "Perhaps central"
     assert "Main point" not in page.inner_text("body")
+
+
+@pytest.mark.filterwarnings("ignore:Dropped")
+def test_prediction_that_was_saved_without_scores_states_nothing_as_fact(show, essay):
+    [saved] = loads(dumps(essay, "rs4"), "rs4")
+    page = show(saved)
+    assert notes(page) == ["because probably marks cause and effect"]
+    expect(page.locator("mark")).to_have_count(0)
+    page.get_by_text("roads are full").click()
+    expect(page.locator("#card .does")).to_have_text("probably gives the cause of")
+    page.get_by_role("button", name="Wider relation").click()
+    expect(page.locator("#card .does")).to_have_text("perhaps gives evidence for")
+    page.get_by_role("link", name="Search").click()
+    expect(page.locator(".point")).to_contain_text("Begins:")
+    page.locator("#relation").select_option("causal-cause")
+    expect(page.locator(".hits")).to_contain_text("a model’s guess")
 
 
 def test_gold_tree_keeps_its_main_point(show, essay):
