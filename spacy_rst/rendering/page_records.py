@@ -7,7 +7,7 @@ import re
 
 from spacy.tokens import Doc, Span
 
-from ..doc.annotations import get_connectives, get_edus, get_tree
+from ..doc.annotations import get_connectives, get_edus, get_tree, is_predicted
 from ..doc.blocks import BLOCKS, PARAGRAPHS, get_blocks
 from ..doc.erst import SIGNALS
 from ..doc.formatting import FORMATTING
@@ -20,8 +20,8 @@ from ..extracts.sentences import sentence_starts
 from ..extracts.summary import ranked_sentences
 from ..formats.jsonl import doc_to_json
 from ..formats.treebanks.units import UNLABELLED
-from ..text.display import UNPRINTABLE, direction_of, printable
-from ..text.layout import Shown
+from ..text.display import UNPRINTABLE, Direction, direction_of, printable
+from ..text.layout import Box, Shown
 from ..text.plain_layout import plain_layout
 from ..tree.centrality import centralities
 from ..tree.node import SPAN, UNATTACHED
@@ -96,6 +96,7 @@ def _record(doc: Doc, shown: Shown, is_parsed: bool) -> Json:
         edu |= {"starts_sentence": True} if starts else {}
     for rank, position in enumerate(_most_central_first(doc, edus)):
         record["edus"][position]["rank"] = rank
+    direction = direction_of(shown.text[:DIRECTION_SAMPLE])
     return record | {
         "text": UNPRINTABLE.sub(visible, shown.text),
         "connectives": [
@@ -103,20 +104,25 @@ def _record(doc: Doc, shown: Shown, is_parsed: bool) -> Json:
             | ({"sense": printable(span.label_)} if span.label_ else {})
             for span in get_connectives(doc)
         ],
-        "boxes": [
-            _drawn(vars(box) | box.details, ("kind", "parent", "start", "end", *box.details))
-            for box in shown.boxes
-        ],
+        "boxes": [_box(box, shown.text, direction) for box in shown.boxes],
         "marks": [_drawn(mark._asdict(), mark._fields) for mark in shown.marks],
         "relations": (relations := _counted_relations(doc)),
         "has_tree": bool(relations) or len(record["tree"]) == 1,
         "has_sentences": whole["sentences"] is not None,
         "is_plain": PARAGRAPHS.get(doc) != "markdown" and not _is_converted(doc),
-        "is_predicted": is_parsed or any("score" in node for node in record["tree"]),
-        "direction": direction_of(shown.text[:DIRECTION_SAMPLE]),
+        "is_predicted": is_parsed or is_predicted(doc),
+        "direction": direction,
         # Files are read as English whatever they hold. To HTML, "" means unknown.
         "language": "" if doc.lang_ == "xx" or (doc.lang_ == "en" and not is_parsed) else doc.lang_,
     }
+
+
+def _box(box: Box, text: str, direction: Direction) -> Json:
+    """Return a box. A block that is in no other and runs against the text has its own direction."""
+    drawn = _drawn(vars(box) | box.details, ("kind", "parent", "start", "end", *box.details))
+    words = text[box.start : box.end] if box.start is not None and box.parent is None else ""
+    own = direction_of(words[:DIRECTION_SAMPLE], direction)
+    return drawn if own == direction else drawn | {"direction": own}
 
 
 def _counted_relations(doc: Doc) -> dict[str, list[int]]:

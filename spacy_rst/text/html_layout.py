@@ -1,7 +1,7 @@
 """The layout of the raw HTML in Markdown. Tags are only read for their meaning, and never kept."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from html import unescape
 
 from .layout import PLACEHOLDER, Layout
@@ -30,6 +30,10 @@ _IGNORED = """
     track use video wbr
 """
 KNOWN = {*MARKS, *BLOCKS, *BOXES, *_IGNORED.split(), "br", "hr", "img"}
+# These work in a sentence without an attribute or an end tag.
+STAND_ALONE = {*MARKS, "br", "hr", "wbr", "p", "li", "dd", "dt", "tr", "td", "th"}
+END_TAG = re.compile(r"</(\w+)")
+BARE_TAG = re.compile(r"<(\w+)>")
 ENTITY_OR_TEXT = re.compile(r"&#?\w{1,32};|&|[^&]+")
 NUMBER = re.compile(r"[0-9]{1,9}")
 
@@ -65,6 +69,15 @@ def write_tag(layout: Layout, tag: str, places: Sequence[int], floor: int) -> No
         pairs = reversed(ATTRIBUTE.findall(tag))
         values = {key.lower(): unescape(value.strip("\"'")).strip() for key, value in pairs}
         _open(layout, name, values, places[0], floor)
+
+
+def is_placeholder(tag: str, closed: Container[str]) -> bool:
+    """Tell whether a tag in prose is the writer's text, as in "copy <source> to <path>".
+
+    closed: the names, in lower case, of the text's end tags.
+    """
+    bare = BARE_TAG.fullmatch(tag.lower())
+    return bare is not None and bare[1] not in STAND_ALONE and bare[1] not in closed
 
 
 def write_picture(layout: Layout, description: str, places: Sequence[int] | int) -> None:

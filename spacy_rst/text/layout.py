@@ -1,6 +1,7 @@
 """A text as its reader sees it: the characters that are shown, their boxes and their formatting."""
 
 import re
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -188,6 +189,9 @@ class Layout:
     def _start_block(self, place: int) -> None:
         gap, self._gap = self._gap * bool(self._length), "\n"
         self._lengths[max(self._reached, min(self._reached + 1, place))] += len(gap)
+        for begun in self._begun.values():  # marks that wait for this text do not cover the gap
+            waiting = bisect_left(begun, (self._length,))
+            begun[waiting:] = [(start + len(gap), value) for start, value in begun[waiting:]]
         self._pieces.append(gap)
         self._length += len(gap)
         self._block = self._add(self.kind)

@@ -7,7 +7,7 @@ from typing import Any
 
 from markdown_it.token import Token
 
-from .html_layout import write_html, write_picture, write_tag
+from .html_layout import END_TAG, is_placeholder, write_html, write_picture, write_tag
 from .layout import PLACEHOLDER, Layout, Shown
 from .markdown import HOLDS_TEXT, MARKS, NO_BREAK_SPACE, without_comments
 from .markdown_dialect import front_matter_end, parser
@@ -17,6 +17,7 @@ BOXES = {"bullet_list": "ul", "ordered_list": "ol", "list_item": "li"}
 BOXES |= {name: name for name in ("blockquote", "note", "table", "tr", "th", "td")}
 INLINE = {"link": "link", "em": "em", "strong": "strong", "s": "del"}
 TASKS = {" ": "☐", "x": "☑", "X": "☑"}
+LONGEST_LABEL = 3  # a note's label must fit beside it
 
 
 def markdown_layout(text: str, line_starts: Container[int] = ()) -> Shown:
@@ -46,7 +47,8 @@ class _Writer:
         self.depths: list[int] = []  # for each open box of Markdown, the boxes around it
         self.reached = 0  # where the last cell of a table ends
         tokens = parser().parse(text, self.links)
-        self.notes = {token.markup[:-1] for token in tokens if token.type == "note_open"}
+        self.notes = _note_labels(tokens)
+        self.closed = set(END_TAG.findall(text.lower()))
         for token in tokens:
             self._block(token)
 
@@ -55,7 +57,10 @@ class _Writer:
         if name in BOXES and token.nesting > 0:
             self.depths.append(len(layout.path))
             number = token.attrs.get("start")
-            layout.open(BOXES[name], None if number is None else int(number), **_details(token))
+            details = (
+                {"marker": self.notes[token.markup[:-1]]} if name == "note" else _details(token)
+            )
+            layout.open(BOXES[name], None if number is None else int(number), **details)
         elif name in BOXES:
             layout.close(self.depths.pop())
         elif token.type == "inline":
@@ -137,6 +142,8 @@ class _Writer:
                 layout.write(
                     "\n" if is_hard or places[end] in self.line_starts else " ", places[at]
                 )
+            elif token.type == "html_inline" and is_placeholder(token.content, self.closed):
+                layout.write(token.content, places[at:end])
             elif token.type == "html_inline":
                 write_tag(layout, token.content, places[at : at + len(token.content)], depth)
             elif name in INLINE and token.nesting > 0:
@@ -158,18 +165,23 @@ class _Writer:
     def _note_mark(self, mark: re.Match[str] | None, places: Sequence[int]) -> None:
         """Write the mark of a footnote, if there is one. Without its note, it is ordinary text."""
         if mark and mark[0] in self.notes:
-            self.layout.begin("note", mark[0][2:-1])
+            self.layout.begin("note", self.notes[mark[0]])
             self.layout.write(PLACEHOLDER, places[mark.start()])
             self.layout.end("note")
         elif mark:
             self.layout.write(mark[0], places[mark.start() : mark.end()])
 
 
+def _note_labels(tokens: list[Token]) -> dict[str, str]:
+    """Return each footnote's label, by its mark. If any has a long name, all are numbered."""
+    marks = dict.fromkeys(token.markup[:-1] for token in tokens if token.type == "note_open")
+    are_short = all(len(mark[2:-1]) <= LONGEST_LABEL for mark in marks)
+    return {mark: mark[2:-1] if are_short else str(at) for at, mark in enumerate(marks, 1)}
+
+
 def _details(token: Token) -> dict[str, str]:
     if token.type == "list_item_open":
         return {"marker": token.markup if token.info else "•"}
-    if token.type == "note_open":
-        return {"marker": token.markup[2:-2]}
     return {"align": str(token.attrs.get("style", "")).removeprefix("text-align:")}
 
 

@@ -9,6 +9,7 @@ from .structure import VERBATIM, kind_and_level
 
 HOLDERS = {"quote": "blockquote", "note": "note"}
 DEEPEST_LIST = 30
+SHORTEST_WRAP = 45  # characters. Nobody wraps prose in shorter lines, except in a narrow column.
 
 
 def plain_layout(
@@ -18,7 +19,7 @@ def plain_layout(
 
     blocks: the start, the end and the label of each block.
     marks: the text's formatting, of the kinds that doc/formatting.py explains.
-    keeps_lines: whether a line break in prose was meant by the writer, and is no mere wrap.
+    keeps_lines: whether every line break in prose was meant by the writer, and is no mere wrap.
     """
     layout = _NotingLayout(len(text), marks)
     numbers = {mark.start: mark.value for mark in marks if mark.kind == "note"}
@@ -39,9 +40,15 @@ def plain_layout(
             layout.block("paragraph" if kind in ("item", *HOLDERS) else own)
             words = text[start:end] if kind in VERBATIM else text[start:end].rstrip()
             is_kept = keeps_lines or kind in VERBATIM
-            layout.write_from(words if is_kept else words.replace("\n", " "), start)
+            layout.write_from(words if is_kept else _unwrapped(words), start)
         layout.close(depth)
     return layout.finish(mark for mark in marks if mark.kind not in ("th", "note", "note_mark"))
+
+
+def _unwrapped(words: str) -> str:
+    """Return a block with spaces for its line breaks, but keep those of verse or of an address."""
+    is_wrapped = any(len(line) >= SHORTEST_WRAP for line in words.split("\n"))
+    return words.replace("\n", " ") if is_wrapped else words
 
 
 class _NotingLayout(Layout):

@@ -22,17 +22,16 @@ function laidOut(doc, contentOf, marginOf) {
   return top;
 }
 
-function blockElement(doc, { kind, start, end, table }, headings) {
+function blockElement(doc, { kind, start, end, table, direction }, headings) {
+  const dir = kind === "code" ? "ltr" : (direction ?? doc.direction);
+  const attributes = { ...inLanguageOf(doc), dir };
   const level = Number(kind.match(/^heading_(\d)/)?.[1]);
-  if (!level)
-    return h(`${TAGS[kind]}.words.${kind}.${table && end - start > LONG_CELL ? "long" : ""}`, {
-      ...inLanguageOf(doc),
-      ...(kind === "code" && { dir: "ltr" }),
-    });
+  const isLong = table && end - start > LONG_CELL;
+  if (!level) return h(`${TAGS[kind]}.words.${kind}.${isLong ? "long" : ""}`, attributes);
   // The page's own title is the first level, and a screen reader expects none to be skipped.
   while (headings.at(-1) >= level) headings.pop();
   headings.push(level);
-  return h(`h${Math.min(headings.length + 1, 6)}.words.${kind}`, inLanguageOf(doc));
+  return h(`h${Math.min(headings.length + 1, 6)}.words.${kind}`, attributes);
 }
 
 function holderElement(doc, { kind, marker, align, colspan, rowspan }, isFilled) {

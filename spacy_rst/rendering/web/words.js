@@ -23,6 +23,7 @@ const SPELLINGS = [
   [new RegExp(String.raw`${SILENT}| |(?<=[iI])\u0307`, "gv"), ""],
   [/ي/g, "ی"], // Persian is typed with the Arabic letters too
   [/ك/g, "ک"],
+  [/(?<=.)[\u05b0-\u05bc\u05c1\u05c2\u0640\u064b-\u0652]/g, ""], // optional vowels, and tatweel
 ];
 const knownKeys = new Map();
 

@@ -6,6 +6,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from office_files import part, relationships, zipped
+from spacy.lang.en import English
 
 import spacy_rst
 from spacy_rst.rendering.page import render_page
@@ -102,6 +103,41 @@ def test_html_is_never_run_and_only_web_and_mail_addresses_are_links(show, markd
     page = show(html)
     assert links(page) == [["e", "mailto:e@x.test"], ["h", "https://h.test/"]]
     expect(page.locator("main :is(img, iframe, script, style, [onclick])")).to_have_count(0)
+
+
+def test_placeholder_is_text_even_if_html_has_such_an_element(show, markdown):
+    page = show(markdown("Copy <source> to <path> in <table>, <span>now</span><wbr>.<br>Go."))
+    assert texts(page, "p.words") == ["Copy <source> to <path> in <table>, now.\nGo."]
+
+
+def test_formatting_at_the_start_of_a_cell_is_whole_and_stays_in_the_cell(show, markdown):
+    page = show(markdown("| a | ![](x.png) | ![b](x.png) | `c` |\n|-|-|-|-|"))
+    expect(page.locator("th .picture.bare")).to_have_count(1)
+    assert texts(page, ".picture.opens") == ["b"]
+    page.get_by_role("link", name="Outline").click()
+    assert page.locator(".row code").all_inner_texts() == ["c"]
+
+
+def test_notes_with_long_names_are_numbered(show, markdown):
+    page = show(markdown("Wait[^tide-table] here[^1].\n\n[^tide-table]: Ebb.\n[^1]: Quay."))
+    assert texts(page, "sup") == texts(page, ".marker") == ["1", "2"]
+    page.get_by_label("Note 2").click()
+    expect(page.locator(":focus")).to_have_text("Quay.")
+
+
+def test_paragraph_that_runs_against_the_text_has_its_own_direction(show, markdown):
+    page = show(markdown("افتح الصمام لأن المضخة تحتاج إلى الماء.\n\nOpen it (now).\n\n2024"))
+    directions = page.locator("article p.words").evaluate_all("all => all.map(p => p.dir)")
+    assert directions == ["rtl", "ltr", "rtl"]
+
+
+@pytest.mark.parametrize("ending", ["\n", "\r\n"])
+def test_plain_text_keeps_its_short_lines_and_loses_its_wrapping(show, ending):
+    prose = "We waited on the quay until the ebb had begun, and then we\nrowed out."
+    verse = "The tide goes out,\nthe tide comes in."
+    doc = English()(f"{prose}\n\n{verse}".replace("\n", ending))
+    doc._.edus = doc._.blocks
+    assert texts(show(doc), "p.words") == [prose.replace("\n", " "), verse]
 
 
 def converted(path):
