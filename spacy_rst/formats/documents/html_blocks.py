@@ -28,6 +28,7 @@ NUMBER = re.compile(r"-?[0-9]{1,9}")
 WORD_ITEM = re.compile(r"mso-list:\s*l\d+\s+level(\d)")  # Word and Outlook write no <li>
 NUMERALS = {"alpha": "Letter", "latin": "Letter", "roman": "Roman"}  # as Word calls them
 MAX_CELL, MAX_CELL_UNDER_HEADER = 200, 2000  # characters. A longer cell is a column of the page.
+MAX_COLUMNS = 50  # a merged cell covers none beyond these, so a small file gives a small text
 
 
 def blocks_of(root: Tag, looks: Looks) -> list[Element]:
@@ -108,7 +109,10 @@ class _Writer:
         for caption in table.iter_elements("caption"):
             text, styles = self._one_line(caption)
             self.blocks.append(Element("caption", text, level, styles=styles))
-        cells = [[self._one_line(cell) for cell in row] for row in rows]
+        cells = [
+            [("", []) if cell is None else self._one_line(cell) for cell in row]
+            for row in _in_columns(rows)
+        ]
         lines = ("\t".join(text for text, _ in row) for row in cells)
         styles = [style for row in cells for _, own in row for style in own]
         self.blocks.append(
@@ -186,6 +190,23 @@ def _marker(number: int, style: str) -> str:
         return "" if style == "none" else "•"
     case, _, system = style.partition("-")
     return f"{numeral(number, case + NUMERALS.get(system, ''))}."
+
+
+def _in_columns(rows: list[list[Tag]]) -> Iterator[list[Tag | None]]:
+    """Yield the rows with None where a merged cell covers a place, so that columns stay in line."""
+    # By group of rows, such as <tbody>, and by column: the first row that is not covered.
+    covered: dict[tuple[Node | None, int], int] = {}
+    for number, row in enumerate(rows):
+        places: list[Tag | None] = []
+        for cell in row:
+            group = cell.closest("thead, tbody, tfoot")
+            while covered.get((group, len(places)), 0) > number:
+                places.append(None)
+            end = min(len(places) + _number(cell, "colspan", 1), MAX_COLUMNS)
+            for column in range(len(places), end):
+                covered[group, column] = number + max(1, _number(cell, "rowspan", 1))
+            places.append(cell)
+        yield places
 
 
 def _data_rows(table: Tag) -> list[list[Tag]]:

@@ -334,3 +334,10 @@ def test_the_title_and_lists_of_word_are_found(blocks):
         ("item_2", "a. Deep"),
         ("paragraph", "End."),
     ]
+
+
+def test_merged_cells_leave_the_others_in_their_columns(blocks):
+    table = """<table><thead><tr><th colspan=2 rowspan=9>Part<th>Price<tbody>
+        <tr><td rowspan=2>Seal<td>small<td>3<tr><td>large<td>5<tr><td colspan=999999>All<td>8"""
+    rows = ["Part\t\tPrice", "Seal\tsmall\t3", "\tlarge\t5", "All" + "\t" * 50 + "8"]
+    assert blocks(f"<p>{PROSE}</p>{table}")[1:] == [("table", "\n".join(rows))]
