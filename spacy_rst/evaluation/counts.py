@@ -45,7 +45,9 @@ def count(treebank: Treebank, *, by_folder: bool) -> Json:
             edus=sum(not entry.children for entry in entries),
             tokens=sum(not token.is_space for token in document.doc),
             depth=_depth(entries),
-            relations=Counter((name.lower(), order) for _, name, order in _relations(entries)),
+            relations=Counter(
+                (name.lower(), order) for _, name, order in counted_relations(entries)
+            ),
             signals=Counter(map(_signal_names, get_signals(document.doc))),
             secondary_edges=Counter(e.relation.lower() for e in get_secondary_edges(document.doc)),
         )
@@ -121,16 +123,17 @@ def _depth(entries: list[Entry]) -> int:
     return max(entry.depth for entry in entries) - _is_joint_root(entries[0]) if entries else 0
 
 
-def _relations(entries: list[Entry]) -> Iterator[tuple[Entry, str, str]]:
+def counted_relations(entries: list[Entry]) -> Iterator[tuple[Entry, str, str]]:
     """Yield each relation's node, name and nuclearity.
 
     Each satellite counts once, and so does each multinuclear relation, however many nuclei it has.
+    What only joins unattached parts is no relation.
     """
-    for parent in (entry for entry in entries if entry.children and not _is_joint_root(entry)):
+    for parent in (entry for entry in entries if entry.children):
         for child in parent.children:
             if child.node.role == "satellite" and child.node.relation != UNATTACHED:
                 yield child, _name(child), "SN" if child.first < parent.nuclei[0].first else "NS"
-        if len(parent.nuclei) > 1:
+        if len(parent.nuclei) > 1 and parent.nuclei[0].node.relation != UNATTACHED:
             yield from ((parent, name, "NN") for name in dict.fromkeys(map(_name, parent.nuclei)))
 
 
@@ -169,7 +172,7 @@ def _undeclared(doc: Doc, entries: list[Entry]) -> Iterator[tuple[Entry, str]]:
         return
     multinuclear = {name.lower() for name in declared.multinuclear}
     satellite = {name.lower() for name in declared.satellite}
-    for entry, name, nuclearity in _relations(entries):
+    for entry, name, nuclearity in counted_relations(entries):
         if name.lower() not in (multinuclear if nuclearity == "NN" else satellite):
             role = " as multinuclear" if nuclearity == "NN" else " for a satellite"
             yield entry, name + role * (name.lower() in declared.names)

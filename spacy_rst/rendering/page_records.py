@@ -15,7 +15,7 @@ from ..doc.outline import outline
 from ..doc.record import Json
 from ..doc.spans import extent_to_json
 from ..evaluation.alignment import align
-from ..evaluation.counts import _relations
+from ..evaluation.counts import counted_relations
 from ..extracts.sentences import sentence_starts
 from ..extracts.summary import ranked_sentences
 from ..formats.jsonl import doc_to_json
@@ -24,7 +24,7 @@ from ..text.display import UNPRINTABLE, Direction, direction_of, printable
 from ..text.layout import Box, Shown
 from ..text.plain_layout import plain_layout
 from ..tree.centrality import centralities
-from ..tree.node import SPAN, UNATTACHED
+from ..tree.node import SPAN
 from .page_differences import page_differences
 
 # The fields of each JSON layer that the page draws. A corpus opens faster without the others.
@@ -106,7 +106,7 @@ def _record(doc: Doc, shown: Shown, is_parsed: bool) -> Json:
         ],
         "boxes": [_box(box, shown.text, direction) for box in shown.boxes],
         "marks": [_drawn(mark._asdict(), mark._fields) for mark in shown.marks],
-        "relations": (relations := _counted_relations(doc)),
+        "relations": (relations := _relation_nodes(doc)),
         "has_tree": bool(relations) or len(record["tree"]) == 1,
         "has_sentences": whole["sentences"] is not None,
         "is_plain": PARAGRAPHS.get(doc) != "markdown" and not _is_converted(doc),
@@ -125,7 +125,7 @@ def _box(box: Box, text: str, direction: Direction) -> Json:
     return drawn if own == direction else drawn | {"direction": own}
 
 
-def _counted_relations(doc: Doc) -> dict[str, list[int]]:
+def _relation_nodes(doc: Doc) -> dict[str, list[int]]:
     """Return the relations that `stats` counts, by name, each as the index of a node.
 
     That node is the satellite, or the first nucleus of a multinuclear relation.
@@ -133,12 +133,11 @@ def _counted_relations(doc: Doc) -> dict[str, list[int]]:
     entries = outline(doc)
     indices = {entry: index for index, entry in enumerate(entries)}
     found: dict[str, list[int]] = {}
-    for entry, name, nuclearity in _relations(entries):
+    for entry, name, nuclearity in counted_relations(entries):
         if nuclearity == "NN":
             names = (name, SPAN) if name == UNLABELLED else (name,)
             entry = next(nucleus for nucleus in entry.nuclei if nucleus.node.relation in names)
-        if name != UNATTACHED:
-            found.setdefault(printable(name.lower()), []).append(indices[entry])
+        found.setdefault(printable(name.lower()), []).append(indices[entry])
     return found
 
 
