@@ -10,7 +10,7 @@ from spacy.tokens import Doc, Span
 from ..errors import RstError
 from ..text.lead_ins import lead_ins, marker_at, nested_by_markers
 from ..text.plain import read_plain
-from ..text.stops import abbreviation_stops, footnote_numbers
+from ..text.stops import footnote_numbers
 from ..text.structure import (
     Aid,
     Block,
@@ -162,10 +162,7 @@ def _detect_structure(doc: Doc, paragraphs: str) -> Structure:
 
         return read_markdown(text)
     blocks, edits = read_plain(text, paragraphs)
-    # An abbreviation that the tokenizer knows keeps its full stop in its token, and the models
-    # know it too. So only a full stop that is a token of its own is hidden from them.
-    stops = [stop for stop in abbreviation_stops(text) if doc.char_span(stop.start, stop.end)]
-    return Structure(blocks, [*footnote_numbers(text), *stops, *edits])
+    return Structure(blocks, [*footnote_numbers(text), *edits])
 
 
 def _edits(doc: Doc, blocks: list[Block], detected: Structure) -> list[Edit]:

@@ -20,6 +20,11 @@ from .gold import gold_connectives, gold_edu_starts, gold_sentence_starts
 OUTSIDE, BEGIN, INSIDE = range(3)  # sentences and EDUs use only OUTSIDE and BEGIN
 # A phrase of the lexicon is a connective if one of its words has this probability of being in one.
 LISTED_PHRASE_THRESHOLD = 0.1
+# Without punctuation a sentence's start is seldom certain, so this probability is enough there. It
+# gave the best F1 on GUM's dev set as dictation.
+DICTATION_THRESHOLD = 0.25
+SHORTEST_DICTATION = 20  # words. A shorter paragraph without punctuation may be a title or an item.
+DICTATED_WORD = re.compile(rf"(?![{IDEOGRAPHIC}{SYLLABIC}])[\w'’-]+")
 UNSPACED_LETTER = re.compile(rf"(?=\w)[{IDEOGRAPHIC}{SYLLABIC}]")
 
 
@@ -61,6 +66,19 @@ class Sentences(Task):
     def is_preset(self, doc: Doc) -> bool:
         """Tell whether it is known for every token whether it starts a sentence."""
         return doc.has_annotation("SENT_START", require_complete=True)
+
+    def decode(self, words: Words, probabilities: NDArray[numpy.float32]) -> Indices:
+        """Choose the starts, more readily in a long paragraph that has no punctuation.
+
+        probabilities: of shape (words, 2).
+        """
+        labels = probabilities.argmax(axis=1)
+        edges = sorted({0, *numpy.flatnonzero(words.paragraph_starts).tolist(), len(words)})
+        for first, end in pairwise(edges):
+            texts = words.texts[first : end - 1]  # a transcript may end in one stop
+            if end - first >= SHORTEST_DICTATION and all(map(DICTATED_WORD.fullmatch, texts)):
+                labels[first:end] = probabilities[first:end, BEGIN] >= DICTATION_THRESHOLD
+        return labels
 
     def annotate(self, words: Words, labels: Indices, *, overwrite: bool) -> None:
         """Set the sentence starts, with one at every paragraph. A parsed Doc is left alone.

@@ -110,3 +110,19 @@ def test_a_connective_is_one_span(lang, text, seen, expected):
 def test_a_list_marker_is_no_edu_even_where_it_is_a_sentence():
     doc = Doc(VOCAB, ["1", ".", "Go"], [False, True, False], sent_starts=[True, False, True])
     assert units(Edus(), doc, numpy.zeros(3, int)) == ["1. Go"]
+
+
+@pytest.mark.parametrize(
+    ("text", "is_start"),
+    [
+        ("we don't know " * 8, True),
+        ("we know, " * 12, False),
+        ("we know", False),
+        ("ฝนตก" * 9, False),
+    ],
+)
+def test_a_doubtful_sentence_starts_only_in_a_long_paragraph_without_punctuation(text, is_start):
+    words = Words.of(blank("xx" if "ฝ" in text else "en")(text.strip()))
+    probabilities = numpy.tile(numpy.float32([0.9, 0.1]), (len(words), 1))
+    probabilities[1] = 0.7, 0.3
+    assert Sentences().decode(words, probabilities).nonzero()[0].tolist() == [1] * is_start

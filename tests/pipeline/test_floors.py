@@ -87,6 +87,28 @@ def test_a_connective_of_several_tokens_is_one_span(lang, text, connective, bund
     assert bundled("xx_rst_base", lang)(text)._.connectives[0].text == connective
 
 
+@pytest.mark.parametrize("name", bundled_names())
+def test_connectives_have_their_senses(name, bundled):
+    doc = bundled(name, "en")("Since it was late, we left. The shop has been shut since we moved.")
+    classes = [span.label_.rsplit(".", 1)[0] for span in doc._.connectives]
+    assert classes == ["contingency.cause", "temporal.asynchronous"]
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "We tried Java. |pip was easier to use.",
+        "The Dept. heads agreed on a plan. |Ask the Min. of Agr. & Food.",
+        "my order came late. |the box was wet. |can you send another one?",
+        "so yesterday we moved the server to the new building and it took all day |i think we "
+        "should have hired more people |the next thing on my list is the budget for next year",
+    ],
+)
+def test_the_default_model_finds_sentences_in_rough_text(marked, bundled):
+    doc = bundled("en_rst_small", "en")(marked.replace("|", ""))
+    assert [span.text for span in doc.sents] == [part.strip() for part in marked.split("|")]
+
+
 def test_the_russian_treebanks_name_stands_for_the_default(bundled):
     default, text = bundled("xx_rst_base", "ru"), "Мы остались дома, потому что шёл дождь."
     named = spacy_rst.load("xx_rst_base", lang="ru", inventory="rrg")

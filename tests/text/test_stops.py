@@ -14,9 +14,8 @@ def read(text):
     ]
 
 
-def test_a_footnotes_number_and_an_unknown_abbreviations_stop_are_not_read():
+def test_a_footnotes_number_is_not_read():
     assert read("It rained again.3,4 We left.") == "It rained again. We left."
-    assert read("Ask the Min. of Agr. & Food.") == "Ask the Min of Agr & Food."
 
 
 @pytest.mark.parametrize(
@@ -24,6 +23,7 @@ def test_a_footnotes_number_and_an_unknown_abbreviations_stop_are_not_read():
     [
         "See Fig.3 Below, version 2.12 Beta and file.7 too.",
         "Acme Inc. and others.",
+        "We tried Java. pip was easier.",
         "we met Anna. she was running. we waved.",
     ],
 )
