@@ -14,7 +14,7 @@ import torch
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..doc.annotations import CONNECTIVES, EDUS, RELATIONS, TREE, UNREAD
+from ..doc.annotations import CONNECTIVES, EDUS, RELATIONS, SENSES, TREE, UNREAD
 from ..doc.blocks import BLOCKS, PARAGRAPHS, mark_paragraphs
 from ..doc.internal_layers import KEEP_TREE
 from ..doc.record import LAYERS, Layer
@@ -133,7 +133,7 @@ class Job:
             return []
         replaced: list[Layer[Any]] = [TREE, RELATIONS]
         if self.overwrite:
-            replaced += [EDUS, CONNECTIVES]
+            replaced += [EDUS, CONNECTIVES, SENSES]
             if len(doc) and not doc.has_annotation("DEP"):  # a parse fixes the sentences
                 write_sentence_starts(doc, numpy.zeros(len(doc)))
         others = [layer for layer in LAYERS.values() if layer not in replaced and layer.get(doc)]

@@ -10,7 +10,7 @@ from spacy.tokens import Doc, Span
 from ..errors import RstError
 from ..text.lead_ins import lead_ins, marker_at, nested_by_markers
 from ..text.plain import read_plain
-from ..text.stops import footnote_numbers
+from ..text.stops import footnote_numbers, unit_stops
 from ..text.structure import (
     Aid,
     Block,
@@ -162,7 +162,7 @@ def _detect_structure(doc: Doc, paragraphs: str) -> Structure:
 
         return read_markdown(text)
     blocks, edits = read_plain(text, paragraphs)
-    return Structure(blocks, [*footnote_numbers(text), *edits])
+    return Structure(blocks, [*footnote_numbers(text), *unit_stops(text), *edits])
 
 
 def _edits(doc: Doc, blocks: list[Block], detected: Structure) -> list[Edit]:

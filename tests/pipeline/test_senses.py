@@ -2,6 +2,8 @@
 
 import json
 import shutil
+import subprocess
+import sys
 import warnings
 
 import pytest
@@ -183,3 +185,13 @@ def test_the_train_command_keeps_teaching_a_models_own_senses(sensed_model, has_
         doc._.connectives = None
     _label_connectives(spacy.load(sensed_model), docs)
     assert senses_in(detokenized(doc, toy.ENGLISH) for doc in docs) == SENSES
+
+
+def test_overwriting_predicts_senses_afresh_and_reports_no_loss(sensed_model, tmp_path):
+    spacy_rst.write(sensed_docs({"so": "mine"}), tmp_path / "a.jsonl")
+    command = ["parse", "a.jsonl", "-o", "b.jsonl", "--overwrite", "--model", str(sensed_model)]
+    run = subprocess.run(
+        [sys.executable, "-m", "spacy_rst", *command], cwd=tmp_path, capture_output=True, text=True
+    )
+    assert "senses" not in run.stderr
+    assert senses_in(spacy_rst.read(tmp_path / "b.jsonl")) == SENSES

@@ -14,7 +14,8 @@ def read(text):
     ]
 
 
-def test_a_footnotes_number_is_not_read():
+def test_a_footnotes_number_and_a_measures_stop_are_not_read():
+    assert read("Add 1 tsp. salt and ½ pkg. yeast.") == "Add 1 tsp salt and ½ pkg yeast."
     assert read("It rained again.3,4 We left.") == "It rained again. We left."
 
 
