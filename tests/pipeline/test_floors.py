@@ -89,8 +89,9 @@ def test_a_connective_of_several_tokens_is_one_span(lang, text, connective, bund
 
 @pytest.mark.parametrize("name", bundled_names())
 def test_connectives_have_their_senses(name, bundled):
-    doc = bundled(name, "en")("Since it was late, we left. The shop has been shut since we moved.")
-    classes = [span.label_.rsplit(".", 1)[0] for span in doc._.connectives]
+    texts = ["Since it was late, we left.", "The shop has been shut since we moved."]
+    docs = bundled(name, "en").pipe(texts)
+    classes = [span.label_.rsplit(".", 1)[0] for doc in docs for span in doc._.connectives]
     assert classes == ["contingency.cause", "temporal.asynchronous"]
 
 
