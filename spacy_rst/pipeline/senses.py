@@ -12,7 +12,7 @@ from spacy.tokens import Doc
 from torch import Tensor
 from torch.nn.functional import cross_entropy
 
-from ..doc.annotations import SENSES, get_connectives, second_level, set_connectives
+from ..doc.annotations import SENSES, get_connectives, second_level, set_senses
 from ..doc.words import Indices, Words
 from ..ml.shim import TorchShim
 from .gold import gold_connectives
@@ -53,7 +53,7 @@ def sense_loss(words: Words, logits: Tensor, reference: Doc, senses: Sequence[st
 
 
 def annotate_senses(words: Words, logits: Tensor, senses: Sequence[str]) -> None:
-    """Label each of the Doc's connectives with a sense.
+    """Give a sense to each of the connectives that the tagger has just set on the Doc.
 
     The likeliest second level is chosen first, and then the likeliest sense below it.
     logits: of shape (words, senses).
@@ -62,13 +62,14 @@ def annotate_senses(words: Words, logits: Tensor, senses: Sequence[str]) -> None
         return
     levels = list(map(second_level, senses))
     rows = span_means(logits, words.extents(connectives)).softmax(dim=1).tolist()
-    for connective, probabilities in zip(connectives, rows, strict=True):
+    chosen = []
+    for probabilities in rows:
         totals: Counter[str] = Counter()
         for level, probability in zip(levels, probabilities, strict=True):
             totals[level] += probability
         ranks = zip(map(totals.get, levels), probabilities, senses, strict=True)
-        connective.label_ = max(ranks)[-1]
-    set_connectives(words.doc, connectives)
+        chosen.append(max(ranks)[-1])
+    set_senses(words.doc, chosen)
 
 
 def span_means(rows: Tensor, extents: Indices) -> Tensor:

@@ -15,6 +15,7 @@ Style = tuple[tuple[str, str], ...]  # the kind and the value of each mark, as i
 
 INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u2060\ud800-\udfff\ufeff]")
 HYPERLINK = re.compile(r'\s*HYPERLINK\s+"([^"]*)"(?:\s+\\l\s+"([^"]*)")?', re.I)
+LONGEST_INSTRUCTION = 2100  # of a field, which is enough for a web address
 HEADER: Style = (("th", ""),)
 
 

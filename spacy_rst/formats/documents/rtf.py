@@ -10,7 +10,7 @@ from lxml import etree
 from ..source import Source
 from .archive_xml import Node
 from .elements import Element
-from .letter_styles import address_in, style_of
+from .letter_styles import LONGEST_INSTRUCTION, address_in, style_of
 from .rtf_syntax import CHARSETS, Token, decoded, tokens
 from .word_equations import omml_text
 from .word_processing import Story, role_of, setting_of
@@ -72,7 +72,6 @@ CODE_PAGES = {"ansi": 1252, "mac": 10000, "pc": 437, "pca": 850}
 PARAGRAPH_ENDS = {"par", "sect", "\n", "\r"}
 DEEPEST = 100  # how far notes, text boxes and the parts of an equation may be nested
 LONGEST_NAME = 100
-LONGEST_INSTRUCTION = 2100  # of a field, which is enough for a web address
 
 
 def elements(source: Source) -> list[Element]:

@@ -22,7 +22,7 @@ from .archive_xml import (
     walk,
 )
 from .elements import Element
-from .letter_styles import address_in, style_of
+from .letter_styles import LONGEST_INSTRUCTION, address_in, style_of
 from .word_equations import omml_text
 from .word_processing import Role, Story
 from .word_styles import Look, Numbering, Properties, Styles, properties_of
@@ -45,7 +45,6 @@ UNREAD = {
     "subDoc": "its subdocuments are not read. Give them as files of their own.",
     "OLEObject": "embedded objects, such as spreadsheets and old equations, are not read.",
 }
-LONGEST_INSTRUCTION = 2100  # of a field, which is enough for a web address
 LONGEST_MARK = 3  # longer text in the style of a note's mark was given that style by mistake
 
 

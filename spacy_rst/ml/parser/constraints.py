@@ -9,6 +9,7 @@ from spacy.tokens import Doc, Span
 
 from ...doc.annotations import get_edus
 from ...doc.blocks import BLOCKS, PARAGRAPHS, get_blocks, lists_with_lead_ins, structure_of
+from ...doc.erst import extent_of
 from ...doc.plain_text import PlainText
 from ...doc.spans import quoted
 from ...errors import RstError
@@ -38,7 +39,9 @@ class Constraints:
     """
 
     def __init__(self, doc: Doc, kept: Sequence[Node] = ()) -> None:
-        self.kept = {_extent(node): node for root in kept for node in root.walk() if node.children}
+        self.kept = {
+            extent_of(node): node for root in kept for node in root.walk() if node.children
+        }
         self.brackets: list[Bracket] = []
         self.edus = get_edus(doc)
         self._index = {edu.start: index for index, edu in enumerate(self.edus)}
@@ -59,14 +62,16 @@ class Constraints:
         if not (self.kept and (root := from_flat(tree, self.edus))):
             return tree
 
-        parsed = {_extent(node): node for node in root.walk()}
+        parsed = {extent_of(node): node for node in root.walk()}
         closed = {extent: node for extent, node in self.kept.items() if not is_open(node)}
 
         def parts(node: Node) -> list[Node]:
-            return [parsed[_extent(child)] for child in closed.get(_extent(node), node).children]
+            return [
+                parsed[extent_of(child)] for child in closed.get(extent_of(node), node).children
+            ]
 
         def rebuilt(node: Node, children: list[Node]) -> Node:
-            if kept := closed.get(_extent(node)):
+            if kept := closed.get(extent_of(node)):
                 node = replace(node, score=kept.score)
                 children = [
                     replace(new, role=old.role, relation=old.relation) if old.children else old
@@ -131,7 +136,7 @@ class Constraints:
         first, end = parts[0][0], parts[-1][1]
         if not is_open(node):
             self.brackets.append(Bracket(first, end, Action[node.nuclearity]))
-        elif kept := self.kept.get(_extent(node)):
+        elif kept := self.kept.get(extent_of(node)):
             anchor, *others = (self._index[nucleus.span.start] for nucleus in nuclei_of(kept))
             self.brackets.append(Bracket(first, end, anchor=None if others else anchor))
         return first, end
@@ -160,10 +165,6 @@ def finished_subtrees(root: Node | None) -> list[Node]:
         else:
             subtrees.append(node)
     return subtrees
-
-
-def _extent(node: Node) -> tuple[int, int]:
-    return node.span.start, node.span.end
 
 
 def _quoted_blocks(doc: Doc, blocks: list[Span]) -> list[bool]:
